@@ -1,0 +1,1 @@
+"""Turns scanned files into a catalog: effects, costs, verdicts and findings."""

@@ -1,0 +1,1 @@
+"""Turns a catalog into pages, with no knowledge of MkDocs."""

@@ -1,0 +1,1 @@
+"""The catalog and its findings as text for terminals and programs."""

@@ -1,0 +1,211 @@
+"""Reads a skill, command or agent file as Claude Code does, and notes where that loses something."""
+
+import hashlib
+import json
+import re
+from dataclasses import replace
+
+from catalog_plugin import claude_code, limits
+from catalog_plugin.model import Problem, Source
+from catalog_plugin.scan import yaml12
+from catalog_plugin.scan.encoding import decode
+
+_OPENING = re.compile(r"---[^\S\n]*\n")
+_KEY_VALUE = re.compile(r"^([A-Za-z_-]+):[ \t]+(\S.*)$", re.MULTILINE)
+_LEADING_TABS = re.compile(r"^\t+", re.MULTILINE)
+_LOOSE_KEY = re.compile(r"^([A-Za-z_][\w-]*):[ \t]*(.*(?:\n[ \t]+.*)*)", re.MULTILINE)
+_LOOSE_FENCE = re.compile(r"^[ \t\ufeff]*(?:-{3,}|[–—]+-*)[ \t]*$", re.MULTILINE)
+_TELLING_KEY = re.compile(r"^(?:name|description|context|allowed-tools|argument-hint):", re.MULTILINE)
+_MISPLACED_WITHIN_LINES = 12
+_PROSE_KEYS = ("description", "when_to_use", "argument-hint")
+
+
+def read_source(path: str, data: bytes) -> Source:
+    decoded = decode(data)
+    digest = hashlib.sha256(data.replace(b"\r\n", b"\n")).hexdigest()[:16]
+    source = _read(Source(path, digest), decoded.client)
+    if decoded.encoding is None:
+        return source
+    meant = _read(Source(path, digest), decoded.readable)
+    lost = bool(meant.declared) and not source.fields
+    name = "damaged UTF-8" if decoded.encoding == "utf-8-sig" else decoded.encoding.upper()
+    effect = "drops the frontmatter and garbles the text" if lost else "garbles the characters outside ASCII"
+    message = f"The file looks like {name}. Claude Code reads only UTF-8, so it {effect}."
+    problem = Problem("not-utf8", path, decoded.line, message, "Save the file as UTF-8.")
+    return replace(
+        meant,
+        fields=source.fields,
+        body=source.body,
+        lost_frontmatter=lost,
+        problems=(problem, *meant.problems),
+    )
+
+
+def _read(source: Source, text: str) -> Source:
+    opening = _OPENING.match(text)
+    end = text.find("---", opening.end()) if opening else -1
+    if opening is None:
+        return _without_opening(replace(source, body=text, readable_body=text), text)
+    if end < 0:
+        return _unclosed(replace(source, body=text), text)
+    block, body = text[opening.end() : end], text[end + 3 :].lstrip()
+    # Indentation on the body's first line is Markdown, so people get it back.
+    start = max(text.rfind("\n", 0, len(text) - len(body)) + 1, end + 3)
+    readable = body if start == len(text) - len(body) else text[start:]
+    source = replace(
+        source,
+        frontmatter=block.rstrip(),
+        body=body,
+        readable_body=readable,
+        body_line=text.count("\n", 0, start) + 1,
+    )
+    source = _parse(source, block)
+    return _ended_early(source, text, opening.end(), end) if block.rpartition("\n")[2].strip() else source
+
+
+def _parse(source: Source, block: str) -> Source:
+    try:
+        if len(block) > limits.FRONTMATTER_CHARACTERS:
+            raise yaml12.YamlLimitError(0, f"is longer than {limits.FRONTMATTER_CHARACTERS:,} characters")
+        document, first_error = _load_with_retry(block)
+    except yaml12.YamlLimitError as error:
+        message = f"The frontmatter {error}, so the catalog did not read it."
+        problem = Problem("frontmatter-too-complex", source.path, error.line + 2, message, "Simplify it.")
+        return replace(source, problems=(problem,), lost_frontmatter=True)
+    except yaml12.YamlError as error:
+        line = min(error.line, block.rstrip().count("\n")) + 2
+        message = f"The frontmatter is not valid YAML ({error}), so Claude Code drops every field."
+        fix = "Put the value in quotes, escaping any inside it, or write it as an indented block after `>-`."
+        return _lost(source, block, 2, Problem("frontmatter-invalid", source.path, line, message, fix))
+    fields = document.value if isinstance(document.value, dict) else {}
+    problems = _losses(source.path, document)
+    if first_error:
+        message = (
+            f"The frontmatter is not valid YAML ({first_error}). Claude Code repairs it; others may not."
+        )
+        fix = "Put the value in quotes, and indent with spaces."
+        problems.append(Problem("frontmatter-repaired", source.path, first_error.line + 2, message, fix))
+    key_lines = {key: line + 2 for key, line in document.keys}
+    return replace(source, fields=fields, declared=fields, key_lines=key_lines, problems=tuple(problems))
+
+
+def _load_with_retry(block: str) -> tuple[yaml12.Document, yaml12.YamlError | None]:
+    first_error = None
+    try:
+        document = yaml12.load(block)
+    except yaml12.YamlLimitError:
+        raise
+    except yaml12.YamlError as error:
+        first_error = error
+        spaced = _LEADING_TABS.sub(lambda tabs: "  " * len(tabs[0]), block)
+        try:
+            document = yaml12.load(_KEY_VALUE.sub(_quoted, spaced))
+        except yaml12.YamlLimitError:
+            raise
+        except yaml12.YamlError:
+            raise error from None  # the first error is the one the author can see in the file
+    if not isinstance(document.value, dict | None):
+        raise yaml12.YamlError(0, "it holds no `key: value` lines")
+    return document, first_error
+
+
+def _quoted(line: re.Match[str]) -> str:
+    value = line[2].rstrip()
+    wrapped = value[:1] in "\"'" and value[:1] == value[-1:]
+    if wrapped or not claude_code.RETRY_QUOTES_VALUE.search(value):
+        return line[0]
+    return f"{line[1]}: {json.dumps(value, ensure_ascii=False)}"
+
+
+def _losses(path: str, document: yaml12.Document) -> list[Problem]:
+    problems = []
+    seen: dict[str, int] = {}
+    for key, line in document.keys:
+        if key in seen:
+            message = f"`{key}` is set twice. Claude Code keeps only the last value."
+            problems.append(Problem("duplicate-key", path, line + 2, message, f"Keep one `{key}`."))
+        seen[key] = line
+    for key in _PROSE_KEYS:
+        if key in document.comments:
+            line, rest = document.comments[key]
+            message = f"` #` starts a YAML comment, so `{key}` loses “{rest[:60]}”."
+            problems.append(
+                Problem("value-cut-by-comment", path, line + 2, message, "Put the value in quotes.")
+            )
+    return problems
+
+
+def _lost(source: Source, block: str, first_line: int, problem: Problem) -> Source:
+    """Recover what a block that Claude Code cannot use was meant to say."""
+    declared, key_lines = _loose_fields(block[: limits.FRONTMATTER_CHARACTERS], first_line)
+    return replace(
+        source,
+        declared=declared,
+        key_lines=key_lines,
+        frontmatter=block.rstrip(),
+        problems=(problem,),
+        lost_frontmatter=True,
+    )
+
+
+def _loose_fields(block: str, line: int) -> tuple[dict[str, object], dict[str, int]]:
+    fields: dict[str, object] = {}
+    key_lines, position = {}, 0
+    for found in _LOOSE_KEY.finditer(block):
+        line += block.count("\n", position, found.start())
+        position = found.start()
+        value = " ".join(found[2].lstrip(">|").removeprefix("-\n").split())
+        wrapped = len(value) > 1 and value[0] in "\"'" and value[0] == value[-1]
+        fields[found[1]], key_lines[found[1]] = value[1:-1] if wrapped else value, line
+    return fields, key_lines
+
+
+def _ended_early(source: Source, text: str, start: int, end: int) -> Source:
+    problem = Problem(
+        "frontmatter-ends-early",
+        source.path,
+        text.count("\n", 0, end) + 1,
+        "Claude Code ends the frontmatter at the `---` inside this line. The rest becomes body text.",
+        "Remove the `---` from the line, or use a dash (—).",
+    )
+    closing = _LOOSE_FENCE.search(text, end)
+    if closing is None:
+        return replace(source, problems=(*source.problems, problem))
+    return _resume_after(_lost(source, text[start : closing.start()], 2, problem), text, closing.end())
+
+
+def _unclosed(source: Source, text: str) -> Source:
+    block = text.partition("\n")[2].partition("\n\n")[0]
+    if not _LOOSE_KEY.match(block):
+        return replace(source, readable_body=text)
+    message = "The frontmatter has no closing `---`, so Claude Code reads all of it as body text."
+    problem = Problem(
+        "frontmatter-unclosed", source.path, 1, message, "Add a `---` line after the last field."
+    )
+    return _resume_after(_lost(source, block, 2, problem), text, text.index("\n") + 1 + len(block))
+
+
+def _resume_after(source: Source, text: str, position: int) -> Source:
+    return replace(source, readable_body=text[position:], body_line=text.count("\n", 0, position) + 1)
+
+
+def _without_opening(source: Source, text: str) -> Source:
+    if "\r" in text and "\n" not in text.rstrip() and text.startswith("---"):
+        meant = _read(source, text.replace("\r", "\n"))
+        message = "Lines end in a bare carriage return, so Claude Code finds no frontmatter."
+        problem = Problem("frontmatter-not-first", source.path, 1, message, "Save it with LF or CRLF.")
+        return replace(meant, fields={}, body=text, problems=(problem,), lost_frontmatter=True)
+    opening = _LOOSE_FENCE.search(text)
+    closing = _LOOSE_FENCE.search(text, opening.end()) if opening else None
+    if opening is None or closing is None:
+        return source
+    above, block = text[: opening.start()], text[opening.end() + 1 : closing.start()]
+    line = above.count("\n") + 1
+    is_example = "```" in above or "~~~" in above
+    if line > _MISPLACED_WITHIN_LINES or is_example or not _TELLING_KEY.search(block):
+        return source
+    message = "The file does not begin with exactly `---`, so Claude Code reads this block as body text."
+    fix = "Make `---` the very first line, and move anything above it into the body."
+    source = _lost(source, block, line + 1, Problem("frontmatter-not-first", source.path, line, message, fix))
+    gap = "\n" * text.count("\n", opening.start(), closing.end())
+    return replace(source, readable_body=above + gap + text[closing.end() :])

@@ -1,0 +1,130 @@
+"""YAML read by the 1.2 core schema, within limits, keeping the line of each top-level key."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+import yaml
+
+from catalog_plugin import limits
+
+_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+_CONSTANTS: dict[str, object] = {
+    **dict.fromkeys(("", "~", "null", "Null", "NULL")),
+    **dict.fromkeys(("true", "True", "TRUE"), True),
+    **dict.fromkeys(("false", "False", "FALSE"), False),
+}
+# PyYAML follows YAML 1.1, which rejects these or takes them for line ends. They wait in a private plane.
+_AWKWARD = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffd]")
+_PRIVATE_PLANE = 0xF0000
+_PARKED = re.compile("[\U000f0000-\U000ffffd]")
+
+
+class YamlError(Exception):
+    def __init__(self, line: int, cause: str) -> None:
+        super().__init__(cause)
+        self.line = line
+        """From 0."""
+
+
+class YamlLimitError(YamlError):
+    pass
+
+
+@dataclass
+class Document:
+    value: object = None
+    keys: list[tuple[str, int]] = field(default_factory=list)
+    """Top-level keys with their lines from 0, duplicates included."""
+    comments: dict[str, tuple[int, str]] = field(default_factory=dict)
+    """For a key whose unquoted value ends at a `#`: the line, and the text left out."""
+
+
+def load(text: str) -> Document:
+    """Numbers stay as written, so that `version: 1.10` is not shown as 1.1."""
+    text, parked = _AWKWARD.subn(lambda found: chr(_PRIVATE_PLANE + ord(found[0])), text)
+    try:
+        return _Builder(text, restore=bool(parked)).build()
+    except yaml.MarkedYAMLError as error:
+        in_scalar = error.context and ("simple key" in error.context or "quoted scalar" in error.context)
+        mark = error.context_mark if in_scalar else error.problem_mark
+        raise YamlError(mark.line if mark else 0, error.problem or "not valid YAML") from error
+    except (yaml.YAMLError, ValueError, OverflowError) as error:
+        raise YamlError(0, str(error).partition("\n")[0]) from error
+
+
+class _Builder:
+    def __init__(self, text: str, *, restore: bool) -> None:
+        self.events: Iterator[Any] = yaml.parse(text, Loader=_LOADER)
+        self.lines = text.split("\n")
+        self.restore = restore
+        self.anchors: dict[str, tuple[object, int, int]] = {}
+        self.values = self.deepest = 0
+        self.document = Document()
+
+    def build(self) -> Document:
+        for event in self.events:
+            if isinstance(event, yaml.DocumentStartEvent):
+                self.document.value = self.node(next(self.events), 0)
+        return self.document
+
+    def node(self, event: Any, depth: int) -> object:
+        if isinstance(event, yaml.AliasEvent):
+            if event.anchor not in self.anchors:
+                raise YamlError(_line(event), f"`*{event.anchor}` names no anchor")
+            value, size, height = self.anchors[event.anchor]
+            self.count(event, size, depth + height)
+            return value
+        values_before, deepest_before, self.deepest = self.values, self.deepest, depth
+        self.count(event, 1, depth)
+        if isinstance(event, yaml.ScalarEvent):
+            value = self.scalar(event)
+        elif isinstance(event, yaml.SequenceStartEvent):
+            value = [self.node(item, depth + 1) for item in self.children()]
+        else:
+            value = self.mapping(depth)
+        if event.anchor:
+            self.anchors[event.anchor] = (value, self.values - values_before, self.deepest - depth)
+        self.deepest = max(self.deepest, deepest_before)
+        return value
+
+    def count(self, event: Any, size: int, depth: int) -> None:
+        self.values += size
+        self.deepest = max(self.deepest, depth)
+        if depth > limits.YAML_DEPTH:
+            raise YamlLimitError(_line(event), f"nests more than {limits.YAML_DEPTH} levels deep")
+        if self.values > limits.YAML_VALUES:
+            raise YamlLimitError(_line(event), f"expands to more than {limits.YAML_VALUES:,} values")
+
+    def children(self) -> Iterator[Any]:
+        while not isinstance(event := next(self.events), yaml.CollectionEndEvent):
+            yield event
+
+    def scalar(self, event: Any) -> object:
+        value: str = event.value
+        if self.restore:
+            value = _PARKED.sub(lambda found: chr(ord(found[0]) - _PRIVATE_PLANE), value)
+        return value if event.style else _CONSTANTS.get(value, value)
+
+    def mapping(self, depth: int) -> dict[str, object]:
+        result: dict[str, object] = {}
+        for key_event in self.children():
+            key = str(self.node(key_event, depth + 1))
+            value_event = next(self.events)
+            result[key] = self.node(value_event, depth + 1)
+            if depth == 0:
+                self.document.keys.append((key, _line(key_event)))
+                self.note_comment(key, value_event)
+        return result
+
+    def note_comment(self, key: str, event: Any) -> None:
+        end = event.end_mark
+        if isinstance(event, yaml.ScalarEvent) and not event.style and end.line < len(self.lines):
+            rest = self.lines[end.line][end.column :].strip()
+            if rest.startswith("#"):
+                self.document.comments[key] = (end.line, rest)
+
+
+def _line(event: Any) -> int:
+    return int(event.start_mark.line)
