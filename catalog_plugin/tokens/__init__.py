@@ -1,0 +1,5 @@
+"""Counts Claude's tokens offline."""
+
+from catalog_plugin.tokens.counter import TokenCounter
+
+__all__ = ["TokenCounter"]
