@@ -1,0 +1,169 @@
+"""Fits the fork verdict's weights, and measures them on repositories that the fit has not seen.
+
+    python calibration/fit_fork.py CORPUS [--test LABELS] [--write]
+
+CORPUS holds one folder a repository. A label file is a TSV with the columns repo, path, verdict and reason,
+and optionally sure.
+"""
+
+import argparse
+import csv
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+from fork_priors import PRIORS
+from scipy.optimize import minimize
+
+from catalog_plugin.analysis.fork import weights as shipped
+from catalog_plugin.analysis.fork.scoring import BIAS, Question, Weights
+from catalog_plugin.analysis.fork.verdict import Observation, conclude, observe
+from catalog_plugin.claude_code import SKILL_FILE
+from catalog_plugin.model import VERDICTS, ForkVerdict, SupportFile
+from catalog_plugin.scan.frontmatter import read_source
+from catalog_plugin.scan.outline import outline
+
+LABELS = Path(__file__).with_name("fork-labels.tsv")
+PULL_TO_PRIOR = 2.0
+UNSURE_LABEL_WEIGHT = 0.4
+TASKS = ("recommended", "possible")
+# For each question: the labels that answer yes, and those that answer no. A skill has one label but may
+# have several obstacles, so another obstacle is rarely a no.
+ANSWERS: Mapping[Question, tuple[tuple[str, ...], tuple[str, ...]]] = {
+    "reference": (("reference", "continuity"), TASKS),
+    "interactive": (("interactive",), (*TASKS, "reference")),
+    "history": (("history",), (*TASKS, "reference")),
+    "continuity": (("continuity",), (*TASKS, "reference")),
+    "payoff": (("recommended",), ("possible",)),
+}
+
+
+class Example(NamedTuple):
+    repo: str
+    path: str
+    verdict: str
+    label: str
+    """The reason where the verdict is unsuitable, else the verdict."""
+    sure: bool
+    observation: Observation
+
+
+Judged = Sequence[tuple[Example, ForkVerdict]]
+
+
+def read_examples(labels: Path, corpus: Path) -> list[Example]:
+    examples = []
+    with labels.open(encoding="utf-8", newline="") as file:
+        for row in csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE):
+            path = corpus / row["repo"] / row["path"]
+            source = read_source(row["path"], path.read_bytes())
+            observation = observe(source, outline(source.readable_body, source.body_line), _files(path))
+            label = row["reason"] if row["verdict"] == "unsuitable" else row["verdict"]
+            sure = row.get("sure") != "no"
+            examples.append(Example(row["repo"], row["path"], row["verdict"], label, sure, observation))
+    return examples
+
+
+def _files(skill: Path) -> list[SupportFile]:
+    files = []
+    for path in sorted(skill.parent.rglob("*")) if skill.name == SKILL_FILE else []:
+        if path.is_file() and path.name != SKILL_FILE:
+            kind: Literal["markdown", "text"] = "markdown" if path.suffix == ".md" else "text"
+            name = path.relative_to(skill.parent).as_posix()
+            files.append(SupportFile(path.as_posix(), name, kind, path.stat().st_size))
+    return files
+
+
+def fit(examples: Sequence[Example]) -> Weights:
+    # A repository's say grows with the square root of its size, so that no house style dominates.
+    sizes = Counter(example.repo for example in examples)
+    say = np.array([(1 if e.sure else UNSURE_LABEL_WEIGHT) / max(sizes[e.repo], 20) ** 0.5 for e in examples])
+    return {question: _fit_question(question, examples, say / say.mean()) for question in PRIORS}
+
+
+def _fit_question(question: Question, examples: Sequence[Example], say: Any) -> dict[str, float]:
+    yes, no = ANSWERS[question]
+    names = list(PRIORS[question])
+    prior = np.array(list(PRIORS[question].values()))
+    seen = np.array([[1.0 if n == BIAS else e.observation.strengths[n] for n in names] for e in examples])
+    answers = np.array([float(example.label in yes) for example in examples])
+    say = say * np.array([example.label in yes + no for example in examples])
+
+    def loss(weights: Any) -> tuple[float, Any]:
+        scores = seen @ weights
+        away = weights - prior
+        value = say @ (np.logaddexp(0, scores) - answers * scores) + PULL_TO_PRIOR * away @ away
+        return value, seen.T @ (say * (1 / (1 + np.exp(-scores)) - answers)) + 2 * PULL_TO_PRIOR * away
+
+    signs = [
+        (None, None) if name == BIAS else (0, None) if value > 0 else (None, 0)
+        for name, value in PRIORS[question].items()
+    ]
+    fitted = minimize(loss, prior, jac=True, bounds=signs, method="L-BFGS-B").x
+    return {name: round(float(weight), 2) + 0.0 for name, weight in zip(names, fitted, strict=True)}
+
+
+def judge_held_out(training: Sequence[Example], examples: Sequence[Example]) -> Judged:
+    """Judges each example with weights fitted without its repository."""
+    repos = {example.repo for example in examples}
+    weights = {repo: fit([example for example in training if example.repo != repo]) for repo in repos}
+    return [(example, conclude(example.observation, weights[example.repo])) for example in examples]
+
+
+def figures(judged: Judged) -> str:
+    pairs = [(example.verdict, verdict.verdict) for example, verdict in judged]
+    counts = Counter(pairs)
+    accuracy = sum(counts[v, v] for v in VERDICTS) / len(pairs)
+    f1 = sum(2 * counts[v, v] / max(sum(pair.count(v) for pair in pairs), 1) for v in VERDICTS) / 3
+    unsuitable = sum(counts["unsuitable", v] for v in VERDICTS)
+    clear = [example.verdict == "unsuitable" for example, verdict in judged if verdict.clear]
+    sure = [example.verdict == verdict.verdict for example, verdict in judged if verdict.sure]
+    reasons = [e.label == v.reason for e, v in judged if v.reason and e.verdict == "unsuitable"]
+    rows = "; ".join(f"{want} {[counts[want, got] for got in VERDICTS]}" for want in VERDICTS)
+    return (
+        f"{len(pairs)} skills, accuracy {accuracy:.1%}, macro-F1 {f1:.3f}, "
+        f"unsuitable badged recommended {counts['unsuitable', 'recommended']}/{unsuitable}\n"
+        f"    right when clear {sum(clear)}/{len(clear)}, when sure {sum(sure)}/{len(sure)}, "
+        f"reason {sum(reasons)}/{len(reasons)}\n    by label: {rows}"
+    )
+
+
+def write_weights(weights: Weights) -> None:
+    lines = [
+        '"""Written by calibration/fit_fork.py. Change the priors or the labels there, not this file."""\n',
+        "from catalog_plugin.analysis.fork.scoring import Weights\n",
+        "WEIGHTS: Weights = {",
+    ]
+    for question, fitted in weights.items():
+        lines += [f'    "{question}": {{', *(f'        "{n}": {w},' for n, w in fitted.items()), "    },"]
+    Path(shipped.__file__).write_text("\n".join([*lines, "}\n"]), encoding="utf-8")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("corpus", type=Path)
+    parser.add_argument("--labels", type=Path, default=LABELS, help="the labels to fit on")
+    parser.add_argument("--test", type=Path, help="labels to score but never fit on")
+    parser.add_argument("--write", action="store_true", help="replace the package's weights")
+    arguments = parser.parse_args()
+    training = read_examples(arguments.labels, arguments.corpus)
+    weights = fit(training)
+    held_out = judge_held_out(training, training)
+    print("training, fitted:", figures([(e, conclude(e.observation, weights)) for e in training]))
+    print("training, repository held out:", figures(held_out))
+    print("the same, sure labels only:", figures([pair for pair in held_out if pair[0].sure]))
+    if arguments.test:
+        test = read_examples(arguments.test, arguments.corpus)
+        print(
+            "test, weights from every repository:",
+            figures([(e, conclude(e.observation, weights)) for e in test]),
+        )
+        print("test, repository held out:", figures(judge_held_out(training, test)))
+    if arguments.write:
+        write_weights(weights)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,308 @@
+"""English wording, by cue.
+
+A phrase is its first word (`/` between alternatives), then a pattern for the rest. `^` ties it to the start
+of a clause. The first word is looked up in a set, so most patterns are never compiled or run.
+"""
+
+
+def _any(words: str) -> str:
+    return "/".join(words.split())
+
+
+def _verbs(words: str) -> str:
+    """Each verb as an order and in the third person, as descriptions use both."""
+    forms = []
+    for verb in words.split():
+        if verb.endswith("y") and verb[-2] not in "aeou":
+            forms += [verb, verb[:-1] + "ies"]
+        else:
+            forms += [verb, verb + ("es" if verb.endswith(("s", "x", "sh", "ch")) else "s")]
+    return "/".join(forms)
+
+
+_INVESTIGATE = """analyze analyse assess audit benchmark compare count critique detect diagnose discover
+    evaluate examine explore find grade identify inspect investigate map measure mine profile research review
+    scan score search study summarise summarize survey synthesize tally trace triage"""
+_EDIT = """add annotate append apply bootstrap bump change convert correct create delete draft edit export fix
+    format generate init initialise initialize insert migrate modify move patch refactor regenerate remove
+    rename reorganize repair replace rewrite save scaffold simplify sync translate turn update upgrade
+    write"""
+_OPERATE = """archive cancel clean close commit compile deploy display download install kill launch list merge
+    open post print publish push rebase release reset restart revert send show start stop submit tag
+    uninstall upload"""
+_PROCEED = """calculate call capture check classify collect compute confirm copy determine execute extract
+    fetch gather get give grep group invoke load locate look output parse perform present produce rank read
+    record report return run sort spawn tell validate verify"""
+
+_USER = r"(?:the |your |a )?(?:user|human|developer|requester|operator|author|customer)s?\b(?!'| stor|-)"
+_WHOM = rf"(?:{_USER}|them\b|me\b)"
+_CONSENT = r"(?:approval|confirmation|consent|permission|sign-?off|go-ahead|ok\b|okay\b)"
+_REPLY = rf"(?:{_CONSENT}|answers?|reply|replies|feedback|choice|decision|selection)"
+_WHOSE = r"(?:(?:the|an?|their|his|her|my|your|explicit|final|written|clear|user(?:'s)?|human) ){0,3}"
+_AGREES = r"(?:approv|confirm|agree|accept|say|said|repl|respond|answer|pick|choos|chose|select|sign)[a-z]*"
+_TALK = r"(?:conversation|chat|discussion)\b(?! (?:window|interface|ui|api|model|completion|id)\b)"
+_NEAR = r"[^.!?\n]"
+
+PHRASES: dict[str, tuple[str, ...]] = {
+    # What the skill sets out to do
+    "investigate": (
+        f"^{_verbs(_INVESTIGATE)}",
+        r"^look/looks (?:up|for|through)",
+        r"^go/goes through",
+        r"^run/runs/perform/performs/conduct/conducts/do/provide/generate/generates/produce/produces"
+        r" (?:[\w-]+ ){0,4}(?:review|audit|analysis|assessment|research|scan|report|summary|suite)",
+    ),
+    "edit": (f"^{_verbs(_EDIT)}", r"^set/sets up"),
+    "operate": (f"^{_verbs(_OPERATE)}",),
+    "proceed": (f"^{_verbs(_PROCEED)}",),
+    "craft": (
+        "^" + _verbs("build configure design develop implement integrate manage optimize optimise work use"),
+    ),
+    "inquiry": (
+        _any("""analysis analyze analyzes analyse analyses analyzing analyzer assess assesses assessment audit
+        audits auditing auditor critique diagnose diagnostic diagnostics evaluate evaluates findings
+        investigate investigates investigation recommendations report reports research researcher review
+        reviews reviewer scan scans scanner statistics stats summarise summarize summarizes summary
+        gaps risks vulnerabilities"""),
+    ),
+    "making": (
+        _any("""add bump commit convert converter create creator deploy edit fix generate generator init
+        install migrate publish push refactor release remove rename scaffold setup sync update writer"""),
+    ),
+    "knowledge": (
+        _any("""cheatsheet conventions covering covers expertise fundamentals guidance guide guideline
+        guidelines handbook idiomatic idioms knowledge methodologies patterns playbook practices primer
+        principles reference standards strategies teaches techniques tips basics glossary"""),
+        r"^master/understand/learn/guides",
+        r"how to",
+        r"style rules",
+        r"house style",
+    ),
+    "technology": (
+        _any("api apis cli framework frameworks library libraries sdk sdks syntax toolkit platform"),
+    ),
+    "occasion": (
+        r"when/for/while/whenever (?:you are |you're )?(?:working|building|writing|implementing|designing"
+        r"|developing|using|configuring|integrating|managing|handling|choosing|optimizing|debugging"
+        r"|troubleshooting|authoring|editing|you write|you work)",
+        r"asks/ask/asking (?:about|how)",
+        r"mentions",
+        r"questions/advice (?:about|on)",
+        r"help/helps (?:with|you)",
+    ),
+    "role": (
+        r"^you are (?:an?|the|our|my|now) (?!given|asked)",
+        r"^you're (?:an?|the|our|my)",
+        r"^act/acts/behave/serve as",
+        r"^adopt/assume/play (?:the|a) (?:role|persona)",
+    ),
+    "expert": (_any("expert specialist senior persona advisor coach mentor"),),
+    "assignment": (
+        r"your (?:task|job|goal|mission|assignment) is(?! to help)",
+        r"the (?:given|specified|provided|supplied|named|target) [a-z]+",
+        r"current (?:branch|repo|repository|project|directory|diff|changes|pr)",
+        r"this (?:repo|repository|codebase|pull request)",
+        r"staged/uncommitted (?:changes|files)",
+    ),
+    "advice": (
+        "^" + _any("always avoid don't favor favour follow keep never prefer use consider we our"),
+        r"^do not",
+        r"should (?:be|have|use|not|never|always)",
+        r"must (?:be|have|use|not|never|always)",
+        r"are (?:named|written|stored|always|never|kept)",
+    ),
+    # Headings
+    "step_heading": (r"^step/phase/stage/pass [0-9a-z]{1,2}",),
+    "procedure_heading": (
+        r"^workflow/process/procedure/steps/instructions/execution/task/mission/objective/goal (?![a-z])",
+        r"your (?:task|job|mission)",
+        r"execution/review/analysis/audit/core (?:steps|process|workflow|flow)",
+    ),
+    "input_heading": (r"^argument/arguments/parameters/input/inputs/usage/flags (?![a-z])",),
+    "output_heading": (
+        _any("output deliverable deliverables report findings present results deliver"),
+        r"response (?:format|structure)",
+    ),
+    "guide_heading": (
+        _any("""advanced anti-patterns basic basics capabilities concepts conventions fundamentals gotchas
+        mistakes pattern patterns pitfalls practices principles recipes syntax techniques tips strategies
+        features installation resources philosophy choosing vs guide guidelines style naming glossary"""),
+        r"quick (?:start|reference)",
+        r"common (?!issues|errors)",
+        r"getting started",
+        r"decision (?:tree|guide|matrix|framework)",
+        r"api/command/commands/cli reference",
+    ),
+    "aside_heading": (
+        _any("example examples sample samples template templates troubleshooting anti-patterns faq"),
+        r"error/errors (?:handling|recovery|cases)",
+        r"edge cases",
+        r"^when (?:not )?to use",
+        r"^related/if/fallback/errors",
+        r"^see also",
+        r"common (?:mistakes|pitfalls|issues)",
+    ),
+    "dialogue_heading": (
+        _any("interview approval confirmation clarify clarifying clarification interactive intake ask"),
+        r"gather/collect/understand (?:the )?(?:requirements|context|information|inputs?|preferences|intent)",
+        r"user (?:input|review|feedback|choice|decision|selection)",
+        r"discovery questions",
+    ),
+    # What the work is like
+    "report": (
+        r"report/reports (?:back|the|each|every|all|any|what|which|on|only|findings|them|it|a|how|whether)",
+        r"produce/generate/return/write/output/present/give/provide/compile/deliver/create/reply/respond"
+        r" (?:[\w-]+ ){0,4}(?:report|summary|findings|assessment|analysis|verdict|answer|digest|overview)",
+        _any("findings summarise summarize"),
+        r"executive summary",
+        r"cite/citing (?:the |your |each )?(?:sources?|files?|sections?|pages?)",
+    ),
+    "grading": (
+        _any("severity verdict score scores scoring evidence prioritized ranked remediation recommendations"),
+        r"false positives?",
+        r"file (?:and|path and) line",
+    ),
+    "sweep": (
+        r"every/each/all (?:[\w-]+ ){0,2}(?:files?|modules?|dependenc(?:y|ies)|commits?|logs?|sources|tests)",
+        r"entire/whole/full (?:[\w-]+ )?(?:codebase|repo|repository|project|diff|suite|history)",
+        r"search/scan/grep/explore/analyze/analyse/read/audit/across/through"
+        r" (?:[\w-]+ ){0,2}(?:codebase|repo|repository|web|logs|diff|history|sources|docs|documentation)",
+        _any("websearch webfetch subagents"),
+        r"in parallel",
+    ),
+    "hands_off": (
+        r"do/does/must not (?:edit|modify|change|fix|make (?:any )?(?:code )?(?:changes|edits))"
+        r"(?: any\w*| files| code| them| it| the code| source|(?= ?[.,;\n]))",
+        r"never/don't (?:edit|modify|change|fix)s? (?:any\w*|files|code|them|source)",
+        r"read-only/report-only",
+        r"change/edit/modify nothing",
+        r"make no (?:changes|edits)",
+    ),
+    "changes_files": (
+        r"^edit/modify/update/rewrite/refactor/rename/replace/scaffold/fix/implement/patch/append/insert/bump"
+        r"/migrate/reformat/regenerate (?![:|])",
+        r"^create/creates/generate/generates/add/adds/delete/remove/write/writes/convert/move/copy"
+        rf" {_NEAR}{{0,60}}?(?:\bfiles?\b|director|folder|project|component|\btests?\b|module|class"
+        r"|docstring|comments|import|\w\.[a-z]{2,4}\b)",
+        r"apply/make (?:the |all |each |minimal )?(?:fix|fixes|changes?|edits|patch)",
+    ),
+    "saves": (
+        r"save/saves/write/writes/store/export/append/saved/written/output"
+        rf" (?:{_NEAR}{{0,50}}? )?(?:to|as|in|into|at|under) {_NEAR}{{0,25}}?"
+        r"(?:\bfile\b|\bdisk\b|\w\.[a-z]{2,4}\b|\w/)",
+        r"write/create/produce/generate `?[\w/.-]{1,60}\.(?:md|html|json|csv|txt|pdf)",
+    ),
+    "side_effect": (
+        r"^commit/push/deploy/publish/merge/tag/stage/send/upload/install/restart (?![:|])",
+        r"open/create (?:a|the) (?:draft )?(?:pr|pull request|branch|issue|release|commit|tag)",
+    ),
+    # The user as a party to the work
+    "ask": (
+        rf"ask/asks/asking/interview/consult/quiz {_WHOM}",
+        rf"^prompt {_USER}",
+        r"^ask (?:for|which|what|whether|if|about|how|where|who|before|one|these|the following|each|a few)",
+        r"^ask (?=[:\"“])",
+        r"ask/asks/asking (?:[\w-]+ ){0,3}(?:clarifying|follow-up|targeted|probing) questions?",
+        rf"confirm/check/clarify/verify/discuss/agree/iterate/work/review {_NEAR}{{0,50}}?with {_USER}",
+        rf"let/have {_WHOM} (?:choose|pick|select|decide|confirm|review|approve|adjust|answer)",
+        rf"walk/guide/guides/walks {_WHOM} through",
+        rf"get/gather/collect/request/obtain {_NEAR}{{0,30}}?from {_USER}",
+        r"offer/present (?:[\w-]+ ){0,3}(?:options|choices)",
+    ),
+    "ask_tool": (_any("askuserquestion ask_user askquestion request_user_input exitplanmode"),),
+    "wait": (
+        rf"wait/waits/await/pause/pauses/stop (?:here )?(?:for |until )?{_WHOSE}(?:{_REPLY}|{_WHOM})",
+        r"wait/await (?:for )?(?:their|my) (?:response|input)",
+        rf"get/obtain/request/seek/require/requires/ask (?:for )?{_WHOSE}{_CONSENT}",
+        rf"until/once/after/upon (?:{_USER}|they|i) (?:has |have |explicitly ){{0,2}}{_AGREES}",
+        rf"only/or (?:if |when )?{_USER} (?:explicitly )?(?:approv|confirm|agree)[a-z]*",
+        r"after/upon/on/until (?:explicit |user |their ){0,2}(?:approval|confirmation)",
+        r"not/never/don't (?:[\w-]+ ){1,6}without (?:first )?"
+        rf"(?:{_WHOSE}{_CONSENT}|asking|confirming)",
+        r"^confirm before",
+        r"one question (?:at a time|per)",
+        r"questions (?:one at a time|one by one)",
+    ),
+    "reply": (
+        rf"if/when (?:{_USER}|they) (?:approves?|confirms?|agrees?|declines?|accepts?|rejects?|says? (?:yes|no)"
+        r"|chooses?|selects?|picks?)",
+        r"their/user's (?:answers?|responses?|choices?|selection|feedback|reply)",
+        r"user/human (?:approval|confirmation|approved|confirmed|selected|chose)",
+        r"^if (?:approved|confirmed|declined|yes)",
+    ),
+    "question": (
+        r"would/do you (?:like|want|prefer|have)",
+        r"shall/should i",
+        r"want me to",
+        r"what/what's/who/which (?:is |are )?your",
+    ),
+    "dialogue": (
+        _any("""interactively interactive interview interviews wizard socratic collaborative collaboratively
+        conversational dialogue brainstorm brainstorming guided quiz walkthrough coaching"""),
+        rf"guide/guides/walk/walks (?:{_WHOM}|you) through",
+        rf"ask/asks/asking (?:{_WHOM}|(?:\w+ )?questions)",
+        r"with/after/for (?:user |your )?(?:approval|confirmation)",
+    ),
+    "negation": (
+        _any("never don't not without no avoid cannot can't nor skip shouldn't won't doesn't"),
+        r"instead of",
+        r"rather than",
+    ),
+    "condition": (_any("if when unless otherwise whenever else optionally may might"), r"in case"),
+    "fallback": (
+        _any("""missing unclear ambiguous unspecified empty absent unsure uncertain unknown fails fail failed
+        failure error errors cannot can't no not none neither isn't doesn't didn't hasn't wasn't aren't
+        multiple several needed necessary omitted invalid vague doubt stuck blocked otherwise nothing"""),
+        r"more than one",
+    ),
+    "skipped_by_flag": (r"unless/without/or (?:the |run with |given )?`?--?[a-z]+",),
+    "closing": (
+        r"anything/something (?:else|more|further)",
+        r"any (?:other|further|more) (?:questions|help)",
+        r"further/more (?:help|assistance|detail)",
+        r"follow-up (?:help|work)",
+    ),
+    # The conversation as the material, or as the thing to steer
+    "history": (
+        r"we/we've (?:have |just |already ){0,2}(?:discussed|agreed|decided|talked|did|done|covered|learned"
+        r"|been (?:discussing|working|doing)|worked)",
+        rf"this/our/current/whole/entire/preceding/previous (?:whole |entire )?{_TALK}",
+        r"conversation/session/chat/discussion (?:so far|above)",
+        r"review/summarise/summarize/scan/analyze/analyse/reread/re-read/from/over/reflect/compact"
+        r" (?:on |back over )?(?:the (?:conversation|chat)(?! (?:window|interface|ui|api))"
+        r"|(?:this|the current|our) session)",
+        r"the (?:plan|discussion|proposal|decisions?|error|draft|design|approach) (?:from )?(?:above|earlier)",
+        r"your/my (?:last|previous|earlier) (?:answer|response|reply|message|output)",
+        r"you/you've (?:have )?just (?:wrote|written|made|did|done|built|proposed|said|finished|completed)",
+        r"discussed/agreed/decided/said (?:earlier|so far|previously)",
+        r"earlier in (?:the|this) (?:conversation|session|chat)",
+    ),
+    "session": (
+        r"this/current (?:session|conversation)",
+        r"conversation/chat (?:history|context)",
+        _any("handoff learnings retrospective"),
+    ),
+    "lasting": (
+        r"from (?:now|here|this point) (?:on|onwards?|forward)",
+        r"rest/remainder/duration/end of (?:the|this|our) (?:session|conversation|chat)",
+        r"throughout (?:the|this|our) (?:entire |whole )?(?:session|conversation|chat)",
+        r"for the (?:whole|entire) (?:session|conversation)",
+        r"every/all/each (?:subsequent|future|later|following) (?:responses?|repl(?:y|ies)|messages?|turns?"
+        r"|answers?|work|changes?|edits?|tasks?)",
+        r"in/to/active (?:every|all your) (?:responses?|repl(?:y|ies)|answers?)(?! (?:body|header))",
+        r"stay/stays/remain/remains (?:active|in (?:this |[\w-]+ )?(?:mode|character|effect))",
+        rf"until (?:{_USER} |i |you are |you're )?(?:says? |said )?(?:told|[\"“]?stop|otherwise|turned off"
+        r"|turns? it off|disabled|deactivated)",
+        r"^enter/activate/switch (?:to |into )?(?:[\w-]+ ){1,2}mode",
+    ),
+    "discipline": (
+        _any("test-first test-driven tdd discipline rationalization rationalizations mindset"),
+        r"red-green-refactor",
+        r"failing test (?:first|before)",
+        r"write (?:the |a )?(?:failing )?tests? (?:first|before)",
+        r"before (?:any|every|claiming|you claim|writing any|proposing)",
+        r"no (?:exceptions|production code)",
+        r"every time you",
+        r"whenever you",
+    ),
+}

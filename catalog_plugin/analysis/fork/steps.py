@@ -1,0 +1,75 @@
+"""Tells a normal step from one that is negated, a fallback, or a closing courtesy."""
+
+import re
+from typing import Literal, NamedTuple
+
+from catalog_plugin.analysis.fork.phrases import Searchable, Span, native_pattern
+from catalog_plugin.analysis.fork.reading import MOST_HITS, Hit, Part
+
+Standing = Literal["firm", "conditional", "fallback", "void"]
+
+_SENTENCE_END = re.compile(r"[.!?](?: |$)|[。！？\n]")
+_CLAUSE_END = re.compile(r"[,;:，；：、—–(]| - | but | then |\bи ")
+_REACH = 240
+_NEGATION_REACH = 32
+
+
+class Step(NamedTuple):
+    hit: Hit
+    standing: Standing
+
+
+def steps(part: Part, cue: str) -> list[Step]:
+    return [Step(part.hit(span), _standing(part, span)) for span in part.find(cue)[:MOST_HITS]]
+
+
+def affirmed(part: Part, cue: str) -> list[Hit]:
+    """The hits that no negation cancels."""
+    return [part.hit(span) for span in part.find(cue)[:MOST_HITS] if not _is_negated(part, span)]
+
+
+def _standing(part: Part, span: Span) -> Standing:
+    start, end = span
+    before = _SENTENCE_END.split(part.text[max(start - _REACH, 0) : start])[-1]
+    after = _SENTENCE_END.split(part.text[end : end + _REACH], 1)[0]
+    sentence = Searchable(before + part.text[start:end] + after, part.language)
+    if _is_negated(part, span) or sentence.find("closing"):
+        return "void"
+    # "Ask whether" and "ask if" introduce the question, not a condition on asking it.
+    trailing = "" if after.lstrip().startswith("if") and "you" in after else after
+    context = Searchable(f"{_introduction(part, start)} {before} {trailing}", part.language)
+    conditions = context.find("condition")
+    if not conditions or (context.find("skipped_by_flag") and part.language != "english"):
+        return "firm"
+    if context.find("skipped_by_flag"):
+        return "firm"
+    if context.find("fallback"):
+        return "fallback"
+    leads = conditions[0][0] < len(context.text) - len(trailing)
+    return "conditional" if leads else "firm"
+
+
+def _introduction(part: Part, position: int) -> str:
+    """The line that a list item continues, such as "If no file is given:"."""
+    index = part.index_at(position)
+    block = part.blocks[index]
+    if block.kind not in ("bullet", "step"):
+        return ""
+    for earlier in reversed(part.blocks[max(index - 6, 0) : index]):
+        if earlier.level < block.level or earlier.kind not in ("bullet", "step"):
+            introduces = earlier.kind != "heading" and earlier.text.rstrip().endswith((":", "："))
+            return _SENTENCE_END.split(earlier.text[-_REACH:])[-1] if introduces else ""
+    return ""
+
+
+def _is_negated(part: Part, span: Span) -> bool:
+    start, end = span
+    if part.language == "japanese":
+        follows = native_pattern("japanese", "negation")
+        return bool(follows and follows.match(part.text[end : end + _NEGATION_REACH]))
+    before = _SENTENCE_END.split(part.text[max(start - _NEGATION_REACH, 0) : start])[-1]
+    clause = _CLAUSE_END.split(before)[-1]
+    # In "do not go on until the user agrees" the negation belongs to going on.
+    if not clause or part.text.startswith(("until", "пока", "未经"), start):
+        return False
+    return bool(Searchable(clause, part.language).find("negation"))
