@@ -1,0 +1,32 @@
+"""`skills-catalog check`."""
+
+from pathlib import Path
+
+import click
+
+from catalog_plugin import git
+from catalog_plugin.analysis.catalog import load_catalog
+from catalog_plugin.cli.arguments import repo_argument
+from catalog_plugin.model import SEVERITIES, Severity
+from catalog_plugin.project import open_project
+from catalog_plugin.report.findings import FORMATS, at_or_above
+
+
+@click.command("check")
+@repo_argument
+@click.option("--format", "form", type=click.Choice(list(FORMATS)), default="text", show_default=True)
+@click.option(
+    "--fail-on",
+    type=click.Choice(SEVERITIES),
+    help="The least severity that fails. By default the `fail_on` option, else error.",
+)
+@click.pass_context
+def check_command(context: click.Context, repo: Path, form: str, fail_on: Severity | None) -> None:
+    """Report what will not work as written. Exits 0 if clean, 1 on findings, 2 if it could not run."""
+    project = open_project(repo)
+    findings = load_catalog(project).findings
+    # A terminal opens paths from where it stands; GitHub needs them from the top of the repository.
+    origin = Path.cwd().resolve() if form == "text" else git.top_level(project.root)
+    click.echo(FORMATS[form](findings, git.prefix_from(origin, project.root)))
+    if at_or_above(findings, fail_on or project.options.fail_on or "error"):
+        context.exit(1)
