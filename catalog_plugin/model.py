@@ -55,6 +55,9 @@ class Source:
     problems: tuple[Problem, ...] = ()
     lost_frontmatter: bool = False
 
+    def __hash__(self) -> int:
+        return hash((self.path, self.digest))
+
     def line_of(self, key: str) -> int:
         return self.key_lines.get(key, 1)
 
@@ -125,6 +128,9 @@ class ToolSet:
     only: tuple[str, ...] | None = None
     """None stands for every tool of the conversation."""
     without: tuple[str, ...] = ()
+
+    def has(self, tool: str) -> bool:
+        return tool not in self.without and (self.only is None or tool in self.only)
 
 
 @dataclass(frozen=True)
@@ -281,7 +287,9 @@ class Plugin:
     description: str = ""
     version: str = ""
     owner: str = ""
-    marketplace: str | None = None
+    install_id: str | None = None
+    """`PLUGIN@MARKETPLACE`, if a marketplace offers it."""
+    marketplace_root: str = ""
     remote: str | None = None
     installs: bool = True
     page: str = ""

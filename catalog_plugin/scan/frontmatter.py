@@ -16,6 +16,7 @@ _LEADING_TABS = re.compile(r"^\t+", re.MULTILINE)
 _LOOSE_KEY = re.compile(r"^([A-Za-z_][\w-]*):[ \t]*(.*(?:\n[ \t]+.*)*)", re.MULTILINE)
 _LOOSE_FENCE = re.compile(r"^[ \t\ufeff]*(?:-{3,}|[–—]+-*)[ \t]*$", re.MULTILINE)
 _TELLING_KEY = re.compile(r"^(?:name|description|context|allowed-tools|argument-hint):", re.MULTILINE)
+_MORE_FRONTMATTER = re.compile(r".*\n(?:[ \t]+\S|[\w-]+:|---)")
 _MISPLACED_WITHIN_LINES = 12
 _PROSE_KEYS = ("description", "when_to_use", "argument-hint")
 
@@ -60,7 +61,9 @@ def _read(source: Source, text: str) -> Source:
         body_line=text.count("\n", 0, start) + 1,
     )
     source = _parse(source, block)
-    return _ended_early(source, text, opening.end(), end) if block.rpartition("\n")[2].strip() else source
+    before_fence = block.rpartition("\n")[2]
+    inside_value = before_fence.strip() or (before_fence and _MORE_FRONTMATTER.match(text, end + 3))
+    return _ended_early(source, text, opening.end(), end) if inside_value else source
 
 
 def _parse(source: Source, block: str) -> Source:
@@ -144,7 +147,7 @@ def _lost(source: Source, block: str, first_line: int, problem: Problem) -> Sour
         key_lines=key_lines,
         frontmatter=block.rstrip(),
         problems=(problem,),
-        lost_frontmatter=True,
+        lost_frontmatter=not source.fields,
     )
 
 

@@ -1,0 +1,63 @@
+"""Folders that hold something other than a team's real skills."""
+
+import re
+from collections.abc import Collection
+
+SITE_MARKER = ".skills-catalog-site"
+
+_DEPENDENCIES = frozenset(
+    {"node_modules", "bower_components", "site-packages", ".venv", "venv", "vendor", "third_party", "Pods"}
+)
+_TOOL_STATE = frozenset(
+    {".git", ".hg", ".svn", "__pycache__", ".tox", ".nox", ".cache", ".hypothesis", ".next"}
+)
+_TESTS = frozenset({"test", "tests", "__tests__", "spec", "e2e"})
+_BUILD_OUTPUT = frozenset({"site", "_site", "dist", "build"})
+_COLLECTIONS = frozenset({"skills", "plugins"})
+_KINDS = (
+    ("a test fixture", re.compile(r"_*(?:test[-_]?)?fixtures?_*|test[-_]?data|__mocks__|__snapshots__")),
+    ("a template", re.compile(r"[._]*(?:(?:skill|plugin)[-_])?templates?_*|template[-_](?:skill|plugin)")),
+    (
+        "a backup",
+        re.compile(
+            r"[._]*backups?(?:[-_.]\d.*)?|.+\.(?:bak|backup|old|orig)(?:[-_.]?\d.*)?|.+~|skills[-_](?:backup|old).*"
+        ),
+    ),
+)
+
+
+def is_built_site(names: Collection[str]) -> bool:
+    """Whether a folder with these entries is the output of an earlier build."""
+    return SITE_MARKER in names or ("sitemap.xml.gz" in names and "404.html" in names)
+
+
+def is_tool_state(name: str) -> bool:
+    return name in _TOOL_STATE or (name.startswith(".") and name.endswith("_cache"))
+
+
+def reason_not_to_enter(folder: str) -> str | None:
+    *above, name = folder.split("/")
+    parent = above[-1] if above else ""
+    if name in _DEPENDENCIES and parent not in _COLLECTIONS:
+        return "dependencies"
+    if (parent, name) == (".claude", "worktrees") or name == ".worktrees":
+        return "other checkouts of the repository"
+    return None
+
+
+def reason_to_leave_out(folder: str, *, declares: bool = False) -> str | None:
+    """For a skill's folder, or with `declares` for one that holds a `.claude/` or a manifest."""
+    parts = folder.lower().split("/")
+    for index, name in enumerate(parts):
+        is_own = index == len(parts) - 1
+        in_collection = index > 0 and parts[index - 1] in _COLLECTIONS
+        if is_own and in_collection and name[0] not in "._" and not set(name) & set(".~"):
+            break  # a skill or plugin that is merely named `templates`
+        for reason, pattern in _KINDS:
+            if pattern.fullmatch(name):
+                return reason
+        if name in _TESTS and not (is_own or in_collection):
+            return "a test fixture"
+        if index == 0 and name in _BUILD_OUTPUT and not (is_own and (declares or name != "site")):
+            return "build output"
+    return None

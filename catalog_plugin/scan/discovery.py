@@ -1,0 +1,253 @@
+"""Which files are skills, commands and agents, and from where Claude Code would load each."""
+
+import posixpath
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from catalog_plugin import claude_code
+from catalog_plugin.model import Kind, Plugin, Problem, Scope, Skipped
+from catalog_plugin.scan import clutter
+from catalog_plugin.scan.ignoring import IGNORED, Ignoring
+from catalog_plugin.scan.manifests import ManifestReader, PluginLayout
+from catalog_plugin.scan.tree import UNUSABLE, Node, Tree, is_within, join
+from catalog_plugin.scan.walk import survey
+
+_MISNAMED_SKILL_FILES = ("skill.md", "skills.md", "skill.md.txt", "skill.md.md")
+
+
+@dataclass(frozen=True)
+class Origin:
+    scope: Scope
+    plugin: Plugin | None = None
+    folder: str = ""
+
+
+@dataclass(frozen=True)
+class Claim:
+    """One route to a file. A file can have several."""
+
+    path: str
+    kind: Kind
+    origin: Origin
+    name: str
+    """From its place: the folder, or the path below `commands/` or `agents/` joined by colons."""
+    fault: tuple[str, str] | None = None
+    """Why Claude Code passes it over, and the fix."""
+    needs_frontmatter: bool = False
+    """Its place alone does not show that it is meant as a skill or agent."""
+    parent_skill: str | None = None
+
+
+_LIBRARY = Origin("library")
+
+
+class Discovery:
+    def __init__(self, tree: Tree, ignoring: Ignoring, problems: list[Problem]) -> None:
+        self.tree, self.ignoring, self.problems = tree, ignoring, problems
+        self.claims: list[Claim] = []
+        self.skill_folders: dict[str, Origin] = {}
+        """Folders whose subfolders Claude Code loads."""
+        found = survey(tree, ignoring)
+        self.skipped = found.skipped
+        for folder in self._wanted(found.projects, claude_code.PROJECT_FOLDER):
+            self._project(folder)
+        layouts = ManifestReader(tree, problems).read(
+            self._wanted(found.manifests, claude_code.MANIFEST_FOLDER)
+        )
+        layouts = [layout for layout in layouts if self._is_new(layout, layouts)]
+        self.plugins = [layout.plugin for layout in layouts]
+        for layout in layouts:
+            self._plugin(layout)
+        self._undeclared_skills(found.skill_files)
+        self._plain_folders()
+
+    def _is_new(self, layout: PluginLayout, layouts: list[PluginLayout]) -> bool:
+        """Two marketplaces can offer the same folder."""
+        plugin = layout.plugin
+        if plugin.root and not self._admit(Node(plugin.root, plugin.root, "folder")):
+            return False
+        twins = (
+            other for other in layouts if (other.plugin.name, other.plugin.root) == (plugin.name, plugin.root)
+        )
+        return next(twins) is layout
+
+    def _wanted(self, folders: list[str], marker: str) -> list[str]:
+        wanted = []
+        for folder in folders:
+            path = join(folder, marker)
+            reason = clutter.reason_to_leave_out(folder, declares=True)
+            if reason and not self.ignoring.may_include_below(folder):
+                self.skipped.append(Skipped(path + "/", reason))
+            elif not self.ignoring.reason(path, folder=True):
+                wanted.append(folder)
+        return wanted
+
+    def _admit(self, node: Node, *, loaded: bool = True) -> bool:
+        """Whether a file or folder may be read. If not, the reason is recorded."""
+        is_folder = node.kind == "folder"
+        reason = self.ignoring.reason(node.written, folder=is_folder)
+        if not reason and node.path != node.written:
+            hidden_file = not is_folder and posixpath.basename(node.path).startswith(".")
+            reason = IGNORED if hidden_file else self.ignoring.reason(node.path, folder=is_folder)
+        if reason:
+            self.skipped.append(Skipped(node.written + "/" * is_folder, reason, private=True))
+        elif node.kind in UNUSABLE:
+            self.skipped.append(Skipped(node.written, UNUSABLE[node.kind]))
+            if loaded:
+                rule = "path-outside-root" if node.kind == "outside" else "unreadable-file"
+                message = f"This is {UNUSABLE[node.kind]}, so it was not read."
+                fix = "Replace it with the real files, or link to them inside the repository."
+                self.problems.append(Problem(rule, node.written, 1, message, fix))
+        return not reason and node.kind not in UNUSABLE
+
+    def _folder(self, written: str) -> Node | None:
+        node = self.tree.find(written)
+        return node if node.kind in ("folder", "outside") and self._admit(node) else None
+
+    def _project(self, folder: str) -> None:
+        origin = Origin("nested", folder=folder) if folder else Origin("project")
+        base = join(folder, claude_code.PROJECT_FOLDER)
+        if skills := self._folder(f"{base}/skills"):
+            self._skills_in(skills, origin)
+        self._markdown_files(self._folder(f"{base}/commands"), "command", origin)
+        self._markdown_files(self._folder(f"{base}/agents"), "agent", origin)
+
+    def _plugin(self, layout: PluginLayout) -> None:
+        root = layout.plugin.root
+        if root is None:
+            return
+        origin = Origin("plugin", layout.plugin)
+        default = self._folder(join(root, "skills")) if layout.scans_skills_folder else None
+        for node in filter(None, [default, *layout.declared.get("skills", [])]):
+            folder = node if node.kind == "folder" else self.tree.find(posixpath.dirname(node.written))
+            own_file = self.tree.find(join(folder.path, claude_code.SKILL_FILE))
+            if node is default or own_file.kind == "missing":
+                self._skills_in(folder, origin)
+            elif self._admit(own_file):
+                self.claims.append(
+                    Claim(own_file.path, "skill", origin, "" if folder.path == root else folder.name)
+                )
+        if default is None and "skills" not in layout.declared:
+            own_file = self.tree.find(join(root, claude_code.SKILL_FILE))
+            if own_file.kind != "missing" and self._admit(own_file):
+                self.claims.append(Claim(own_file.path, "skill", origin, ""))
+        self._component(layout, "command", origin, root)
+        self._component(layout, "agent", origin, root)
+
+    def _component(self, layout: PluginLayout, kind: Kind, origin: Origin, root: str) -> None:
+        key = f"{kind}s"
+        default = self._folder(join(root, key))
+        if key not in layout.declared:
+            self._markdown_files(default, kind, origin)
+            return
+        for node in layout.declared[key]:
+            if node.kind == "folder":
+                self._markdown_files(node, kind, origin)
+            elif self._admit(node):
+                self.claims.append(Claim(node.path, kind, origin, node.name.removesuffix(".md")))
+        fault = (
+            f"the manifest's `{key}` replaces the `{key}/` folder and leaves it out",
+            f"Add it to `{key}`.",
+        )
+        self._markdown_files(default, kind, origin, fault=fault, needs_frontmatter=True)
+
+    def _skills_in(self, folder: Node, origin: Origin) -> None:
+        self.skill_folders.setdefault(folder.path, origin)
+        for child in self.tree.children(folder.path):
+            if child.kind == "file":
+                if child.name.endswith(".md") and child.name.lower() != "readme.md" and self._admit(child):
+                    fix = f"Move it to `{claude_code.SKILL_FILE}` in a folder named for the skill."
+                    fault = ("it lies loose in the skills folder", fix)
+                    self.claims.append(Claim(child.path, "skill", origin, child.name[:-3], fault, True))
+            elif self._admit(child):
+                self._skill_folder(child, origin)
+
+    def _skill_folder(self, folder: Node, origin: Origin) -> None:
+        # By listing, since a look-up would accept `skill.md` on a case-blind disk.
+        files = {child.name: child for child in self.tree.children(folder.path) if child.kind != "folder"}
+        if file := files.get(claude_code.SKILL_FILE):
+            if self._admit(file):
+                self.claims.append(Claim(file.path, "skill", origin, folder.name))
+            return
+        for name, file in files.items():
+            by_name = name.lower() in _MISNAMED_SKILL_FILES
+            if (by_name or name == f"{folder.name}.md") and self._admit(file):
+                fault = (f"it is named `{name}`", f"Rename it to exactly `{claude_code.SKILL_FILE}`.")
+                self.claims.append(Claim(file.path, "skill", origin, folder.name, fault, not by_name))
+
+    def _markdown_files(
+        self,
+        folder: Node | None,
+        kind: Kind,
+        origin: Origin,
+        fault: tuple[str, str] | None = None,
+        needs_frontmatter: bool = False,
+    ) -> None:
+        for path, name in self._below(folder.path) if folder else ():
+            self.claims.append(Claim(path, kind, origin, name, fault, needs_frontmatter))
+
+    def _below(self, top: str) -> Iterator[tuple[str, str]]:
+        seen, pending = {top}, [(top, "")]
+        while pending:
+            folder, namespace = pending.pop()
+            for child in self.tree.children(folder):
+                if child.kind == "folder":
+                    leads_up = is_within(top, child.path)
+                    if child.path not in seen and not leads_up and self._admit(child):
+                        seen.add(child.path)
+                        pending.append((child.path, f"{namespace}{child.name}:"))
+                elif (child.name.endswith(".md") or child.kind == "outside") and self._admit(child):
+                    yield child.path, namespace + child.name.removesuffix(".md")
+
+    def _undeclared_skills(self, files: list[Node]) -> None:
+        claimed = {claim.path for claim in self.claims}
+        skill_files = {
+            posixpath.dirname(c.path): c.path for c in self.claims if c.kind == "skill" and not c.fault
+        }
+        for file in sorted(files, key=lambda node: node.path != node.written):
+            folder = posixpath.dirname(file.path)
+            is_exact = file.name == claude_code.SKILL_FILE
+            if file.path in claimed or not (is_exact or "skills" in folder.split("/")[-2:-1]):
+                continue
+            reason = clutter.reason_to_leave_out(folder) or next(
+                filter(None, map(clutter.reason_not_to_enter, _ancestors(folder))), None
+            )
+            if not self._admit(file, loaded=False):
+                continue
+            if reason and not self.ignoring.includes(file.path):
+                self.skipped.append(Skipped(file.path, reason))
+                continue
+            claimed.add(file.path)
+            claim = Claim(file.path, "skill", _LIBRARY, posixpath.basename(folder))
+            if not is_exact:
+                claim = replace(
+                    claim, fault=(f"it is named `{file.name}`", "Rename it to exactly `SKILL.md`.")
+                )
+            self.claims.append(self._placed(claim, folder, skill_files))
+
+    def _placed(self, claim: Claim, folder: str, skill_files: dict[str, str]) -> Claim:
+        """A skill somewhere below a folder that loads was probably meant to load."""
+        parent = None
+        for above in _ancestors(posixpath.dirname(folder)):
+            parent = parent or skill_files.get(above)
+            if origin := self.skill_folders.get(above):
+                fix = f"Move its folder to `{join(above, claim.name)}`."
+                fault = (f"it is more than one folder below `{above}`", fix)
+                return replace(claim, origin=origin, fault=fault, parent_skill=parent)
+        return claim
+
+    def _plain_folders(self) -> None:
+        claimed = {claim.path for claim in self.claims}
+        has_skills = self.tree.find("skills").kind == "folder"
+        kinds: tuple[Kind, ...] = ("agent", "command") if has_skills else ("agent",)
+        for kind in kinds:
+            folder = self.tree.find(f"{kind}s")
+            for path, name in self._below(folder.path) if folder.kind == "folder" else ():
+                if path not in claimed and not name.lower().endswith("readme"):
+                    self.claims.append(Claim(path, kind, _LIBRARY, name, needs_frontmatter=kind == "agent"))
+
+
+def _ancestors(folder: str) -> Iterator[str]:
+    while folder:
+        yield folder
+        folder = posixpath.dirname(folder)

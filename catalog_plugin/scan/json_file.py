@@ -1,0 +1,56 @@
+"""JSON files that Claude Code reads: manifests and settings."""
+
+import json
+import re
+from dataclasses import dataclass, field
+
+from catalog_plugin.model import Fields, Problem
+from catalog_plugin.scan.encoding import decode
+from catalog_plugin.scan.tree import UNUSABLE, Tree, UnreadableError
+
+_SURROGATE_ESCAPES = re.compile(r"\\\\|\\ud[89ab]..\\ud[c-f]..|(\\ud[89a-f][0-9a-f]{2})", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class JsonFile:
+    path: str
+    text: str = ""
+    data: Fields = field(default_factory=dict)
+    usable: bool = True
+
+    def line_of(self, value: object) -> int:
+        """Where a key or a string first stands."""
+        return self.text.count("\n", 0, max(self.text.find(json.dumps(value, ensure_ascii=False)), 0)) + 1
+
+
+def read_json(tree: Tree, written: str, rule: str, problems: list[Problem]) -> JsonFile | None:
+    """None if there is no such file."""
+    node = tree.find(written)
+    if node.kind == "missing":
+        return None
+    fix = "Make it a file that holds one JSON object, without comments or trailing commas."
+    try:
+        if node.kind != "file":
+            raise ValueError(f"is {UNUSABLE.get(node.kind, 'a folder')}")
+        decoded = decode(tree.read(node.path))
+        # A lone surrogate is valid JSON but cannot be written to a page.
+        text = _SURROGATE_ESCAPES.sub(lambda found: "\ufffd" if found[1] else found[0], decoded.readable)
+        data = json.loads(text, parse_int=float)
+        if not isinstance(data, dict):
+            raise ValueError("does not hold a JSON object")
+    except UnreadableError as error:
+        problems.append(error.problem)
+    except json.JSONDecodeError as error:
+        message = (
+            f"The file is not valid JSON ({error.msg}, column {error.colno}), so Claude Code cannot use it."
+        )
+        problems.append(Problem(rule, node.path, error.lineno, message, fix))
+    except (ValueError, RecursionError) as error:
+        cause = "nests too deeply" if isinstance(error, RecursionError) else error
+        problems.append(Problem(rule, node.path, 1, f"The file {cause}, so it was not used.", fix))
+    else:
+        if decoded.encoding:
+            message = f"The file looks like {decoded.encoding.upper()}. Claude Code reads only UTF-8."
+            problems.append(Problem("not-utf8", node.path, decoded.line, message, "Save the file as UTF-8."))
+        return JsonFile(node.path, text, data, usable="\0" not in decoded.client)
+    return JsonFile(node.path, usable=False)

@@ -1,0 +1,167 @@
+"""The names under which Claude Code registers each file, and who loses when two want the same."""
+
+import posixpath
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+
+from catalog_plugin.model import Kind, Problem, Registration, Scope, Source
+from catalog_plugin.scan import fields
+from catalog_plugin.scan.discovery import Claim, Origin
+
+_SCOPE_ORDER: tuple[Scope, ...] = ("project", "plugin", "nested", "library")
+
+
+@dataclass(frozen=True)
+class Named:
+    source: Source
+    kind: Kind
+    name: str
+    scope: Scope
+    plugins: tuple[str, ...]
+    registrations: tuple[Registration, ...]
+    not_loaded_because: str | None
+
+
+@dataclass(frozen=True)
+class _Outcome:
+    claim: Claim
+    name: str
+    registration: Registration | None = None
+    because: str | None = None
+    problem: Problem | None = None
+
+
+def name_files(
+    claims: Iterable[Claim], sources: Mapping[str, Source], root_name: str, problems: list[Problem]
+) -> list[Named]:
+    outcomes = [_outcome(claim, sources, root_name) for claim in claims]
+    by_file: dict[tuple[str, bool], list[_Outcome]] = defaultdict(list)
+    for outcome in _settle_clashes(outcomes):
+        by_file[outcome.claim.path, outcome.claim.kind == "agent"].append(outcome)
+    named = []
+    for (path, _), routes in sorted(by_file.items()):
+        routes.sort(key=_precedence)
+        first = routes[0]
+        if first.registration:
+            routes = [route for route in routes if route.registration]
+        elif first.problem:
+            problems.append(first.problem)
+        plugins = dict.fromkeys(
+            route.claim.origin.plugin.name for route in routes if route.claim.origin.plugin
+        )
+        registrations = tuple(route.registration for route in routes if route.registration)
+        claim = first.claim
+        named.append(
+            Named(
+                sources[path],
+                claim.kind,
+                first.name,
+                claim.origin.scope,
+                (*plugins,),
+                registrations,
+                first.because,
+            )
+        )
+    return named
+
+
+def _precedence(route: _Outcome) -> tuple[bool, bool, int]:
+    claim = route.claim
+    return route.registration is None, claim.fault is not None, _SCOPE_ORDER.index(claim.origin.scope)
+
+
+def _outcome(claim: Claim, sources: Mapping[str, Source], root_name: str) -> _Outcome:
+    source, origin = sources[claim.path], claim.origin
+    name = _own_name(claim, source, root_name)
+    if claim.fault:
+        because, fix = claim.fault
+        problem = Problem("file-not-loaded", claim.path, 1, f"Claude Code does not load it: {because}.", fix)
+        # A skill that points to one inside its own folder uses it as a supporting file.
+        is_part = claim.parent_skill and name in sources[claim.parent_skill].body
+        return _Outcome(claim, name, None, because, None if is_part else problem)
+    if origin.scope == "library":
+        return _Outcome(claim, name)
+    if origin.plugin and not origin.plugin.installs:
+        return _Outcome(
+            claim, name, None, f"a fault in `{origin.plugin.manifest}` stops its plugin installing"
+        )
+    if claim.kind == "agent" and not origin.plugin and (fault := _agent_fault(source)):
+        message = f"Claude Code skips this agent without a word: {fault[0]}."
+        problem = Problem("agent-not-loaded", claim.path, source.line_of("name"), message, fault[1])
+        return _Outcome(claim, name, None, fault[0], problem)
+    if origin.plugin is None:
+        return _Outcome(claim, name, Registration(origin.scope, name, folder=origin.folder))
+    namespace = claim.name.split(":")[:-1] if claim.kind == "agent" else []
+    full_name = ":".join([origin.plugin.name, *namespace, name])
+    return _Outcome(claim, name, Registration("plugin", full_name, origin.plugin.name))
+
+
+def _own_name(claim: Claim, source: Source, root_name: str) -> str:
+    # A plugin's agent loads whatever happens, so there only what Claude Code reads counts.
+    written = fields.text((source.fields if claim.origin.plugin else source.declared).get("name"))
+    if claim.kind == "agent":
+        return written or claim.name.rpartition(":")[2]
+    return claim.name or written or posixpath.basename(posixpath.dirname(claim.path)) or root_name
+
+
+def _agent_fault(source: Source) -> tuple[str, str] | None:
+    if source.lost_frontmatter:
+        return "its frontmatter cannot be read", "Repair the frontmatter."
+    for key in ("name", "description"):
+        if not fields.text(source.fields.get(key)):
+            return f"it has no `{key}`", f"Add a `{key}`."
+    name = fields.text(source.fields["name"])
+    if ":" in name or name.startswith("-"):
+        return "its name has a colon or a leading hyphen", "Use letters, digits and inner hyphens."
+    return None
+
+
+def _settle_clashes(outcomes: list[_Outcome]) -> list[_Outcome]:
+    def rank(outcome: _Outcome) -> tuple[int, bool, bool]:
+        claim = outcome.claim
+        winning_kind = "command" if claim.origin.plugin else "skill"
+        is_link = claim.kind == "skill" and not claim.path.endswith(f"{claim.name}/SKILL.md")
+        return _SCOPE_ORDER.index(claim.origin.scope), claim.kind != winning_kind, is_link
+
+    holders: dict[tuple[bool, str], Claim] = {}
+    loaded: set[tuple[Origin, str, Kind]] = set()
+    settled = []
+    for outcome in sorted(outcomes, key=rank):
+        claim, registration = outcome.claim, outcome.registration
+        if registration is None:
+            settled.append(outcome)
+            continue
+        if (claim.origin, claim.path, claim.kind) in loaded:  # one target loads once
+            continue
+        loaded.add((claim.origin, claim.path, claim.kind))
+        is_agent = claim.kind == "agent"
+        holder = holders.setdefault((is_agent, registration.name), claim)
+        if holder.path == claim.path:
+            settled.append(outcome)
+        elif claim.origin.scope == "nested" and holder.origin != claim.origin:
+            # A nested agent keeps its name: the nearest one wins where Claude works.
+            name = registration.name if is_agent else f"{registration.folder}:{registration.name}"
+            clashes = holder.origin.scope == "project"
+            settled.append(
+                replace(outcome, registration=replace(registration, name=name)) if clashes else outcome
+            )
+        else:
+            settled.append(_lost_to(outcome, holder, registration.name))
+    return settled
+
+
+def _lost_to(outcome: _Outcome, holder: Claim, name: str) -> _Outcome:
+    claim = outcome.claim
+    if holder.kind == claim.kind:
+        rule, message = (
+            "duplicate-name",
+            f"`{holder.path}` has the name `{name}` too, and only one of them loads.",
+        )
+    else:
+        rule, message = (
+            "shadowed-name",
+            f"The {holder.kind} `{holder.path}` takes the name `{name}`, so this never runs.",
+        )
+    problem = Problem(rule, claim.path, 1, message, "Rename or remove one of the two.")
+    return _Outcome(claim, outcome.name, None, f"`{holder.path}` has the same name", problem)

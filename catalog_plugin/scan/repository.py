@@ -1,0 +1,74 @@
+"""The whole scan: from a folder to named, parsed files."""
+
+import posixpath
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from catalog_plugin import claude_code
+from catalog_plugin.model import Plugin, Problem, Settings, Skipped, Source, SupportFile
+from catalog_plugin.project import Project
+from catalog_plugin.scan.discovery import Claim, Discovery
+from catalog_plugin.scan.frontmatter import read_source
+from catalog_plugin.scan.ignoring import Ignoring
+from catalog_plugin.scan.naming import Named, name_files
+from catalog_plugin.scan.settings import read_settings
+from catalog_plugin.scan.support import supporting_files
+from catalog_plugin.scan.tree import Tree, UnreadableError
+from catalog_plugin.work import Work
+
+
+@dataclass(frozen=True)
+class Scan:
+    tree: Tree
+    ignoring: Ignoring
+    files: list[Named]
+    support: Mapping[str, tuple[SupportFile, ...]]
+    plugins: list[Plugin]
+    settings: Settings
+    problems: list[Problem]
+    skipped: list[Skipped]
+
+
+def scan(project: Project, work: Work) -> Scan:
+    tree = Tree(project.root)
+    ignoring = Ignoring(tree, project)
+    problems: list[Problem] = []
+    discovery = Discovery(tree, ignoring, problems)
+    sources = {path: _read(tree, path, work) for path in {claim.path for claim in discovery.claims}}
+    claims = [claim for claim in discovery.claims if _is_meant(claim, sources[claim.path])]
+    files = name_files(claims, sources, project.root.name, problems)
+    paths = {file.source.path for file in files}
+    skipped = discovery.skipped
+    skipped += [
+        Skipped(path, "no frontmatter that makes it a skill or agent") for path in sources.keys() - paths
+    ]
+    support = {
+        path: supporting_files(tree, ignoring, path, paths, skipped)
+        for path in (file.source.path for file in files if file.kind == "skill")
+        if posixpath.basename(path).lower() == claude_code.SKILL_FILE.lower()
+    }
+    for folder, cause in tree.unreadable_folders.items():
+        message = f"The folder cannot be read ({cause}), so skills in it are missing here."
+        problems.append(Problem("unreadable-file", folder or ".", 1, message, "Check its permissions."))
+    settings = read_settings(tree, problems)
+    skipped = sorted(
+        {item for item in skipped if item.path not in paths}, key=lambda item: (item.path, item.reason)
+    )
+    return Scan(tree, ignoring, files, support, discovery.plugins, settings, problems, skipped)
+
+
+def _read(tree: Tree, path: str, work: Work) -> Source:
+    try:
+        return work.once(read_source, path, tree.read(path))
+    except UnreadableError as error:
+        return Source(path, "", problems=(error.problem,), lost_frontmatter=True)
+
+
+def _is_meant(claim: Claim, source: Source) -> bool:
+    """Notes lie among agents and skills too. A plugin loads them all the same."""
+    if claim.needs_frontmatter:
+        return "description" in source.declared or not source.digest
+    if claim.kind == "agent" and not claim.origin.plugin:
+        is_readme = claim.name.lower().rpartition(":")[2] in ("readme", "claude", "index")
+        return bool(source.declared or source.problems) or not is_readme
+    return True

@@ -1,0 +1,109 @@
+"""The only way to the scanned files. Nothing outside the root gets through it."""
+
+import os
+import posixpath
+import stat
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from catalog_plugin import limits
+from catalog_plugin.model import Problem
+
+NodeKind = Literal["file", "folder", "missing", "outside", "special", "misnamed"]
+
+UNUSABLE: dict[NodeKind, str] = {
+    "missing": "a broken symbolic link",
+    "outside": "a link that leads outside the scanned folder",
+    "special": "not a regular file",
+    "misnamed": "named with bytes that are not UTF-8",
+}
+
+
+class Node(NamedTuple):
+    written: str
+    """The path by which it was reached."""
+    path: str
+    """The real path."""
+    kind: NodeKind
+
+    @property
+    def name(self) -> str:
+        return self.written.rpartition("/")[2]
+
+
+class UnreadableError(Exception):
+    def __init__(self, problem: Problem) -> None:
+        super().__init__(problem.message)
+        self.problem = problem
+
+
+def join(folder: str, name: str) -> str:
+    return f"{folder}/{name}" if folder else name
+
+
+def is_within(path: str, folder: str) -> bool:
+    return not folder or path == folder or path.startswith(folder + "/")
+
+
+class Tree:
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self._prefix = os.path.join(root, "")
+        self.unreadable_folders: dict[str, str] = {}
+
+    def find(self, written: str) -> Node:
+        written = posixpath.normpath(written)
+        written = "" if written == "." else written
+        try:
+            real = os.path.realpath(os.path.join(self._prefix, written))
+            if not os.path.join(real, "").startswith(self._prefix):
+                return Node(written, written, "outside")
+            mode = os.stat(real).st_mode
+        except (OSError, ValueError, RecursionError):
+            return Node(written, written, "missing")
+        path = real[len(self._prefix) :].replace(os.sep, "/")
+        if not _is_text(path):
+            return Node(written, written, "misnamed")
+        return Node(
+            written, path, "folder" if stat.S_ISDIR(mode) else "file" if stat.S_ISREG(mode) else "special"
+        )
+
+    def children(self, folder: str) -> list[Node]:
+        """Of a real folder, in name order."""
+        try:
+            with os.scandir(self._prefix + folder) as entries:
+                return sorted(self._node(folder, entry) for entry in entries)
+        except OSError as error:
+            self.unreadable_folders[folder] = error.strerror or "unreadable"
+            return []
+
+    def _node(self, folder: str, entry: os.DirEntry[str]) -> Node:
+        path = join(folder, entry.name)
+        if not _is_text(entry.name):
+            path = os.fsencode(path).decode(errors="replace")
+            return Node(path, path, "misnamed")
+        if entry.is_symlink():
+            return self.find(path)
+        return Node(path, path, "folder" if entry.is_dir() else "file" if entry.is_file() else "special")
+
+    def size(self, path: str) -> int:
+        try:
+            return os.stat(self._prefix + path).st_size
+        except OSError:
+            return 0
+
+    def read(self, path: str) -> bytes:
+        """Of a real, regular file."""
+        try:
+            with open(self._prefix + path, "rb", buffering=0) as file:
+                if os.fstat(file.fileno()).st_size <= limits.FILE_BYTES:
+                    return file.readall()
+        except OSError as error:
+            message, fix = f"The file cannot be read: {error.strerror}.", "Check its permissions."
+            raise UnreadableError(Problem("unreadable-file", path, 1, message, fix)) from error
+        message = f"The file is larger than {limits.FILE_BYTES // 2**20} MiB, so the catalog did not read it."
+        raise UnreadableError(Problem("file-too-large", path, 1, message, "Split it into smaller files."))
+
+
+def _is_text(name: str) -> bool:
+    return name.isascii() or not any("\ud800" <= character <= "\udfff" for character in name)

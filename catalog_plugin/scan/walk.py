@@ -1,0 +1,62 @@
+"""One pass over the real folders, for everything that could be or declare a skill."""
+
+from dataclasses import dataclass, field
+
+from catalog_plugin import claude_code
+from catalog_plugin.model import Skipped
+from catalog_plugin.scan import clutter
+from catalog_plugin.scan.ignoring import Ignoring
+from catalog_plugin.scan.tree import UNUSABLE, Node, Tree
+
+
+@dataclass
+class Survey:
+    skill_files: list[Node] = field(default_factory=list)
+    """Named SKILL.md in any case."""
+    projects: list[str] = field(default_factory=list)
+    """Folders that hold a `.claude/`."""
+    manifests: list[str] = field(default_factory=list)
+    """Folders that hold a `.claude-plugin/`."""
+    skipped: list[Skipped] = field(default_factory=list)
+
+
+def survey(tree: Tree, ignoring: Ignoring) -> Survey:
+    found = Survey()
+    pending = [""]
+    while pending:
+        folder = pending.pop()
+        children = tree.children(folder)
+        names = {child.name for child in children}
+        if folder and (clutter.is_built_site(names) or "pyvenv.cfg" in names):
+            continue
+        below = []
+        for child in children:
+            name = child.name
+            if child.kind == "folder":
+                if name == claude_code.PROJECT_FOLDER:
+                    found.projects.append(folder)
+                elif name == claude_code.MANIFEST_FOLDER:
+                    found.manifests.append(folder)
+                # A link's target is inside the root, so the walk reaches it by its real path.
+                if child.path == child.written and _should_enter(child.path, ignoring, found):
+                    below.append(child.path)
+            elif name.lower() == "skill.md":
+                if name == claude_code.SKILL_FILE or claude_code.SKILL_FILE not in names:
+                    found.skill_files.append(child)
+            elif child.kind != "file" and (folder.endswith("skills") or name in ("skills", ".claude")):
+                private = ignoring.reason(child.written) is not None
+                found.skipped.append(Skipped(child.written, UNUSABLE[child.kind], private))
+        pending.extend(reversed(below))
+    return found
+
+
+def _should_enter(folder: str, ignoring: Ignoring, found: Survey) -> bool:
+    if clutter.is_tool_state(folder.rpartition("/")[2]):
+        return False
+    if reason := ignoring.reason(folder, folder=True):
+        found.skipped.append(Skipped(folder + "/", reason, private=True))
+        return False
+    if (reason := clutter.reason_not_to_enter(folder)) and not ignoring.may_include_below(folder):
+        found.skipped.append(Skipped(folder + "/", reason))
+        return False
+    return True
