@@ -1,0 +1,62 @@
+"""Where each page lives. An address mirrors its file's path, so a namesake never moves it."""
+
+import hashlib
+import posixpath
+import re
+
+_RESERVED = frozenset(
+    {
+        "assets",
+        "budget",
+        "catalog-assets",
+        "changes",
+        "guides",
+        "health",
+        "plugin",
+        "rules",
+        "search",
+        "skill",
+    }
+)
+_UNSAFE = re.compile(r"[^\w.-]+")
+_LIKE_A_SITE_FILE = (".html", ".json", ".xml", ".gz", ".md", ".")
+_LONGEST_SEGMENT = 60
+
+
+def _short_hash(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:6]
+
+
+def segment(name: str) -> str:
+    """Safe in a URL and on any disk. A name that had to change gets a hash, so no two become one."""
+    if name.startswith("."):  # hosts and artifact uploads drop hidden folders
+        return "dot-" + segment(name[1:])
+    is_safe = name and not _UNSAFE.search(name) and len(name) <= _LONGEST_SEGMENT
+    if is_safe and not name.startswith("dot-") and not name.endswith(_LIKE_A_SITE_FILE):
+        return name
+    return f"{_UNSAFE.sub('-', name)[:_LONGEST_SEGMENT].strip('-.')}-{_short_hash(name)}".lstrip("-")
+
+
+def mirror(path: str) -> str:
+    first, *rest = map(segment, path.split("/"))
+    return "/".join([f"{first}-{_short_hash(first)}" if first in _RESERVED else first, *rest])
+
+
+def page_of(path: str) -> str:
+    folder, name = posixpath.split(path)
+    if name == "SKILL.md":
+        return mirror(folder) if folder else "skill"
+    return mirror(posixpath.splitext(path)[0])
+
+
+class Addresses:
+    """Hands out pages. In the rare clash, such as `a.md` beside `a/SKILL.md`, the first asker keeps it."""
+
+    def __init__(self, taken: tuple[str, ...] = ()) -> None:
+        self._taken = set(taken)
+
+    def claim(self, page: str, identity: str) -> str:
+        while page in self._taken:
+            page = f"{page}-{_short_hash(identity)}"
+        self._taken.add(page)
+        return page

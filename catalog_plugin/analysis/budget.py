@@ -1,0 +1,85 @@
+"""Which descriptions fit the skill listing's budget. assets/budget.js repeats `admit` in the page."""
+
+import math
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+
+from catalog_plugin import claude_code
+from catalog_plugin.analysis import listing
+from catalog_plugin.model import Catalog, Registration, Settings, Skill, Tokenizer
+
+PROJECT = "project"
+
+
+@dataclass(frozen=True)
+class BudgetLine:
+    skill: Skill
+    name: str
+    group: str
+    """`project`, `nested`, `library` or `plugin:NAME`."""
+    name_characters: int
+    text_characters: int
+    """What its description adds."""
+    tokens: int
+
+
+@dataclass(frozen=True)
+class Fit:
+    budget: int
+    wanted: int
+    """Characters that the listing would take uncut."""
+    kept: tuple[BudgetLine, ...]
+    cut: tuple[BudgetLine, ...]
+
+
+def group_of(registration: Registration) -> str:
+    return f"plugin:{registration.plugin}" if registration.plugin else registration.scope
+
+
+def budget_characters(settings: Settings, window: int, tokenizer: Tokenizer) -> int:
+    per_token = claude_code.BUDGET_CHARACTERS_PER_TOKEN[tokenizer]
+    fraction = settings.budget_fraction or claude_code.BUDGET_FRACTION
+    return settings.budget_characters or math.floor(window * per_token * fraction + 1e-6)
+
+
+def budget_lines(catalog: Catalog) -> list[BudgetLine]:
+    """In the order of admission: a new user's, by name."""
+    lines = []
+    for skill in catalog.skills:
+        for listed in skill.listed:
+            name = listed.registration.name
+            bare, whole = (_length(listing.line(name, text)) for text in ("", listed.text))
+            lines.append(
+                BudgetLine(skill, name, group_of(listed.registration), bare + 1, whole - bare, listed.tokens)
+            )
+    return sorted(lines, key=lambda line: (line.name.casefold(), line.name, line.skill.path))
+
+
+def default_groups(lines: Iterable[BudgetLine]) -> set[str]:
+    """The project and every plugin; failing those, whatever there is."""
+    groups = {line.group for line in lines}
+    return groups - {"nested", "library"} or groups
+
+
+def admit(lines: Iterable[BudgetLine], groups: Collection[str], budget: int) -> Fit:
+    chosen = [line for line in lines if line.group in groups]
+    fixed = claude_code.BUNDLED_LISTING_CHARACTERS + sum(line.name_characters for line in chosen)
+    room = budget - fixed
+    kept, cut = [], []
+    for line in chosen:
+        if line.text_characters > max(room, 0):
+            cut.append(line)
+        elif line.text_characters:
+            room -= line.text_characters
+            kept.append(line)
+    return Fit(budget, fixed + sum(line.text_characters for line in chosen), tuple(kept), tuple(cut))
+
+
+def default_fit(catalog: Catalog, window: int, tokenizer: Tokenizer) -> Fit:
+    lines = budget_lines(catalog)
+    return admit(lines, default_groups(lines), budget_characters(catalog.settings, window, tokenizer))
+
+
+def _length(text: str) -> int:
+    """As JavaScript counts, since the client is written in it."""
+    return len(text) if text.isascii() else len(text.encode("utf-16-le")) // 2

@@ -1,0 +1,63 @@
+"""From a project to its catalog."""
+
+from dataclasses import replace
+
+from catalog_plugin.analysis import addresses
+from catalog_plugin.analysis.costs import FileCosts
+from catalog_plugin.analysis.directory import Directory
+from catalog_plugin.analysis.entries import Assembler
+from catalog_plugin.analysis.inspection import inspect
+from catalog_plugin.analysis.rules import Subject, check_rule_names, find_all
+from catalog_plugin.model import Agent, Catalog, Skill
+from catalog_plugin.progress import Progress
+from catalog_plugin.project import Project
+from catalog_plugin.scan.repository import Scan, scan
+from catalog_plugin.tokens import TokenCounter
+from catalog_plugin.work import Work
+
+
+def load_catalog(project: Project) -> Catalog:
+    work = Work(project.options.workers)
+    try:
+        return analyse(project, scan(project, work), work)
+    finally:
+        work.close()
+
+
+def analyse(project: Project, scanned: Scan, work: Work) -> Catalog:
+    options = project.options
+    check_rule_names(options.ignore)
+    count = TokenCounter(options.tokenizer, options.exact)
+    jobs = [(file.source, scanned.support.get(file.source.path, ()), count) for file in scanned.files]
+    results = Progress("Analysing", len(jobs)).over(work.each(inspect, jobs))
+    inspections = {file.source.path: result for file, result in zip(scanned.files, results, strict=True)}
+    directory = Directory(scanned.files, scanned.settings, options)
+    assembler = Assembler(
+        scanned, directory, inspections, FileCosts(scanned, count, work), count, lambda file: ()
+    )
+    pages = addresses.Addresses()
+    subjects = []
+    for file in sorted(scanned.files, key=lambda file: file.kind != "skill"):
+        path = file.source.path
+        page = pages.claim(addresses.page_of(path), path)
+        entry = assembler.agent(file, page) if file.kind == "agent" else assembler.skill(file, page)
+        subjects.append(
+            Subject(entry, file, inspections[path], assembler.plugin_root(file), directory, scanned, options)
+        )
+    entries = sorted(
+        (subject.entry for subject in subjects), key=lambda entry: (entry.name.casefold(), entry.path)
+    )
+    plugins = [
+        replace(plugin, page=pages.claim(f"plugin/{addresses.segment(plugin.name)}", plugin.root))
+        if plugin.root is not None
+        else plugin
+        for plugin in scanned.plugins
+    ]
+    return Catalog(
+        skills=tuple(entry for entry in entries if isinstance(entry, Skill)),
+        agents=tuple(entry for entry in entries if isinstance(entry, Agent)),
+        plugins=tuple(sorted(plugins, key=lambda plugin: plugin.name.casefold())),
+        findings=find_all(subjects, scanned, options),
+        skipped=tuple(scanned.skipped),
+        settings=scanned.settings,
+    )

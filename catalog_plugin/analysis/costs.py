@@ -1,0 +1,73 @@
+"""Tokens in the files around a skill: supporting files, attachments and project memory."""
+
+import posixpath
+from dataclasses import replace
+
+from catalog_plugin import claude_code
+from catalog_plugin.analysis import references
+from catalog_plugin.model import Attachment, Quote, SupportFile
+from catalog_plugin.scan.encoding import decode
+from catalog_plugin.scan.naming import Named
+from catalog_plugin.scan.repository import Scan
+from catalog_plugin.scan.tree import UnreadableError, join
+from catalog_plugin.tokens import TokenCounter
+from catalog_plugin.work import Work
+
+_SNIFF_BYTES = 8000
+
+
+def _tokens_in(data: bytes, count: TokenCounter) -> int | None:
+    is_binary = b"\0" in data[:_SNIFF_BYTES] and not data.startswith((b"\xff\xfe", b"\xfe\xff"))
+    return None if is_binary else count(decode(data).client)
+
+
+class FileCosts:
+    def __init__(self, scan: Scan, count: TokenCounter, work: Work) -> None:
+        self._scan, self._count, self._work = scan, count, work
+        self._known: dict[str, int | None] = {}
+        self.memory = sum(
+            self._tokens(path) or 0 for path in {*map(self._readable, claude_code.MEMORY_FILES)} if path
+        )
+
+    def _readable(self, written: str) -> str | None:
+        node = self._scan.tree.find(written)
+        return node.path if node.kind == "file" and not self._scan.ignoring.reason(node.path) else None
+
+    def _tokens(self, path: str) -> int | None:
+        if path not in self._known:
+            try:
+                self._known[path] = self._work.once(_tokens_in, self._scan.tree.read(path), self._count)
+            except UnreadableError as error:
+                self._known[path] = None
+                if path.endswith(".md"):  # large data files are ordinary; they are listed as not counted
+                    self._scan.problems.append(error.problem)
+        return self._known[path]
+
+    def counted(self, file: SupportFile) -> SupportFile:
+        return replace(file, tokens=self._tokens(file.path)) if file.kind in ("markdown", "text") else file
+
+    def attachments(
+        self, skill: Named, mentions: tuple[Quote, ...], plugin_root: str | None
+    ) -> tuple[Attachment, ...]:
+        """The mentions that name a file, each once. Decorators and handles look the same but name none."""
+        found: dict[str, Attachment] = {}
+        folder = posixpath.dirname(skill.source.path)
+        for line, written in mentions:
+            target = written.partition("#")[0]
+            if target in found or not target:
+                continue
+            if target.startswith((claude_code.SKILL_DIRECTORY_VARIABLE, claude_code.PLUGIN_ROOT_VARIABLE)):
+                path = self._readable(
+                    references.candidates(target, skill.source.path, folder, plugin_root)[0]
+                )
+            elif skill.scope != "plugin" and (path := self._readable(target)):
+                pass  # for a plugin, the project root is the user's and not this one
+            elif target.startswith(("./", "../", "~/", "/")) or self._readable(join(folder, target)):
+                path = None
+            else:
+                continue
+            is_repeat = path and any(other.path == path for other in found.values())
+            found[target] = Attachment(
+                line, written, path, self._tokens(path) or 0 if path and not is_repeat else 0
+            )
+        return tuple(found.values())

@@ -1,0 +1,156 @@
+"""Assembles each skill and agent from what the scan and the inspections found."""
+
+import posixpath
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from catalog_plugin import claude_code
+from catalog_plugin.analysis import advice, execution, listing
+from catalog_plugin.analysis.costs import FileCosts
+from catalog_plugin.analysis.directory import Directory, alias_of, own_plugin
+from catalog_plugin.analysis.inspection import Inspection
+from catalog_plugin.model import Agent, Cost, Execution, ForkStart, Measured, Skill, Source
+from catalog_plugin.scan import fields
+from catalog_plugin.scan.naming import Named
+from catalog_plugin.scan.repository import Scan
+from catalog_plugin.tokens import TokenCounter
+
+
+class Assembler:
+    def __init__(
+        self,
+        scan: Scan,
+        directory: Directory,
+        inspections: Mapping[str, Inspection],
+        costs: FileCosts,
+        count: TokenCounter,
+        measured: Callable[[Named], tuple[Measured, ...]],
+    ) -> None:
+        self._scan, self._directory, self._inspections = scan, directory, inspections
+        self._costs, self._count, self._measured = costs, count, measured
+        self._plugin_roots = {plugin.name: plugin.root for plugin in reversed(scan.plugins)}
+
+    def plugin_root(self, file: Named) -> str | None:
+        return self._plugin_roots[file.plugins[0]] if file.plugins else None
+
+    def _common(self, file: Named, page: str) -> dict[str, Any]:
+        source = file.source
+        description = fields.text(source.declared.get("description"))
+        return {
+            "kind": file.kind,
+            "name": file.name,
+            "description": description or listing.fallback_description(source.readable_body),
+            "page": page,
+            "scope": file.scope,
+            "plugins": file.plugins,
+            "registrations": file.registrations,
+            "not_loaded_because": file.not_loaded_because,
+            "source": source,
+            "hooks": () if file.kind == "agent" and own_plugin(file) else _hooks(source),
+            "measured": self._measured(file),
+        }
+
+    def agent(self, file: Named, page: str) -> Agent:
+        tools = execution.agent_tools(file)
+        description = fields.text(file.source.fields.get("description"))
+        lines = [
+            listing.agent_line(registration.name, description, tools) for registration in file.registrations
+        ]
+        return Agent(
+            **self._common(file, page),
+            model=execution.model_of(file.source.fields),
+            tools=tools,
+            preloads=self._directory.preloads(file),
+            always_on=self._count(lines[0]) if lines else 0,
+            prompt_tokens=self._inspections[file.source.path].tokens,
+        )
+
+    def skill(self, file: Named, page: str) -> Skill:
+        source, read = file.source, file.source.fields
+        inspection = self._inspections[source.path]
+        listed, unlisted_because = listing.listed_lines(file, self._scan.settings, self._count)
+        overrides = {
+            listing.override(registration, self._scan.settings) for registration in file.registrations
+        }
+        runs = execution.resolve(file, self._directory)
+        verdict = advice.with_override(inspection.verdict, source)
+        files = tuple(map(self._costs.counted, self._scan.support.get(source.path, ())))
+        attachments = self._costs.attachments(file, inspection.mentions, self.plugin_root(file))
+        attached = {attachment.path for attachment in attachments}
+        folder_line = claude_code.BASE_DIRECTORY_LINE + posixpath.dirname(source.path)
+        added = (self._count(folder_line) if file.kind == "skill" else 0) + sum(a.tokens for a in attachments)
+        always_on = listed[0].tokens if listed else 0
+        label = file.registrations[0].name if file.registrations else file.name
+        return Skill(
+            **self._common(file, page),
+            alias=alias_of(file),
+            user_invocable=fields.boolean(read, "user-invocable", default=True) and overrides != {"off"},
+            model_invocable=not fields.boolean(read, "disable-model-invocation", default=False)
+            and not (overrides and overrides <= {"off", "user-invocable-only"}),
+            listed=listed,
+            unlisted_because=unlisted_because,
+            argument_hint=advice.argument_hint(source),
+            arguments=fields.words(read.get("arguments")),
+            allowed_tools=fields.words(read.get("allowed-tools")),
+            disallowed_tools=fields.words(read.get("disallowed-tools")),
+            shell_commands=inspection.shell_commands,
+            attachments=attachments,
+            files=files,
+            execution=runs,
+            cost=Cost(
+                always_on=always_on if file.scope in ("project", "plugin", "nested") else 0,
+                always_on_if_loaded=always_on,
+                body=inspection.tokens,
+                on_invoke=inspection.tokens + added,
+                on_demand=sum(support.tokens or 0 for support in files if support.path not in attached),
+            ),
+            fork_start=self._fork_start(runs),
+            fork=verdict,
+            advice=advice.advise(label, source, verdict, runs),
+            owner=_declared(source, "owner", "author"),
+            version=_declared(source, "version"),
+            tags=_tags(source),
+        )
+
+    def _fork_start(self, runs: Execution) -> ForkStart:
+        loaded = [preload.path for preload in runs.preloads if preload.path and not preload.skipped_because]
+        return ForkStart(
+            agent_prompt=self._inspections[runs.agent_path].tokens if runs.agent_path else None,
+            preloads=sum(self._inspections[path].tokens for path in loaded),
+            memory=0 if execution.is_read_only_built_in(runs) else self._costs.memory,
+        )
+
+
+def _values(source: Source, *keys: str) -> list[object]:
+    places = (fields.mapping(source.declared.get("metadata")), source.declared)
+    return [place[key] for key in keys for place in places if place.get(key)]
+
+
+def _declared(source: Source, *keys: str) -> str:
+    texts = (
+        fields.text(value) or fields.text(fields.mapping(value).get("name"))
+        for value in _values(source, *keys)
+    )
+    return next(filter(None, texts), "")
+
+
+def _tags(source: Source) -> tuple[str, ...]:
+    value = next(iter(_values(source, "tags", "keywords")), "")
+    items = value if isinstance(value, list) else fields.text(value).strip("[]").split(",")
+    return tuple(dict.fromkeys(filter(None, map(fields.text, items))))
+
+
+def _hooks(source: Source) -> tuple[str, ...]:
+    """One line a hook: its event, its matcher and what it runs."""
+    lines = []
+    for event, groups in fields.mapping(source.fields.get("hooks")).items():
+        for group in map(fields.mapping, groups if isinstance(groups, list) else [groups]):
+            matcher = fields.text(group.get("matcher"))
+            hooks = group.get("hooks")
+            for hook in map(fields.mapping, hooks if isinstance(hooks, list) else [group]):
+                action = next(
+                    filter(None, (fields.text(hook.get(k)) for k in ("command", "url", "prompt", "type"))),
+                    "?",
+                )
+                lines.append(f"{event} ({matcher}): {action}" if matcher else f"{event}: {action}")
+    return tuple(lines)

@@ -1,0 +1,140 @@
+"""Skills that do not run the way their author meant."""
+
+import posixpath
+from collections.abc import Iterator
+
+from catalog_plugin import claude_code
+from catalog_plugin.analysis.execution import is_read_only_built_in
+from catalog_plugin.analysis.rules.subject import Subject
+from catalog_plugin.model import Problem, Skill
+from catalog_plugin.scan import fields
+from catalog_plugin.suggest import closest
+
+
+def context_value(subject: Subject[Skill]) -> Iterator[Problem]:
+    value = subject.fields.get("context")
+    if value not in (None, "fork", "inline"):
+        shown = f"`context: {fields.text(value)[:40]}`" if fields.text(value) else "This `context`"
+        message = f"{shown} runs inline. Only the exact value `fork` forks."
+        yield subject.problem(
+            "context-not-fork", "context", message, "Write `context: fork`, or remove the line."
+        )
+
+
+def misplaced_fork(subject: Subject[Skill]) -> Iterator[Problem]:
+    if subject.entry.execution.mode == "fork":
+        return
+    fix = "Make `context: fork` a top-level line of the frontmatter."
+    if fields.mapping(subject.fields.get("metadata")).get("context") == "fork":
+        yield subject.problem(
+            "misplaced-fork", "metadata", "Under `metadata`, `context: fork` does nothing.", fix
+        )
+    elif subject.fields.get("fork") is True:
+        yield subject.problem("misplaced-fork", "fork", "`fork: true` does nothing.", fix)
+    elif (line := subject.inspection.fork_in_prose_at) and not subject.file.source.lost_frontmatter:
+        yield subject.problem("misplaced-fork", line, "In the body, `context: fork` is only text.", fix)
+
+
+def settings_without_fork(subject: Subject[Skill]) -> Iterator[Problem]:
+    if subject.fields.get("context") not in (None, "inline"):
+        return
+    for key in ("agent", "background"):
+        if subject.fields.get(key) not in (None, ""):
+            message = f"`{key}` does nothing without `context: fork`: the skill runs inline."
+            yield subject.problem(
+                "setting-needs-fork", key, message, f"Add `context: fork`, or remove `{key}`."
+            )
+
+
+def unknown_agent(subject: Subject[Skill]) -> Iterator[Problem]:
+    runs, written = subject.entry.execution, fields.text(subject.fields.get("agent"))
+    if runs.mode == "inline" or not written or written == runs.agent:
+        return
+    meant = _meant_agent(subject, written)
+    hint = f" Did you mean `{meant}`?" if meant else ""
+    if runs.agent is None:
+        message = f"Its plugin has no agent `{written}`, so the skill refuses to run.{hint}"
+        fix = f"Write `agent: {meant}`." if meant else "Add the agent to the plugin, or remove `agent`."
+        yield subject.problem("missing-plugin-agent", "agent", message, fix)
+    else:
+        message = (
+            f"No agent `{written}` loads here, so `{runs.agent}` runs the skill, and it can write.{hint}"
+        )
+        fix = f"Write `agent: {meant}`." if meant else "Add the agent, or list it under `external_agents`."
+        yield subject.problem("unknown-agent", "agent", message, fix)
+
+
+def _meant_agent(subject: Subject[Skill], written: str) -> str | None:
+    bare = written.rpartition(":")[2]
+    agents = sorted(subject.directory.agent_files, key=lambda agent: agent.plugins != subject.file.plugins)
+    for agent in agents:
+        if agent.registrations and bare in (agent.name, posixpath.basename(agent.source.path)[:-3]):
+            return agent.registrations[0].name if agent.registrations[0].name != written else None
+    return closest(written, subject.directory.agent_names(subject.file))
+
+
+def fork_cannot_ask(subject: Subject[Skill]) -> Iterator[Problem]:
+    skill = subject.entry
+    at = subject.inspection.ask_tool_at or (
+        "allowed-tools" if claude_code.ASK_TOOL in skill.allowed_tools else None
+    )
+    if skill.execution.mode == "fork" and at:
+        message = f"The skill counts on `{claude_code.ASK_TOOL}`, which no fork has."
+        yield subject.problem(
+            "fork-cannot-ask", at, message, "Take the answer as an argument, or run it inline."
+        )
+
+
+def fork_lacks_tool(subject: Subject[Skill]) -> Iterator[Problem]:
+    skill, runs = subject.entry, subject.entry.execution
+    if runs.agent is None:
+        return
+    wanted = dict.fromkeys(map(fields.tool_name, skill.allowed_tools))
+    denied = {claude_code.ASK_TOOL, *map(fields.tool_name, skill.disallowed_tools)}
+    known = claude_code.BACKGROUND_TOOLS | claude_code.FOREGROUND_TOOLS | claude_code.SUBAGENTS_LACK
+    causes: dict[tuple[str, str], list[str]] = {}
+    for tool in wanted:
+        if tool in known and tool not in denied and not runs.tools.has(tool):
+            causes.setdefault(_cause(skill, tool), []).append(tool)
+    for (cause, fix), tools in causes.items():
+        message = f"The skill pre-approves `{'`, `'.join(tools)}`, which {cause}."
+        yield subject.problem("fork-lacks-tool", "allowed-tools", message, fix)
+    edits_unasked = skill.fork.edits_files and not claude_code.EDIT_TOOLS & wanted.keys()
+    if edits_unasked and is_read_only_built_in(runs):
+        message = f"The body asks for files to be written, and `{runs.agent}` has no Edit or Write."
+        yield subject.problem("fork-lacks-tool", "agent", message, "Remove `agent`, or have it only report.")
+
+
+def _cause(skill: Skill, tool: str) -> tuple[str, str]:
+    if tool in claude_code.SUBAGENTS_LACK:
+        return "no fork has", "Run it inline, or do without the tool."
+    if skill.execution.background and tool in claude_code.FOREGROUND_TOOLS:
+        return "a background fork does not have", "Add `background: false`."
+    return (
+        f"the agent `{skill.execution.agent}` does not have",
+        "Choose an agent that has it, or do without it.",
+    )
+
+
+def fork_verdict(subject: Subject[Skill]) -> Iterator[Problem]:
+    skill, verdict = subject.entry, subject.entry.fork
+    if skill.execution.mode == "fork" and verdict.verdict == "unsuitable" and verdict.clear:
+        at = verdict.evidence[0].line if verdict.evidence else "context"
+        message = f"It forks, but does not suit a fork. {verdict.summary}"
+        yield subject.problem("unsuitable-fork", at, message, skill.advice.headline)
+    elif skill.execution.mode == "inline" and verdict.verdict == "recommended":
+        fix = f"Add `{'`, `'.join(skill.advice.frontmatter.splitlines())}`."
+        yield subject.problem(
+            "fork-recommended", 1, f"It runs inline, but suits a fork. {verdict.summary}", fix
+        )
+
+
+CHECKS = (
+    context_value,
+    misplaced_fork,
+    settings_without_fork,
+    unknown_agent,
+    fork_cannot_ask,
+    fork_lacks_tool,
+    fork_verdict,
+)

@@ -1,0 +1,55 @@
+"""The `skills-catalog` command."""
+
+import io
+import sys
+from importlib import import_module
+from typing import Any
+
+import click
+
+from catalog_plugin import __version__
+from catalog_plugin.errors import CatalogError
+
+# Each command's module is imported when it runs, so that `check` never pays for MkDocs.
+_COMMANDS = {
+    "build": "site",
+    "serve": "site",
+    "list": "listing",
+    "check": "check",
+    "diff": "diff",
+    "init": "init",
+    "measure": "measure",
+}
+
+
+class _CouldNotRun(click.ClickException):
+    exit_code = 2
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            return None
+        command: click.Command = getattr(
+            import_module(f"{__name__}.{_COMMANDS[cmd_name]}"), f"{cmd_name}_command"
+        )
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except CatalogError as error:
+            raise _CouldNotRun(str(error)) from None
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__)
+def main() -> None:
+    """A handbook of a repository's Claude Code skills: what each will really do, and what it costs."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(
+            encoding="utf-8", errors="replace"
+        )  # whatever the locale, since programs read it

@@ -1,0 +1,100 @@
+"""The catalog for programs: `list --format json` and catalog.json."""
+
+import json
+from dataclasses import asdict
+from typing import Any
+
+from catalog_plugin import claude_code
+from catalog_plugin.analysis.budget import default_fit
+from catalog_plugin.model import Agent, Catalog, Entry, Finding, Skill
+from catalog_plugin.project import Project
+
+SCHEMA = 1
+
+
+def catalog_json(catalog: Catalog, project: Project, *, private: bool = False) -> str:
+    """`private` adds the paths that git ignores or the options exclude."""
+    options = project.options
+    fit = default_fit(catalog, options.context_window, options.tokenizer)
+    data = {
+        "schema": SCHEMA,
+        "client": claude_code.CHECKED_VERSION,
+        "skills": [_skill(skill, project) for skill in catalog.skills],
+        "agents": [_agent(agent, project) for agent in catalog.agents],
+        "plugins": [
+            {
+                "name": plugin.name,
+                "description": plugin.description,
+                "path": plugin.root,
+                "remote": plugin.remote,
+                "url": project.page_url(plugin.page) if plugin.page else None,
+            }
+            for plugin in catalog.plugins
+        ],
+        "budget": {
+            "context_window": options.context_window,
+            "characters": fit.budget,
+            "wanted": fit.wanted,
+            "kept": [line.name for line in fit.kept],
+            "cut": [line.name for line in fit.cut],
+        },
+        "findings": [finding_json(finding) for finding in catalog.findings],
+        "skipped": [
+            {"path": s.path, "reason": s.reason} for s in catalog.skipped if private or not s.private
+        ],
+    }
+    return json.dumps(data, ensure_ascii=False)
+
+
+def finding_json(finding: Finding) -> dict[str, Any]:
+    return {key: getattr(finding, key) for key in ("rule", "severity", "path", "line", "message", "fix")}
+
+
+def _entry(entry: Entry, project: Project) -> dict[str, Any]:
+    return {
+        "path": entry.path,
+        "kind": entry.kind,
+        "name": entry.name,
+        "description": entry.description,
+        "url": project.page_url(entry.page),
+        "scope": entry.scope,
+        "plugins": entry.plugins,
+        "hooks": entry.hooks,
+        "measured": [asdict(measured) for measured in entry.measured],
+    }
+
+
+def _skill(skill: Skill, project: Project) -> dict[str, Any]:
+    verdict = skill.fork
+    return _entry(skill, project) | {
+        "commands": skill.names,
+        "user_invocable": skill.user_invocable,
+        "model_invocable": skill.model_invocable,
+        "listing": skill.listing,
+        "mode": skill.execution.mode,
+        "agent": skill.execution.agent,
+        "background": skill.execution.background,
+        "model": skill.execution.model,
+        "allowed_tools": skill.allowed_tools,
+        "shell_commands": [command.text for command in skill.shell_commands],
+        "cost": vars(skill.cost),
+        "fork": {
+            "verdict": verdict.verdict,
+            "reason": verdict.reason,
+            "evidence": [{"line": quote.line, "text": quote.text} for quote in verdict.evidence],
+            "summary": verdict.summary,
+            "sure": verdict.sure,
+            "overruled": verdict.overruled is not None,
+            "advice": vars(skill.advice),
+        },
+    }
+
+
+def _agent(agent: Agent, project: Project) -> dict[str, Any]:
+    return _entry(agent, project) | {
+        "names": agent.names,
+        "model": agent.model,
+        "tools": agent.tools.only,
+        "preloads": [preload.name for preload in agent.preloads if not preload.skipped_because],
+        "cost": {"always_on": agent.always_on, "body": agent.prompt_tokens},
+    }
