@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from catalog_plugin.tokens import weights
 from catalog_plugin.tokens.estimate import estimate
 from catalog_plugin.tokens.exact import count_exactly, require_ctok
 
@@ -26,5 +27,6 @@ class TokenCounter:
     def __call__(self, text: str) -> int:
         if not text:
             return 0
-        count = count_exactly if self.exact else estimate
-        return max(1, count(text, self.tokenizer))
+        if self.exact:
+            return max(1, count_exactly(text, self.tokenizer))
+        return max(1, estimate(text, weights.load(self.tokenizer)))
