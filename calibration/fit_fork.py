@@ -18,8 +18,10 @@ from fork_priors import PRIORS
 from scipy.optimize import minimize
 
 from catalog_plugin.analysis.fork import weights as shipped
+from catalog_plugin.analysis.fork.observation import Observation
+from catalog_plugin.analysis.fork.reading import Reading
 from catalog_plugin.analysis.fork.scoring import BIAS, Question, Weights
-from catalog_plugin.analysis.fork.verdict import Observation, conclude, observe
+from catalog_plugin.analysis.fork.verdict import conclude
 from catalog_plugin.claude_code import SKILL_FILE
 from catalog_plugin.model import VERDICTS, ForkVerdict, SupportFile
 from catalog_plugin.scan.frontmatter import read_source
@@ -59,7 +61,9 @@ def read_examples(labels: Path, corpus: Path) -> list[Example]:
         for row in csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE):
             path = corpus / row["repo"] / row["path"]
             source = read_source(row["path"], path.read_bytes())
-            observation = observe(source, outline(source.readable_body, source.body_line), _files(path))
+            observation = Observation(
+                Reading(source, outline(source.readable_body, source.body_line), _files(path))
+            )
             label = row["reason"] if row["verdict"] == "unsuitable" else row["verdict"]
             sure = row.get("sure") != "no"
             examples.append(Example(row["repo"], row["path"], row["verdict"], label, sure, observation))
@@ -87,7 +91,7 @@ def _fit_question(question: Question, examples: Sequence[Example], say: Any) -> 
     yes, no = ANSWERS[question]
     names = list(PRIORS[question])
     prior = np.array(list(PRIORS[question].values()))
-    seen = np.array([[1.0 if n == BIAS else e.observation.strengths[n] for n in names] for e in examples])
+    seen = np.array([[1.0 if n == BIAS else e.observation[n].strength for n in names] for e in examples])
     answers = np.array([float(example.label in yes) for example in examples])
     say = say * np.array([example.label in yes + no for example in examples])
 

@@ -16,7 +16,32 @@ _SCRIPTS = {
     "other": "\u0370-\u03ff\u0530-\u10ff\uac00-\ud7af\u1ea0-\u1eff",
 }
 _ENGLISH = frozenset(
-    "the and of to for with that this is are it from when use each every not you your or be on by if".split()
+    [
+        "the",
+        "and",
+        "of",
+        "to",
+        "for",
+        "with",
+        "that",
+        "this",
+        "is",
+        "are",
+        "it",
+        "from",
+        "when",
+        "use",
+        "each",
+        "every",
+        "not",
+        "you",
+        "your",
+        "or",
+        "be",
+        "on",
+        "by",
+        "if",
+    ]
 )
 # Function words of Spanish, Portuguese, French, Italian, German, Dutch, Polish, Turkish, Indonesian and
 # the Nordic languages that are no English words.

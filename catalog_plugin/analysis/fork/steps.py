@@ -9,9 +9,11 @@ from catalog_plugin.analysis.fork.reading import MOST_HITS, Hit, Part
 Standing = Literal["firm", "conditional", "fallback", "void"]
 
 _SENTENCE_END = re.compile(r"[.!?](?: |$)|[。！？\n]")
-_CLAUSE_END = re.compile(r"[,;:，；：、—–(]| - | but | then |\bи ")
+_CLAUSE_END = re.compile(r"[,;:，；：、—–(]| - | but | then | and |\bи ")
+_INTERJECTION = re.compile(r"(?:(?<=not)|(?<=never)), [^,]{1,40}, ")
+_INDIRECT_QUESTION = re.compile(r" ?(?:if (?:they|you|he|she)|when (?:to|they))\b")
 _REACH = 240
-_NEGATION_REACH = 32
+_NEGATION_REACH = 64
 
 
 class Step(NamedTuple):
@@ -30,19 +32,26 @@ def affirmed(part: Part, cue: str) -> list[Hit]:
 
 def _standing(part: Part, span: Span) -> Standing:
     start, end = span
-    before = _SENTENCE_END.split(part.text[max(start - _REACH, 0) : start])[-1]
+    earlier = part.text[max(start - _REACH, 0) : start]
+    before = _SENTENCE_END.split(earlier)[-1]
     after = _SENTENCE_END.split(part.text[end : end + _REACH], 1)[0]
     sentence = Searchable(before + part.text[start:end] + after, part.language)
     if _is_negated(part, span) or sentence.find("closing"):
         return "void"
-    # "Ask whether" and "ask if" introduce the question, not a condition on asking it.
-    trailing = "" if after.lstrip().startswith("if") and "you" in after else after
+    if earlier.endswith("? "):
+        return "conditional"  # "No path given? Ask."
+    if part.text.startswith(("if ", "only "), start):
+        return "firm"  # the condition is the user's consent itself
+    # In "ask the user if they agree", "if" opens the question and is no condition on asking it.
+    trailing = "" if _INDIRECT_QUESTION.match(after) else after
     context = Searchable(f"{_introduction(part, start)} {before} {trailing}", part.language)
-    conditions = context.find("condition")
-    if not conditions or (context.find("skipped_by_flag") and part.language != "english"):
-        return "firm"
+    conditions = context.find("condition")[len(context.find("completion")) :]
     if context.find("skipped_by_flag"):
         return "firm"
+    if not conditions:
+        # A table's row, an option's line and "or ask" each describe one case among several.
+        in_row = part.blocks[part.index_at(start)].kind == "row"
+        return "conditional" if in_row or before.endswith(" or ") or before.startswith("`--") else "firm"
     if context.find("fallback"):
         return "fallback"
     leads = conditions[0][0] < len(context.text) - len(trailing)
@@ -68,7 +77,7 @@ def _is_negated(part: Part, span: Span) -> bool:
         follows = native_pattern("japanese", "negation")
         return bool(follows and follows.match(part.text[end : end + _NEGATION_REACH]))
     before = _SENTENCE_END.split(part.text[max(start - _NEGATION_REACH, 0) : start])[-1]
-    clause = _CLAUSE_END.split(before)[-1]
+    clause = _CLAUSE_END.split(_INTERJECTION.sub(" ", before))[-1]
     # In "do not go on until the user agrees" the negation belongs to going on.
     if not clause or part.text.startswith(("until", "пока", "未经"), start):
         return False

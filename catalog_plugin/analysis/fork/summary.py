@@ -28,6 +28,8 @@ _FINDINGS: Mapping[str, Mapping[str, str]] = {
         "brief_rules": "It states facts or rules",
         "code_samples": "It teaches by code samples",
         "command_menu": "It is a menu of commands",
+        "menu_headings": "It is a menu of commands or workflows",
+        "script_menu": "It is a menu of scripts",
         "persona": "It describes a role to play",
     },
     "interactive": {

@@ -10,12 +10,12 @@ from catalog_plugin.analysis.fork.phrases import english
 
 Span = tuple[int, int]
 
-_WORD = re.compile(r"[a-z][a-z_'-]*")
-_CLAUSE_START = re.compile(
-    r"(?:\A|[\n.!?:;,—–)→]|\b(?:and|then|first|next|now|please|always|also|finally|must|will|skill|[a-z]{3,14}ly))"
-    r"[^a-z\n`\"“(/]{0,8}\Z"
+_ONLY_WORDS = bytes(byte if byte in b"abcdefghijklmnopqrstuvwxyz_'-" else 32 for byte in range(256))
+_CLAUSE_OPENERS = frozenset(
+    {"and", "then", "first", "next", "now", "please", "always", "also", "must", "will", "skill"}
 )
-_CLAUSE_START_REACH = 24
+_CLAUSE_START = re.compile(r"(?:\A|[\n.!?:;,—–)→。，：])[^a-z\n`\"“(/]{0,8}\Z")
+_CLAUSE_START_REACH = 10
 
 
 class _Phrase(NamedTuple):
@@ -23,47 +23,62 @@ class _Phrase(NamedTuple):
     rest: str
 
 
+class _Index(NamedTuple):
+    first_words: frozenset[str]
+    phrases: dict[str, list[_Phrase]]
+
+
 class Searchable:
-    """Text split into words once, so that each cue costs a set intersection."""
+    """Text split into words once, so that a cue that is absent costs one set operation."""
 
     def __init__(self, text: str, language: Language) -> None:
         self.text = text
         self.language = language
-        self.words = frozenset(_WORD.findall(text))
+        # Each character keeps its place, one to the right, so " word " is found at the word's own offset.
+        spaced = f" {text} ".encode("ascii", "replace").translate(_ONLY_WORDS).decode()
+        self._spaced = spaced.replace(" '", "  ").replace("' ", "  ")
+        self._words = frozenset(self._spaced.split())
         self._found: dict[str, list[Span]] = {}
 
     def find(self, cue: str) -> list[Span]:
         """Where the cue occurs, in order. English is always tried: skills in other languages mix it in."""
-        if cue not in self._found:
-            spans = self._english(cue)
-            if pattern := native_pattern(self.language, cue):
-                spans.update(found.span() for found in pattern.finditer(self.text))
-            self._found[cue] = sorted(spans.items())
-        return self._found[cue]
+        found = self._found.get(cue)
+        if found is None:
+            index = _index(cue)
+            found = []
+            for word in self._words & index.first_words:
+                self._collect(word, index.phrases[word], found)
+            if self.language != "english" and (pattern := native_pattern(self.language, cue)):
+                found += [match.span() for match in pattern.finditer(self.text)]
+            found.sort()
+            self._found[cue] = found
+        return found
 
-    def _english(self, cue: str) -> dict[int, int]:
-        text, index = self.text, _index(cue)
-        spans: dict[int, int] = {}
-        for word in self.words & index.first_words:
-            start = text.find(word)
-            while start >= 0:
-                end = start + len(word)
-                if text[start - 1 : start] not in _IN_WORD and text[end : end + 1] not in _IN_WORD:
-                    for phrase in index.phrases[word]:
-                        rest = _rest(phrase.rest).match(text, end)
-                        if rest and (not phrase.opens_clause or _opens_clause(text, start)):
-                            spans[start] = rest.end()
-                            break
-                start = text.find(word, end)
-        return spans
+    def _collect(self, word: str, phrases: list[_Phrase], found: list[Span]) -> None:
+        needle = f" {word} "
+        start = self._spaced.find(needle)
+        while start >= 0:
+            end = start + len(word)
+            for opens_clause, rest in phrases:
+                if opens_clause and not self._opens_clause(start):
+                    continue
+                if not rest:
+                    found.append((start, end))
+                    break
+                if match := _rest(rest).match(self.text, end):
+                    found.append((start, match.end()))
+                    break
+            start = self._spaced.find(needle, end)
 
-
-_IN_WORD = frozenset("abcdefghijklmnopqrstuvwxyz_-")
-
-
-class _Index(NamedTuple):
-    first_words: frozenset[str]
-    phrases: dict[str, list[_Phrase]]
+    def _opens_clause(self, start: int) -> bool:
+        text = self.text
+        if start == 0 or text[start - 1] == "\n":
+            return True
+        if text[start - 1] == " " and text[start - 2].isalpha():
+            previous = self._spaced[max(start - 16, 0) : start].rpartition(" ")[2]
+            is_adverb = previous.endswith("ly") and previous not in ("apply", "supply", "reply", "only")
+            return is_adverb or previous in _CLAUSE_OPENERS or text.endswith("is to ", 0, start)
+        return _CLAUSE_START.search(text, max(start - _CLAUSE_START_REACH, 0), start) is not None
 
 
 @cache
@@ -71,20 +86,15 @@ def _index(cue: str) -> _Index:
     phrases: dict[str, list[_Phrase]] = {}
     for written in english.PHRASES[cue]:
         first_words, _, rest = written.removeprefix("^").partition(" ")
+        phrase = _Phrase(written.startswith("^"), rest)
         for word in first_words.split("/"):
-            phrases.setdefault(word, []).append(_Phrase(written.startswith("^"), rest))
+            phrases.setdefault(word, []).append(phrase)
     return _Index(frozenset(phrases), phrases)
 
 
 @cache
 def _rest(pattern: str) -> re.Pattern[str]:
-    return re.compile(rf" ?+{pattern}(?:(?<![a-z])|(?![a-z]))" if pattern else "")
-
-
-def _opens_clause(text: str, start: int) -> bool:
-    if start == 0 or text[start - 1] == "\n":
-        return True
-    return _CLAUSE_START.search(text, max(start - _CLAUSE_START_REACH, 0), start) is not None
+    return re.compile(rf" ?+{pattern}(?:(?<![a-z])|(?![a-z]))")
 
 
 @cache

@@ -20,19 +20,21 @@ def _verbs(words: str) -> str:
     return "/".join(forms)
 
 
-_INVESTIGATE = """analyze analyse assess audit benchmark compare count critique detect diagnose discover
-    evaluate examine explore find grade identify inspect investigate map measure mine profile research review
-    scan score search study summarise summarize survey synthesize tally trace triage"""
-_EDIT = """add annotate append apply bootstrap bump change convert correct create delete draft edit export fix
-    format generate init initialise initialize insert migrate modify move patch refactor regenerate remove
-    rename reorganize repair replace rewrite save scaffold simplify sync translate turn update upgrade
-    write"""
-_OPERATE = """archive cancel clean close commit compile deploy display download install kill launch list merge
-    open post print publish push rebase release reset restart revert send show start stop submit tag
-    uninstall upload"""
-_PROCEED = """calculate call capture check classify collect compute confirm copy determine execute extract
-    fetch gather get give grep group invoke load locate look output parse perform present produce rank read
-    record report return run sort spawn tell validate verify"""
+_INVESTIGATE = """analyse analyze assess audit benchmark compare count critique detect diagnose discover
+    evaluate examine explore find grade identify inspect investigate map measure mine
+    profile query research review scan score search study summarise summarize survey
+    synthesize tally trace triage"""
+_EDIT = """add annotate append apply bootstrap bump change convert correct create delete draft
+    edit export fix format generate init initialise initialize insert migrate modify move
+    patch refactor regenerate remove rename reorganize repair replace rewrite save
+    scaffold simplify sync translate turn update upgrade write"""
+_OPERATE = """archive cancel clean close commit compile deploy display download install kill launch
+    list merge open post print publish push rebase release reset restart revert send show
+    start stop submit tag uninstall upload"""
+_PROCEED = """answer calculate call capture check classify collect compute confirm copy determine
+    execute extract fetch gather get give grep group invoke load locate look output parse
+    perform present produce rank read record reply report return run say sort spawn tell
+    validate verify"""
 
 _USER = r"(?:the |your |a )?(?:user|human|developer|requester|operator|author|customer)s?\b(?!'| stor|-)"
 _WHOM = rf"(?:{_USER}|them\b|me\b)"
@@ -59,24 +61,29 @@ PHRASES: dict[str, tuple[str, ...]] = {
         "^" + _verbs("build configure design develop implement integrate manage optimize optimise work use"),
     ),
     "inquiry": (
-        _any("""analysis analyze analyzes analyse analyses analyzing analyzer assess assesses assessment audit
-        audits auditing auditor critique diagnose diagnostic diagnostics evaluate evaluates findings
-        investigate investigates investigation recommendations report reports research researcher review
-        reviews reviewer scan scans scanner statistics stats summarise summarize summarizes summary
-        gaps risks vulnerabilities"""),
+        _any("""analyse analyses analysis analyst analyze analyzer analyzes analyzing assess assesses
+        assessment audit auditing auditor audits critique diagnose diagnostic diagnostics
+        discovery evaluate evaluates exploration findings gaps inventory investigate
+        investigates investigation recommendations report reports research researcher review
+        reviewer reviews risks scan scanner scans statistics stats summarise summarize
+        summarizes summary vulnerabilities"""),
     ),
     "making": (
-        _any("""add bump commit convert converter create creator deploy edit fix generate generator init
-        install migrate publish push refactor release remove rename scaffold setup sync update writer"""),
+        _any("""add bump commit convert converter create creator deploy edit fix generate generator
+        init install migrate publish push refactor release remove rename scaffold setup sync
+        update writer"""),
     ),
     "knowledge": (
-        _any("""cheatsheet conventions covering covers expertise fundamentals guidance guide guideline
-        guidelines handbook idiomatic idioms knowledge methodologies patterns playbook practices primer
-        principles reference standards strategies teaches techniques tips basics glossary"""),
+        _any("""basics cheat cheatsheet conventions covering covers expertise fundamentals glossary
+        guidance guide guideline guidelines handbook idiomatic idioms knowledge methodologies
+        patterns playbook practices primer principles reference standards strategies teaches
+        techniques tips"""),
         r"^master/understand/learn/guides",
         r"how to",
         r"style rules",
         r"house style",
+        r"background (?:on|context|information)",
+        r"system/domain/project context",
     ),
     "technology": (
         _any("api apis cli framework frameworks library libraries sdk sdks syntax toolkit platform"),
@@ -99,7 +106,8 @@ PHRASES: dict[str, tuple[str, ...]] = {
     "expert": (_any("expert specialist senior persona advisor coach mentor"),),
     "assignment": (
         r"your (?:task|job|goal|mission|assignment) is(?! to help)",
-        r"the (?:given|specified|provided|supplied|named|target) [a-z]+",
+        r"given/specified/provided/supplied/named/target (?:(?<=the given )|(?<=the named )|(?<=the target )"
+        r"|(?<=the provided )|(?<=the supplied )|(?<=the specified ))[a-z]+",
         r"current (?:branch|repo|repository|project|directory|diff|changes|pr)",
         r"this (?:repo|repository|codebase|pull request)",
         r"staged/uncommitted (?:changes|files)",
@@ -124,14 +132,20 @@ PHRASES: dict[str, tuple[str, ...]] = {
         r"response (?:format|structure)",
     ),
     "guide_heading": (
-        _any("""advanced anti-patterns basic basics capabilities concepts conventions fundamentals gotchas
-        mistakes pattern patterns pitfalls practices principles recipes syntax techniques tips strategies
-        features installation resources philosophy choosing vs guide guidelines style naming glossary"""),
+        _any("""advanced anti-patterns basic basics capabilities choosing concepts conventions
+        features fundamentals glossary gotchas guide guidelines installation mistakes naming
+        pattern patterns philosophy pitfalls practices principles recipes resources strategies
+        style syntax techniques tips vs"""),
         r"quick (?:start|reference)",
         r"common (?!issues|errors)",
         r"getting started",
         r"decision (?:tree|guide|matrix|framework)",
         r"api/command/commands/cli reference",
+    ),
+    "menu_heading": (
+        _any("workflows commands operations scenarios tools scripts tasks options methods modes endpoints"),
+        r"use cases?",
+        r"^workflow/pattern/scenario/recipe/option/method/approach [0-9a-f]",
     ),
     "aside_heading": (
         _any("example examples sample samples template templates troubleshooting anti-patterns faq"),
@@ -143,18 +157,24 @@ PHRASES: dict[str, tuple[str, ...]] = {
         r"common (?:mistakes|pitfalls|issues)",
     ),
     "dialogue_heading": (
-        _any("interview approval confirmation clarify clarifying clarification interactive intake ask"),
+        _any(
+            """approval ask checkpoint clarification clarify clarifying confirmation intake
+        interactive interview"""
+        ),
         r"gather/collect/understand (?:the )?(?:requirements|context|information|inputs?|preferences|intent)",
         r"user (?:input|review|feedback|choice|decision|selection)",
-        r"discovery questions",
+        r"questions (?![a-z])",
     ),
     # What the work is like
     "report": (
-        r"report/reports (?:back|the|each|every|all|any|what|which|on|only|findings|them|it|a|how|whether)",
+        r"report/reports (?:back|the|each|every|all|any|what|which|on|only|findings|them|it|a|how|whether"
+        r"|as|in)",
         r"produce/generate/return/write/output/present/give/provide/compile/deliver/create/reply/respond"
         r" (?:[\w-]+ ){0,4}(?:report|summary|findings|assessment|analysis|verdict|answer|digest|overview)",
         _any("findings summarise summarize"),
         r"executive summary",
+        r"statistics",
+        r"answer (?:the question|with|it)",
         r"cite/citing (?:the |your |each )?(?:sources?|files?|sections?|pages?)",
     ),
     "grading": (
@@ -163,12 +183,14 @@ PHRASES: dict[str, tuple[str, ...]] = {
         r"file (?:and|path and) line",
     ),
     "sweep": (
-        r"every/each/all (?:[\w-]+ ){0,2}(?:files?|modules?|dependenc(?:y|ies)|commits?|logs?|sources|tests)",
-        r"entire/whole/full (?:[\w-]+ )?(?:codebase|repo|repository|project|diff|suite|history)",
+        r"every/each/all (?:[\w-]+ ){0,2}(?:files?|modules?|dependenc(?:y|ies)|commits?|logs?|sources|tests"
+        r"|changes|symbols?|packages?|endpoints?)",
+        r"entire/whole/full (?:[\w-]+ )?(?:codebase|repo|repository|project|diff|suite|history|build)",
         r"search/scan/grep/explore/analyze/analyse/read/audit/across/through"
-        r" (?:[\w-]+ ){0,2}(?:codebase|repo|repository|web|logs|diff|history|sources|docs|documentation)",
+        r" (?:[\w-]+ ){0,2}(?:codebase|repo|repository|web|logs|diff|history|sources?|docs|documentation)",
         _any("websearch webfetch subagents"),
         r"in parallel",
+        r"files/manuals/documents (?:in|under) [`$\w-]{1,40}(?:/|arguments)",
     ),
     "hands_off": (
         r"do/does/must not (?:edit|modify|change|fix|make (?:any )?(?:code )?(?:changes|edits))"
@@ -182,7 +204,8 @@ PHRASES: dict[str, tuple[str, ...]] = {
         r"^edit/modify/update/rewrite/refactor/rename/replace/scaffold/fix/implement/patch/append/insert/bump"
         r"/migrate/reformat/regenerate (?![:|])",
         r"^create/creates/generate/generates/add/adds/delete/remove/write/writes/convert/move/copy"
-        rf" {_NEAR}{{0,60}}?(?:\bfiles?\b|director|folder|project|component|\btests?\b|module|class"
+        rf" (?!(?:\w+ ){{0,3}}(?:report|findings|summary|results)){_NEAR}{{0,60}}?"
+        r"(?:\bfiles?\b|director|folder|project|component|\btests?\b|module|class"
         r"|docstring|comments|import|\w\.[a-z]{2,4}\b)",
         r"apply/make (?:the |all |each |minimal )?(?:fix|fixes|changes?|edits|patch)",
     ),
@@ -198,13 +221,15 @@ PHRASES: dict[str, tuple[str, ...]] = {
     ),
     # The user as a party to the work
     "ask": (
-        rf"ask/asks/asking/interview/consult/quiz {_WHOM}",
+        rf"ask/interview/consult/quiz {_WHOM}",
+        rf"^asks/asking/interviews {_WHOM}",
+        rf"by asking {_WHOM}",
+        r"^ask :? ?[\"“]_*[\"”]",
         rf"^prompt {_USER}",
         r"^ask (?:for|which|what|whether|if|about|how|where|who|before|one|these|the following|each|a few)",
-        r"^ask (?=[:\"“])",
         r"ask/asks/asking (?:[\w-]+ ){0,3}(?:clarifying|follow-up|targeted|probing) questions?",
         rf"confirm/check/clarify/verify/discuss/agree/iterate/work/review {_NEAR}{{0,50}}?with {_USER}",
-        rf"let/have {_WHOM} (?:choose|pick|select|decide|confirm|review|approve|adjust|answer)",
+        rf"let/have {_WHOM} (?:choose|pick|select|decide|confirm|approve|adjust|answer)",
         rf"walk/guide/guides/walks {_WHOM} through",
         rf"get/gather/collect/request/obtain {_NEAR}{{0,30}}?from {_USER}",
         r"offer/present (?:[\w-]+ ){0,3}(?:options|choices)",
@@ -213,20 +238,25 @@ PHRASES: dict[str, tuple[str, ...]] = {
     "wait": (
         rf"wait/waits/await/pause/pauses/stop (?:here )?(?:for |until )?{_WHOSE}(?:{_REPLY}|{_WHOM})",
         r"wait/await (?:for )?(?:their|my) (?:response|input)",
-        rf"get/obtain/request/seek/require/requires/ask (?:for )?{_WHOSE}{_CONSENT}",
+        rf"get/obtain/request/seek/ask (?:for )?{_WHOSE}{_CONSENT}",
         rf"until/once/after/upon (?:{_USER}|they|i) (?:has |have |explicitly ){{0,2}}{_AGREES}",
-        rf"only/or (?:if |when )?{_USER} (?:explicitly )?(?:approv|confirm|agree)[a-z]*",
+        rf"only (?:if|when) {_USER} (?:explicitly )?(?:approv|confirm|agree)[a-z]*",
+        rf"if {_NEAR}{{0,30}}? or {_USER} (?:approv|confirm|agree)[a-z]*",
         r"after/upon/on/until (?:explicit |user |their ){0,2}(?:approval|confirmation)",
         r"not/never/don't (?:[\w-]+ ){1,6}without (?:first )?"
         rf"(?:{_WHOSE}{_CONSENT}|asking|confirming)",
         r"^confirm before",
+        rf"present/show/submit/propose {_NEAR}{{0,60}}?for {_WHOSE}(?:approval|confirmation|sign-?off)",
+        r"^once (?:approved|confirmed),",
         r"one question (?:at a time|per)",
         r"questions (?:one at a time|one by one)",
     ),
     "reply": (
-        rf"if/when (?:{_USER}|they) (?:approves?|confirms?|agrees?|declines?|accepts?|rejects?|says? (?:yes|no)"
+        rf"if/when (?:{_USER}|they) (?:approves?|confirms?|agrees?|declines?|accepts?|rejects?|says? (?:yes"
+        r"|no)"
         r"|chooses?|selects?|picks?)",
         r"their/user's (?:answers?|responses?|choices?|selection|feedback|reply)",
+        rf"require/requires {_WHOSE}{_CONSENT}",
         r"user/human (?:approval|confirmation|approved|confirmed|selected|chose)",
         r"^if (?:approved|confirmed|declined|yes)",
     ),
@@ -234,11 +264,12 @@ PHRASES: dict[str, tuple[str, ...]] = {
         r"would/do you (?:like|want|prefer|have)",
         r"shall/should i",
         r"want me to",
-        r"what/what's/who/which (?:is |are )?your",
+        rf"you/your {_NEAR}{{0,80}}\?",
     ),
     "dialogue": (
-        _any("""interactively interactive interview interviews wizard socratic collaborative collaboratively
-        conversational dialogue brainstorm brainstorming guided quiz walkthrough coaching"""),
+        _any("""brainstorm brainstorming coaching collaborative collaboratively conversational
+        dialogue guided interactive interactively interview interviews quiz socratic
+        walkthrough wizard"""),
         rf"guide/guides/walk/walks (?:{_WHOM}|you) through",
         rf"ask/asks/asking (?:{_WHOM}|(?:\w+ )?questions)",
         r"with/after/for (?:user |your )?(?:approval|confirmation)",
@@ -255,7 +286,11 @@ PHRASES: dict[str, tuple[str, ...]] = {
         multiple several needed necessary omitted invalid vague doubt stuck blocked otherwise nothing"""),
         r"more than one",
     ),
-    "skipped_by_flag": (r"unless/without/or (?:the |run with |given )?`?--?[a-z]+",),
+    "completion": (r"when (?:[a-z']+ ){0,4}(?:ready|done|complete|completes|finished|finishes)",),
+    "skipped_by_flag": (
+        r"unless/without/or (?:the |run with |given |invoked with )?`?--?[a-z]+",
+        r"if (?:the )?`?--(?:yes|force|auto[a-z-]*|no-[a-z]+)`? (?:flag )?(?:is|was) (?:not|absent)",
+    ),
     "closing": (
         r"anything/something (?:else|more|further)",
         r"any (?:other|further|more) (?:questions|help)",
@@ -265,13 +300,15 @@ PHRASES: dict[str, tuple[str, ...]] = {
     # The conversation as the material, or as the thing to steer
     "history": (
         r"we/we've (?:have |just |already ){0,2}(?:discussed|agreed|decided|talked|did|done|covered|learned"
-        r"|been (?:discussing|working|doing)|worked)",
+        r"|been (?:discussing|working|doing)|worked|(?<=just )[a-z]+)",
         rf"this/our/current/whole/entire/preceding/previous (?:whole |entire )?{_TALK}",
         r"conversation/session/chat/discussion (?:so far|above)",
         r"review/summarise/summarize/scan/analyze/analyse/reread/re-read/from/over/reflect/compact"
         r" (?:on |back over )?(?:the (?:conversation|chat)(?! (?:window|interface|ui|api))"
         r"|(?:this|the current|our) session)",
-        r"the (?:plan|discussion|proposal|decisions?|error|draft|design|approach) (?:from )?(?:above|earlier)",
+        r"plan/discussion/proposal/decision/decisions/draft/messages (?:from )?(?:above|earlier)",
+        r"previous/earlier/prior/preceding (?:messages|turns|discussion)",
+        r"happened/learned/learnt/done/did/made/discussed/said (?:in|during) (?:this|the current) session",
         r"your/my (?:last|previous|earlier) (?:answer|response|reply|message|output)",
         r"you/you've (?:have )?just (?:wrote|written|made|did|done|built|proposed|said|finished|completed)",
         r"discussed/agreed/decided/said (?:earlier|so far|previously)",
@@ -284,6 +321,9 @@ PHRASES: dict[str, tuple[str, ...]] = {
     ),
     "lasting": (
         r"from (?:now|here|this point) (?:on|onwards?|forward)",
+        r"^going/moving forward,",
+        r"^henceforth",
+        r"all (?:[a-z]+ ){1,2}(?:in|during|for) this (?:session|conversation)",
         r"rest/remainder/duration/end of (?:the|this|our) (?:session|conversation|chat)",
         r"throughout (?:the|this|our) (?:entire |whole )?(?:session|conversation|chat)",
         r"for the (?:whole|entire) (?:session|conversation)",
@@ -293,13 +333,16 @@ PHRASES: dict[str, tuple[str, ...]] = {
         r"stay/stays/remain/remains (?:active|in (?:this |[\w-]+ )?(?:mode|character|effect))",
         rf"until (?:{_USER} |i |you are |you're )?(?:says? |said )?(?:told|[\"“]?stop|otherwise|turned off"
         r"|turns? it off|disabled|deactivated)",
-        r"^enter/activate/switch (?:to |into )?(?:[\w-]+ ){1,2}mode",
     ),
-    "discipline": (
-        _any("test-first test-driven tdd discipline rationalization rationalizations mindset"),
-        r"red-green-refactor",
+    "test_first": (
         r"failing test (?:first|before)",
         r"write (?:the |a )?(?:failing )?tests? (?:first|before)",
+        r"^follow/practise/practice/use (?:strict )?(?:tdd|test-driven|test-first)",
+    ),
+    "discipline": (
+        _any("test-first test-driven tdd discipline mindset"),
+        r"red-green-refactor",
+        r"^enter/activate/switch (?:to |into )?(?:[\w-]+ ){1,2}mode",
         r"before (?:any|every|claiming|you claim|writing any|proposing)",
         r"no (?:exceptions|production code)",
         r"every time you",
