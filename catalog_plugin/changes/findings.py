@@ -1,0 +1,80 @@
+"""Which findings are new, and which are fixed."""
+
+import posixpath
+import re
+from collections.abc import Callable, Hashable, Sequence
+
+from catalog_plugin.changes.pairing import Pair, take_pairs
+from catalog_plugin.changes.reach import folders_above
+from catalog_plugin.model import SEVERITIES, Catalog, Finding
+
+_CODE = re.compile(r"`([^`]*)`")
+# These judge a file as a whole, in words that change with its text, its name or its neighbours.
+_ABOUT_THE_WHOLE_FILE = frozenset(
+    {
+        "agent-not-loaded",
+        "duplicate-name",
+        "file-not-loaded",
+        "fork-recommended",
+        "frontmatter-invalid",
+        "missing-description",
+        "name-differs-from-path",
+        "readme-loaded",
+        "shadowed-name",
+        "unsuitable-fork",
+    }
+)
+
+
+def _topic(finding: Finding) -> str:
+    """The key, link or agent that a finding is about: the first thing that it quotes."""
+    quoted = _CODE.search(f"{finding.message} {finding.fix}")
+    return quoted[1] if quoted and finding.rule not in _ABOUT_THE_WHOLE_FILE else ""
+
+
+# The closest likeness first, so that of two findings of one rule the right one is left over as new.
+_LIKENESSES: Sequence[Callable[[Finding], Hashable]] = (
+    lambda finding: (finding.message, finding.line),
+    lambda finding: finding.message,
+    _topic,
+)
+
+
+def new_and_fixed(
+    before: Catalog, after: Catalog, pairs: Sequence[Pair], moved_files: Callable[[str], bool]
+) -> tuple[tuple[Finding, ...], tuple[Finding, ...]]:
+    """`moved_files` tells whether a path is on one side only."""
+    old, new = list(before.findings), list(after.findings)
+    renamed = {was.path: now.path for was, now in pairs}
+    folders = {
+        posixpath.dirname(was.path): posixpath.dirname(now.path) for was, now in pairs if was.kind == "skill"
+    }
+    entry_paths = {entry.path for entry in (*before.entries, *after.entries)}
+
+    def path_now(path: str) -> str:
+        if path in entry_paths or not moved_files(path):
+            return renamed.get(path, path)
+        folder = next((folder for folder in folders_above(path) if folder and folder in folders), None)
+        return folders[folder] + path.removeprefix(folder) if folder else path
+
+    def match(likeness: Callable[[Finding], Hashable]) -> None:
+        take_pairs(
+            old,
+            new,
+            lambda finding: (finding.path, finding.rule, likeness(finding)),
+            lambda finding: (path_now(finding.path), finding.rule, likeness(finding)),
+        )
+
+    def in_moved_manifest(finding: Finding) -> Hashable:
+        if finding.path in entry_paths or not moved_files(finding.path):
+            return None
+        return posixpath.basename(finding.path), finding.rule, _topic(finding)
+
+    for likeness in _LIKENESSES:
+        match(likeness)
+    take_pairs(old, new, in_moved_manifest)
+    return _gravest_first(new), _gravest_first(old)
+
+
+def _gravest_first(findings: list[Finding]) -> tuple[Finding, ...]:
+    return tuple(sorted(findings, key=lambda finding: SEVERITIES.index(finding.severity)))
