@@ -6,7 +6,7 @@ from typing import Literal
 
 Language = Literal["english", "japanese", "chinese", "russian", "other"]
 
-_SAMPLE_CHARACTERS = 6000
+_SAMPLE_CHARACTERS = 2000
 _SCRIPTS = {
     "kana": "\u3040-\u30ff",
     "han": "\u4e00-\u9fff",
@@ -58,7 +58,7 @@ def detect(prose: str) -> Language:
     sample = prose[:_SAMPLE_CHARACTERS]
     if not sample.isascii() and (language := _by_script(sample)):
         return language
-    words = sample.split()
+    words = sample[: _SAMPLE_CHARACTERS // 2].split()
     if len(_FOREIGN.intersection(words)) < 2:
         return "english"
     foreign = sum(word in _FOREIGN for word in words)

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 from catalog_plugin.analysis.fork.language import Language, detect
@@ -11,7 +12,7 @@ from catalog_plugin.model import Source, SupportFile
 from catalog_plugin.scan import fields
 from catalog_plugin.scan.outline import Block, Outline
 
-_DECLARED_MODE = re.compile(r"`?context: ?fork`?", re.IGNORECASE)
+_DECLARED_MODE = re.compile(r"`?context: ?fork`?")
 _QUOTED = re.compile(
     r"\"[^\"\n]{1,300}\"|“[^“”\n]{1,300}”|「[^「」\n]{1,300}」|«[^«»\n]{1,300}»|`[^`\n]{1,300}`"
 )
@@ -37,9 +38,7 @@ class Part(Searchable):
         super().__init__("\n".join([block.text.replace("\n", " ") for block in blocks]), language)
         self.blocks = blocks
         self.field = field
-        self.starts = [0]
-        for block in blocks:
-            self.starts.append(self.starts[-1] + len(block.text) + 1)
+        self.starts = list(accumulate([len(block.text) + 1 for block in blocks], initial=0))
 
     def index_at(self, position: int) -> int:
         return bisect_right(self.starts, position) - 1
@@ -51,7 +50,8 @@ class Part(Searchable):
         return Hit(line, self.text[span[0] : span[1]], self.field)
 
     def hits(self, cue: str) -> list[Hit]:
-        return [self.hit(span) for span in self.find(cue)[:MOST_HITS]]
+        spans = self.find(cue)
+        return [self.hit(span) for span in spans[:MOST_HITS]] if spans else []
 
 
 MOST_HITS = 200
@@ -62,14 +62,15 @@ class Reading:
     def __init__(self, source: Source, outline: Outline, files: Sequence[SupportFile]) -> None:
         self.source = source
         self.files = files
-        self.code = [code for code in outline.code if _DECLARED_MODE.sub("", code.text[:200]).strip()]
+        self.code = [code for code in outline.code if not _DECLARED_MODE.fullmatch(code.text.strip())]
         blocks = list(_normalised(outline.blocks))
         declared = source.declared
         description = _lower(fields.text(declared.get("description"))[:_DESCRIPTION_CHARACTERS])
-        self.language = language = detect(" ".join([block.text for block in blocks[:80]]) or description)
+        self.language = language = detect(" ".join([block.text for block in blocks[:40]]) or description)
         self.is_empty = not blocks and not self.code
         self.headings = Part([block for block in blocks if block.kind == "heading"], language)
-        self.prose = Part([block for block in blocks if block.kind != "heading"], language)
+        self.prose = [block for block in blocks if block.kind != "heading"]
+        self.prose_text = "\n".join([block.text for block in self.prose])
         self.instructions = Part(list(_instructions(blocks, self.headings)), language)
         """The prose that speaks to Claude: no examples, templates, quotations or error handling."""
         self.lead = Part(_lead(self.instructions.blocks), language)
@@ -86,14 +87,15 @@ class Reading:
 
 def _lower(text: str) -> str:
     text = text.lower()
-    if "context:" in text:
+    if "fork" in text:
         text = _DECLARED_MODE.sub("", text)
     return text if text.isascii() else text.replace("’", "'").replace("ё", "е")
 
 
 def _normalised(blocks: Sequence[Block]) -> Iterator[Block]:
-    for kind, line, written, level in blocks:
-        text = _lower(written)
+    # One call on the whole text is much cheaper than one a block.
+    texts = _lower("\0".join([block.text.replace("\0", " ") for block in blocks])).split("\0")
+    for (kind, line, _, level), text in zip(blocks, texts, strict=False):
         if kind == "html":
             yield from _inside_tags(line, text)
         elif text.strip():
@@ -112,8 +114,10 @@ def _inside_tags(first_line: int, text: str) -> Iterator[Block]:
 
 
 def _instructions(blocks: Sequence[Block], headings: Part) -> Iterator[Block]:
-    asides = {headings.blocks[headings.index_at(start)].line for start, _ in headings.find("aside_heading")}
-    steps = {headings.blocks[headings.index_at(start)].line for start, _ in headings.find("step_heading")}
+    asides, steps = (
+        {headings.blocks[headings.index_at(start)].line for start, _ in headings.find(cue)}
+        for cue in ("aside_heading", "step_heading")
+    )
     aside_level = 0
     in_example = False
     for block in blocks:
@@ -124,14 +128,21 @@ def _instructions(blocks: Sequence[Block], headings: Part) -> Iterator[Block]:
             is_title = block is blocks[0] and level == 1
             if not aside_level and line in asides and line not in steps and not is_title:
                 aside_level = level
+            continue
         elif "<" in text and (tags := _EXAMPLE_TAG.findall(text)):
             in_example = not tags[-1]
             continue
         if aside_level or in_example or (kind == "quote" and not _CALLOUT.match(text)):
             continue
-        if '"' in text or "`" in text or not text.isascii():
+        if '"' in text or _may_quote(text):
             block = Block(kind, line, _without_quotations(text), level)
         yield block
+
+
+def _may_quote(text: str) -> bool:
+    if "`" in text and " " in "".join(text.split("`")[1::2]):
+        return True
+    return not text.isascii() and ("“" in text or "「" in text or "«" in text or "`" in text)
 
 
 def _without_quotations(text: str) -> str:

@@ -12,7 +12,6 @@ Question = Literal["reference", "interactive", "history", "continuity", "payoff"
 Weights = Mapping[Question, Mapping[str, float]]
 
 BIAS = "bias"
-OBSTACLES: tuple[Obstacle, ...] = ("history", "continuity", "interactive", "reference")
 STATED_BY: Mapping[Obstacle, tuple[str, ...]] = {
     "continuity": ("lasts_beyond_task", "demands_tests_first"),
     "history": ("works_on_conversation",),
@@ -22,7 +21,9 @@ STATED_BY: Mapping[Obstacle, tuple[str, ...]] = {
 
 _UNSUITABLE_FROM = 0.5
 _TOSS_UP = 0.15
+_NARROWER_FROM = 0.6
 _CLEAR_FROM = 0.85
+_BEYOND_DOUBT = 0.95
 _PAYS_FROM = 0.45
 # A wrong "recommended" breaks a skill, so it keeps further from unsuitable than "possible" does.
 _RECOMMENDED_BELOW = 0.42
@@ -37,6 +38,10 @@ class Decision(NamedTuple):
 
 
 def decide(seen: Observation, weights: Weights) -> Decision:
+    # Most skills are plain guides, and reading them for further obstacles would change no verdict.
+    reference = _chance(seen, weights["reference"])
+    if reference >= _BEYOND_DOUBT and not brevity(seen.skill):
+        return Decision("unsuitable", "reference", clear=True)
     stated = [reason for reason, names in STATED_BY.items() if any(seen[name].strength for name in names)]
     # A few lines give the weights too little to add up, and one sentence is a large part of them.
     if stated and brevity(seen.skill) > 0.5:
@@ -44,15 +49,15 @@ def decide(seen: Observation, weights: Weights) -> Decision:
     if seen["brief_assignment"].strength == 1:
         pays = seen["brief_inquiry"].strength == 1 or _chance(seen, weights["payoff"]) >= _PAYS_FROM
         return Decision("recommended" if pays else "possible")
-    chances = {obstacle: _chance(seen, weights[obstacle]) for obstacle in OBSTACLES}
+    chances = {reason: _chance(seen, weights[reason]) for reason in STATED_BY}
+    chances["reference"] = reference
     risk = 1 - math.prod(1 - chance for chance in chances.values())
     sure = abs(risk - _UNSUITABLE_FROM) > _TOSS_UP
     if risk >= _UNSUITABLE_FROM:
-        reason = max(OBSTACLES, key=chances.__getitem__)
-        # A way of working also reads as reference; the narrower reason says more.
-        if reason == "reference" and chances["continuity"] >= 0.5:
-            reason = "continuity"
-        return Decision("unsuitable", reason, sure, clear=max(chances.values()) >= _CLEAR_FROM)
+        # A mode or an interview also reads as reference; the narrower reason says more.
+        narrower: list[Obstacle] = [reason for reason in STATED_BY if chances[reason] >= _NARROWER_FROM]
+        reason = max(narrower or chances, key=chances.__getitem__)
+        return Decision("unsuitable", reason, sure, clear=chances[reason] >= _CLEAR_FROM)
     if seen["brief_rules"].strength == 1:
         return Decision("unsuitable", "reference", sure=False)
     safe = risk < (_RECOMMENDED_DESPITE_OBSTACLE_BELOW if stated else _RECOMMENDED_BELOW)

@@ -10,6 +10,7 @@ Standing = Literal["firm", "conditional", "fallback", "void"]
 
 _SENTENCE_END = re.compile(r"[.!?](?: |$)|[。！？\n]")
 _CLAUSE_END = re.compile(r"[,;:，；：、—–(]| - | but | then | and |\bи ")
+_FORBIDDING = re.compile(r"(?:you (?:must|should) )?(?:never|not|do not|don't|avoid): ?")
 _INTERJECTION = re.compile(r"(?:(?<=not)|(?<=never)), [^,]{1,40}, ")
 _INDIRECT_QUESTION = re.compile(r" ?(?:if (?:they|you|he|she)|when (?:to|they))\b")
 _REACH = 240
@@ -36,7 +37,10 @@ def _standing(part: Part, span: Span) -> Standing:
     before = _SENTENCE_END.split(earlier)[-1]
     after = _SENTENCE_END.split(part.text[end : end + _REACH], 1)[0]
     sentence = Searchable(before + part.text[start:end] + after, part.language)
-    if _is_negated(part, span) or sentence.find("closing"):
+    introduction = _introduction(part, start)
+    is_illustration = any(at < len(before) for at, _ in sentence.find("illustration"))
+    is_forbidden = _FORBIDDING.fullmatch(introduction) and not part.text.startswith("until", start)
+    if _is_negated(part, span) or is_forbidden or is_illustration or sentence.find("closing"):
         return "void"
     if earlier.endswith("? "):
         return "conditional"  # "No path given? Ask."
@@ -44,7 +48,7 @@ def _standing(part: Part, span: Span) -> Standing:
         return "firm"  # the condition is the user's consent itself
     # In "ask the user if they agree", "if" opens the question and is no condition on asking it.
     trailing = "" if _INDIRECT_QUESTION.match(after) else after
-    context = Searchable(f"{_introduction(part, start)} {before} {trailing}", part.language)
+    context = Searchable(f"{introduction} {before} {trailing}".lstrip(), part.language)
     conditions = context.find("condition")[len(context.find("completion")) :]
     if context.find("skipped_by_flag"):
         return "firm"

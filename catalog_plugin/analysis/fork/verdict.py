@@ -24,7 +24,7 @@ _SHOW_A_TASK = (
 )
 _SHOW_A_PROCEDURE = (
     "brief_assignment", "takes_arguments", "step_headings", "names_its_subject", "described_as_edit",
-    "described_as_investigation",
+    "described_as_investigation", "procedure_heading",
 )  # fmt: skip
 _LEAST_SHARE_OF_STRONGEST = 0.25
 

@@ -94,7 +94,8 @@ def _index(cue: str) -> _Index:
 
 @cache
 def _rest(pattern: str) -> re.Pattern[str]:
-    return re.compile(rf" ?+{pattern}(?:(?<![a-z])|(?![a-z]))")
+    """A phrase may not end inside a word."""
+    return re.compile(rf" ?+{pattern}(?!\B[a-z])")
 
 
 @cache

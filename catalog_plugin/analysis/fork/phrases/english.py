@@ -190,6 +190,7 @@ PHRASES: dict[str, tuple[str, ...]] = {
         r" (?:[\w-]+ ){0,2}(?:codebase|repo|repository|web|logs|diff|history|sources?|docs|documentation)",
         _any("websearch webfetch subagents"),
         r"in parallel",
+        r"all [^.\n]{1,40} (?:in|across) (?:the|this) (?:codebase|repo|repository|project)",
         r"files/manuals/documents (?:in|under) [`$\w-]{1,40}(?:/|arguments)",
     ),
     "hands_off": (
@@ -247,6 +248,7 @@ PHRASES: dict[str, tuple[str, ...]] = {
         rf"(?:{_WHOSE}{_CONSENT}|asking|confirming)",
         r"^confirm before",
         rf"present/show/submit/propose {_NEAR}{{0,60}}?for {_WHOSE}(?:approval|confirmation|sign-?off)",
+        r"^require (?:explicit |user ){1,2}(?:approval|confirmation)",
         r"^once (?:approved|confirmed),",
         r"one question (?:at a time|per)",
         r"questions (?:one at a time|one by one)",
@@ -279,13 +281,19 @@ PHRASES: dict[str, tuple[str, ...]] = {
         r"instead of",
         r"rather than",
     ),
-    "condition": (_any("if when unless otherwise whenever else optionally may might"), r"in case"),
+    "condition": (
+        _any("if when unless otherwise whenever else optionally may might"),
+        r"in case",
+        r"^should (?:the|it|this|an?|any\w*)",
+        r"on/upon (?:an? |any )?(?:errors?|failures?)",
+    ),
     "fallback": (
         _any("""missing unclear ambiguous unspecified empty absent unsure uncertain unknown fails fail failed
         failure error errors cannot can't no not none neither isn't doesn't didn't hasn't wasn't aren't
         multiple several needed necessary omitted invalid vague doubt stuck blocked otherwise nothing"""),
         r"more than one",
     ),
+    "illustration": (r"^example \w{0,20}:", r"as/like/say/says/saying/phrase '"),
     "completion": (r"when (?:[a-z']+ ){0,4}(?:ready|done|complete|completes|finished|finishes)",),
     "skipped_by_flag": (
         r"unless/without/or (?:the |run with |given |invoked with )?`?--?[a-z]+",
@@ -296,6 +304,7 @@ PHRASES: dict[str, tuple[str, ...]] = {
         r"any (?:other|further|more) (?:questions|help)",
         r"further/more (?:help|assistance|detail)",
         r"follow-up (?:help|work)",
+        r"need/want/like (?:more|help)(?=[.?]|$)",
     ),
     # The conversation as the material, or as the thing to steer
     "history": (
@@ -306,31 +315,33 @@ PHRASES: dict[str, tuple[str, ...]] = {
         r"review/summarise/summarize/scan/analyze/analyse/reread/re-read/from/over/reflect/compact"
         r" (?:on |back over )?(?:the (?:conversation|chat)(?! (?:window|interface|ui|api))"
         r"|(?:this|the current|our) session)",
-        r"plan/discussion/proposal/decision/decisions/draft/messages (?:from )?(?:above|earlier)",
+        r"plan/discussion/proposal/draft/messages (?:from )?(?:above|earlier)",
         r"previous/earlier/prior/preceding (?:messages|turns|discussion)",
         r"happened/learned/learnt/done/did/made/discussed/said (?:in|during) (?:this|the current) session",
         r"your/my (?:last|previous|earlier) (?:answer|response|reply|message|output)",
         r"you/you've (?:have )?just (?:wrote|written|made|did|done|built|proposed|said|finished|completed)",
         r"discussed/agreed/decided/said (?:earlier|so far|previously)",
+        r"mentioned/described (?:earlier|previously)(?<!as mentioned earlier)(?<!as described earlier)",
         r"earlier in (?:the|this) (?:conversation|session|chat)",
     ),
     "session": (
-        r"this/current (?:session|conversation)",
-        r"conversation/chat (?:history|context)",
-        _any("handoff learnings retrospective"),
+        r"this (?<!in this )session",
+        r"conversation/chat/session (?:history|context|learnings|summary|handoff)",
     ),
     "lasting": (
         r"from (?:now|here|this point) (?:on|onwards?|forward)",
         r"^going/moving forward,",
         r"^henceforth",
         r"all (?:[a-z]+ ){1,2}(?:in|during|for) this (?:session|conversation)",
-        r"rest/remainder/duration/end of (?:the|this|our) (?:session|conversation|chat)",
+        r"rest/remainder/duration of (?:the|this|our) (?:session|conversation|chat|task,|work,)",
+        r"until (?:the end of (?:the|this|our) (?:session|conversation)|(?:the|this) (?:session"
+        r"|conversation) ends)",
         r"throughout (?:the|this|our) (?:entire |whole )?(?:session|conversation|chat)",
         r"for the (?:whole|entire) (?:session|conversation)",
         r"every/all/each (?:subsequent|future|later|following) (?:responses?|repl(?:y|ies)|messages?|turns?"
         r"|answers?|work|changes?|edits?|tasks?)",
         r"in/to/active (?:every|all your) (?:responses?|repl(?:y|ies)|answers?)(?! (?:body|header))",
-        r"stay/stays/remain/remains (?:active|in (?:this |[\w-]+ )?(?:mode|character|effect))",
+        r"stay/stays/remains (?:active|in (?:this |[\w-]+ )?(?:mode|character|effect))",
         rf"until (?:{_USER} |i |you are |you're )?(?:says? |said )?(?:told|[\"“]?stop|otherwise|turned off"
         r"|turns? it off|disabled|deactivated)",
     ),

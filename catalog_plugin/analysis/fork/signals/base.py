@@ -39,8 +39,8 @@ def share(hits: Sequence[Hit], total: int, full: float) -> Seen:
 
 def prose_size(skill: Reading) -> int:
     """In characters of English: the same text is less than half as long in Japanese or Chinese."""
-    return len(skill.prose.text) * (2 if skill.language in ("japanese", "chinese") else 1)
+    return len(skill.prose_text) * (2 if skill.language in ("japanese", "chinese") else 1)
 
 
 def sentence_count(skill: Reading) -> int:
-    return len(skill.prose.blocks) + skill.prose.text.count(". ") + skill.prose.text.count("。") // 2
+    return len(skill.prose) + skill.prose_text.count(". ") + skill.prose_text.count("。") // 2

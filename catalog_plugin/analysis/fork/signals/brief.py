@@ -8,7 +8,8 @@ from catalog_plugin.analysis.fork.signals import invocation, purpose, shape, wor
 from catalog_plugin.analysis.fork.signals.base import NOTHING, Seen, prose_size, sentence_count, signal
 
 _BRIEF_CHARACTERS = 600
-_NO_VERBS = """about across after all always among are as at avoid before behind being between both by despite
+_NO_VERBS = """a an the this our your each every
+    about across after all always among are as at avoid before behind being between both by despite
     during follow following for from had has here if in inside is keep never of on once only over prefer since
     that through throughout treat under unless unlike use was when whenever where while with within without"""
 # Any English verb with a definite object: "Explain the file", but not "Write short functions".
@@ -17,10 +18,13 @@ _DEFINITE_ORDER = re.compile(
     r" (?:up |out |through )?(?:(?:the|this|these|all|every|each)\b|[$`])"
     r"|use [^.\n]{1,60} to [a-z]{2,20} (?:the|an?|all|every)\b"
 )
+_STATEMENT = re.compile(r"(?:the|this|these|our|an?) ")
 
 
 def brevity(skill: Reading) -> float:
     """1 for a skill of a few lines; 0 from about twenty."""
+    if len(skill.prose_text) > 2 * _BRIEF_CHARACTERS:
+        return 0.0
     size = prose_size(skill) + len(skill.headings.text) + sum(len(code.text) for code in skill.code) // 2
     return min(max(2 - size / _BRIEF_CHARACTERS, 0.0), 1.0)
 
@@ -44,7 +48,7 @@ def brief_rules(skill: Reading) -> Seen:
         and not is_command
         and (sentence_count(skill) >= 3 or purpose.described_as_knowledge(skill).hits)
     ):
-        hits = [Hit(block.line, "") for block in skill.prose.blocks[:2]]
+        hits = [Hit(block.line, "") for block in skill.prose[:2]]
     return Seen(brevity(skill), hits) if hits else NOTHING
 
 
@@ -68,13 +72,15 @@ def _assignment(skill: Reading) -> Sequence[Hit]:
     subject = [*invocation.takes_arguments(skill).hits, *invocation.injects_state(skill).hits]
     if subject:
         return orders or subject
-    blocks = skill.prose.blocks
+    blocks = skill.prose
     mostly_steps = sum(block.kind == "step" for block in blocks) * 2 >= len(blocks) > 1
     if _titled_a_guide(skill) and not mostly_steps:
         return ()
     if skill.lead.find("role"):
         is_at_work = any(skill.instructions.find(cue) for cue in ("assignment", "sweep", "report"))
         return orders if is_at_work or mostly_steps else ()
+    if _STATEMENT.match(skill.lead.text) and _called_a_guide(skill):
+        return ()
     if definite := _DEFINITE_ORDER.match(skill.lead.text):
         return [skill.lead.hit(definite.span())]
     if advice and _called_a_guide(skill) and not mostly_steps:

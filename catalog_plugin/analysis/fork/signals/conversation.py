@@ -2,34 +2,41 @@
 
 from collections.abc import Sequence
 
-from catalog_plugin.analysis.fork.reading import Hit, Reading
-from catalog_plugin.analysis.fork.signals.base import NOTHING, Seen, counted, signal, varied
+from catalog_plugin.analysis.fork.reading import Hit, Part, Reading
+from catalog_plugin.analysis.fork.signals.base import NOTHING, Seen, counted, prose_size, signal, varied
 from catalog_plugin.analysis.fork.signals.invocation import takes_arguments
 from catalog_plugin.analysis.fork.steps import affirmed, steps
+
+_CHARACTERS_PER_STRAY_PHRASE = 2000
 
 
 def _with_standing(skill: Reading, cues: Sequence[str], standing: str) -> list[Hit]:
     parts = (skill.instructions, skill.headings)
-    found = (step for part in parts for cue in cues for step in steps(part, cue))
+    found = [step for part in parts for cue in cues if part.find(cue) for step in steps(part, cue)]
     return list({step.hit.line: step.hit for step in found if step.standing == standing}.values())
+
+
+def _telling(skill: Reading, most: int) -> int:
+    """How many hits settle it: a long text has more room for a stray phrase."""
+    return min(1 + prose_size(skill) // _CHARACTERS_PER_STRAY_PHRASE, most)
 
 
 @signal
 def asks_user(skill: Reading) -> Seen:
     """It asks the user as a normal step."""
-    return counted(_with_standing(skill, ["ask"], "firm"), 4)
+    return counted(_with_standing(skill, ["ask"], "firm"), _telling(skill, 4))
 
 
 @signal
 def uses_question_tool(skill: Reading) -> Seen:
     """It calls the question tool as a normal step."""
-    return counted(_with_standing(skill, ["ask_tool"], "firm"), 3)
+    return counted(_with_standing(skill, ["ask_tool"], "firm"), _telling(skill, 3))
 
 
 @signal
 def waits_for_user(skill: Reading) -> Seen:
     """It waits for an answer or for approval."""
-    return counted(_with_standing(skill, ["wait"], "firm"), 2)
+    return counted(_with_standing(skill, ["wait"], "firm"), _telling(skill, 2))
 
 
 @signal
@@ -47,7 +54,8 @@ def acts_on_replies(skill: Reading) -> Seen:
 @signal
 def scripted_questions(skill: Reading) -> Seen:
     """It spells out questions for the user."""
-    return counted(skill.prose.hits("question"), 4)
+    questions = [block for block in skill.prose if "?" in block.text or "？" in block.text]
+    return counted(Part(questions, skill.language).hits("question"), 4)
 
 
 @signal
@@ -67,7 +75,10 @@ def works_on_conversation(skill: Reading) -> Seen:
     """Its instructions refer to what was said or done earlier in the conversation."""
     # "For the rest of this conversation" looks ahead, not back.
     ahead = {hit.line for hit in skill.instructions.hits("lasting")}
-    return counted([hit for hit in _with_standing(skill, ["history"], "firm") if hit.line not in ahead], 3)
+    return counted(
+        [hit for hit in _with_standing(skill, ["history"], "firm") if hit.line not in ahead],
+        _telling(skill, 3),
+    )
 
 
 @signal
@@ -82,7 +93,9 @@ def described_by_conversation(skill: Reading) -> Seen:
 @signal
 def lasts_beyond_task(skill: Reading) -> Seen:
     """It applies from now on, or for the rest of the session."""
-    return counted(affirmed(skill.instructions, "lasting") + skill.description.hits("lasting"), 2)
+    return counted(
+        affirmed(skill.instructions, "lasting") + skill.description.hits("lasting"), _telling(skill, 2)
+    )
 
 
 @signal

@@ -4,7 +4,7 @@ import re
 
 from catalog_plugin import claude_code
 from catalog_plugin.analysis.fork.reading import Hit, Reading
-from catalog_plugin.analysis.fork.signals.base import NOTHING, Seen, signal
+from catalog_plugin.analysis.fork.signals.base import NOTHING, Seen, counted, signal
 from catalog_plugin.scan import fields
 
 _ARGUMENT = re.compile(r"\$(?:ARGUMENTS|\{(?:input|file|selection)\b)")
@@ -39,9 +39,9 @@ def command_file(skill: Reading) -> Seen:
 @signal
 def injects_state(skill: Reading) -> Seen:
     """It runs shell commands as it loads, to get something to work on."""
-    prose = skill.prose
-    at = prose.text.find(" !`") + 1
-    return Seen(1.0, [prose.hit((at, at + 2))]) if at else NOTHING
+    if "!`" not in skill.prose_text:
+        return NOTHING
+    return counted([Hit(block.line, "!`") for block in skill.prose if " !`" in f" {block.text}"], 1)
 
 
 @signal
