@@ -153,6 +153,11 @@ def generated_texts(alone: list[int]) -> Iterator[str]:
         }
         for indent in (None, 2, 4, "\t"):
             yield json.dumps(table, indent=indent, separators=None if indent else (",", ":"))
+        yield "".join(
+            "\n" + "\t" * rng.randint(1, 4) + rng.choice(("run();", "}", "return x")) for _ in range(20)
+        )
+        # What Claude receives from a file that is not UTF-8.
+        yield " ".join("\ufffd" * rng.randint(1, 12) for _ in range(20))
     for block in range(0x500, 0x3000, 0x80):
         # Only characters that never merge cost the same in random order as in real words.
         if letters := [chr(point) for point in range(block, block + 0x40) if alone[point] > 1]:

@@ -97,12 +97,18 @@ def test_a_long_text_costs_the_sum_of_its_parts(tokenizer: Tokenizer) -> None:
     assert count(text * 1000) == pytest.approx(1000 * count(text), rel=0.01)
 
 
+@each_tokenizer
+def test_windows_line_ends_cost_no_more(tokenizer: Tokenizer) -> None:
+    count, text = TokenCounter(tokenizer), check_text("python")
+    assert count(text.replace("\n", "\r\n")) == count(text)
+
+
 @seeded
 @given(text=any_text)
 def test_a_window_names_the_classes_under_it(text: str) -> None:
     window = features.Window(3, b" ", b"a", b"T1", b"\n", b"\xc3", others=5)
     numbers = {b" ": 0, b"a": 1, b"T": 2, b"1": 2, b"\n": 3, b"\xc3": 4}
-    padded = [0, 0, *(numbers.get(features.encode(character)[:1], 5) for character in text), 0, 0]
+    padded = [0, 0, *(numbers.get(features.encode(c)[:1], 5) for c in text if c != "\r"), 0, 0]
     expected = [a + 6 * b + 36 * c for a, b, c in zip(padded, padded[1:], padded[2:], strict=False)]
     assert list(window.codes(features.encode(text))) == expected
 

@@ -11,10 +11,11 @@ _LOWER = b"abcdefghijklmnopqrstuvwxyz"
 _UPPER = _LOWER.upper()
 _DIGITS = b"0123456789"
 # Outside ASCII, a character's first byte tells roughly what it is.
-_CONTINUATIONS = bytes(range(0x80, 0xC0))
 _ALPHABETS = bytes(range(0xC3, 0xE2))
 _SYMBOLS = b"\xc2\xe2\xef"
 _IDEOGRAPHS_AND_EMOJI = bytes(range(0xE3, 0xEF)) + bytes(range(0xF0, 0xF5))
+# Windows skip a character's later bytes, and carriage returns, which share a token with their line feed.
+_UNSEEN = bytes(range(0x80, 0xC0)) + b"\r"
 
 _WORD_BYTES = bytes(byte if byte in _LOWER + _UPPER or byte >= 0x80 else ord(" ") for byte in range(256))
 
@@ -36,7 +37,7 @@ class Window:
     def codes(self, data: bytes) -> bytes:
         # One multiplication adds each class to its neighbours as a digit of their code. There are at most
         # 256 codes, so nothing carries from one byte to the next.
-        classes = data.translate(self._classes, _CONTINUATIONS)
+        classes = data.translate(self._classes, _UNSEEN)
         return (int.from_bytes(classes) * self._multiplier).to_bytes(len(classes) + self._overhang)
 
 
