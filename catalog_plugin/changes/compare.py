@@ -60,6 +60,7 @@ def changes_since(project: Project, catalog: Catalog, base: str) -> Changes:
 
 def _paths_read(catalog: Catalog) -> Iterator[str]:
     yield from (entry.path for entry in catalog.entries)
+    yield from (plugin.manifest for plugin in catalog.plugins)
     for skill in catalog.skills:
         yield from (file.path for file in skill.files)
         yield from (attachment.path for attachment in skill.attachments if attachment.path)

@@ -65,9 +65,13 @@ class Export:
         for folder in filter(mentions.lead_to, folders):
             with suppress(OSError):
                 (self.root / folder).mkdir(parents=True, exist_ok=True)
-        ignored = (path.rstrip("/") for path in history.ignored_paths(self._working))
-        absent = [path for path in ignored if path not in folders and path not in files]
-        return [path for path in absent if self._stand_in(path, mentions)]
+        ignored = set(history.ignored_paths(self._working)) - folders - files.keys()
+        # The `include` option can bring in files that no commit has. They are no one's change.
+        included = files_within(in_use - files.keys(), ignored)
+        self._files |= {path: Tracked("", "", self._working, is_untouched=True) for path in included}
+        self._write(included)
+        ignored -= included | {folder for path in included for folder in folders_above(path)}
+        return [path for path in sorted(ignored) if self._stand_in(path, mentions)]
 
     def _linked_from(self, paths: set[str]) -> set[str]:
         """Where the symbolic links among these paths lead, and the links found there."""

@@ -13,6 +13,7 @@ _CODE = re.compile(r"`([^`]*)`")
 _ABOUT_THE_WHOLE_FILE = frozenset(
     {
         "agent-not-loaded",
+        "described-by-first-line",
         "duplicate-name",
         "file-not-loaded",
         "fork-recommended",
@@ -41,9 +42,8 @@ _LIKENESSES: Sequence[Callable[[Finding], Hashable]] = (
 
 
 def new_and_fixed(
-    before: Catalog, after: Catalog, pairs: Sequence[Pair], moved_files: Callable[[str], bool]
+    before: Catalog, after: Catalog, pairs: Sequence[Pair], is_on_one_side: Callable[[str], bool]
 ) -> tuple[tuple[Finding, ...], tuple[Finding, ...]]:
-    """`moved_files` tells whether a path is on one side only."""
     old, new = list(before.findings), list(after.findings)
     renamed = {was.path: now.path for was, now in pairs}
     folders = {
@@ -52,7 +52,7 @@ def new_and_fixed(
     entry_paths = {entry.path for entry in (*before.entries, *after.entries)}
 
     def path_now(path: str) -> str:
-        if path in entry_paths or not moved_files(path):
+        if path in entry_paths or not is_on_one_side(path):
             return renamed.get(path, path)
         folder = next((folder for folder in folders_above(path) if folder and folder in folders), None)
         return folders[folder] + path.removeprefix(folder) if folder else path
@@ -66,7 +66,7 @@ def new_and_fixed(
         )
 
     def in_moved_manifest(finding: Finding) -> Hashable:
-        if finding.path in entry_paths or not moved_files(finding.path):
+        if finding.path in entry_paths or not is_on_one_side(finding.path):
             return None
         return posixpath.basename(finding.path), finding.rule, _topic(finding)
 

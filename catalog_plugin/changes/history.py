@@ -80,8 +80,9 @@ def tracked_files(folder: Path, commit: str, notes: list[str]) -> dict[str, Trac
 
 
 def ignored_paths(folder: Path) -> list[str]:
-    """Untracked paths that git ignores. A folder ends in a slash, and stands for all that it holds."""
-    return _records(folder, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
+    """Untracked paths that git ignores. A folder stands for all that it holds."""
+    paths = git.ask(folder, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
+    return [path.rstrip("/") for path in (paths or "").split("\0") if path.strip("./")]
 
 
 def read_blobs(files: Sequence[Tracked]) -> dict[str, bytes]:

@@ -54,8 +54,8 @@ class _AnchoredMatcher(SequenceMatcher[str]):
         pairs_left, a, b = _MOST_PAIRS, 0, 0
         for anchor in [*_anchors(self._old, self._new), Match(len(self._old), len(self._new), 0)]:
             old, new = self._old[a : anchor.a], self._new[b : anchor.b]
-            head = _shared_start(old, new)
-            tail = _shared_start(old[head:][::-1], new[head:][::-1])
+            head = shared_start(old, new)
+            tail = shared_start(old[head:][::-1], new[head:][::-1])
             old, new = old[head : len(old) - tail], new[head : len(new) - tail]
             yield Match(a, b, head)
             if 0 < len(old) * len(new) <= pairs_left:
@@ -66,7 +66,7 @@ class _AnchoredMatcher(SequenceMatcher[str]):
             a, b = anchor.a + 1, anchor.b + 1
 
 
-def _shared_start(old: Sequence[str], new: Sequence[str]) -> int:
+def shared_start(old: Sequence[str], new: Sequence[str]) -> int:
     differing = (index for index, (one, other) in enumerate(zip(old, new, strict=False)) if one != other)
     return next(differing, min(len(old), len(new)))
 

@@ -1,0 +1,97 @@
+# Written by `skills-catalog init`.
+name: Preview the skills catalog
+
+on:
+  pull_request:
+
+permissions: {}
+
+concurrency:
+  group: skills-catalog-preview-${{ github.event.number }}
+  cancel-in-progress: true
+
+jobs:
+  # The only job that runs the pull request's code. It needs no more than the read token that a fork gets.
+  review:
+    runs-on: ubuntu-latest
+    timeout-minutes: 15
+    permissions:
+      contents: read
+    env:
+      BASE: origin/${{ github.base_ref }}
+    outputs:
+      report: ${{ steps.report.outputs.artifact-id }}
+      site: ${{ steps.site.outputs.artifact-url }}
+    steps:
+      - uses: actions/checkout@v7
+        with:
+          fetch-depth: 0 # the comparison needs the merge base
+          persist-credentials: false
+      - uses: actions/setup-python@v7
+        with:
+          python-version: "3.12"
+      - name: Install
+        id: install
+        run: |
+          python -m pip install .
+      - name: Summarise the changes
+        run: |
+          skills-catalog diff "$BASE" . > "$RUNNER_TEMP/changes.md"
+          cat "$RUNNER_TEMP/changes.md" >> "$GITHUB_STEP_SUMMARY"
+      - uses: actions/upload-artifact@v7
+        id: report
+        with:
+          name: skills-catalog-changes
+          path: ${{ runner.temp }}/changes.md
+          retention-days: 14
+          overwrite: true
+      - name: Build the preview
+        run: |
+          skills-catalog build . --strict --base "$BASE" --portable -d "$RUNNER_TEMP/site"
+      - uses: actions/upload-artifact@v7
+        id: site
+        with:
+          name: skills-catalog-preview
+          path: ${{ runner.temp }}/site
+          retention-days: 14
+          overwrite: true
+      # Last, so that a pull request that fails still gets its summary and its preview.
+      - name: Check for new findings
+        if: ${{ !cancelled() && steps.install.outcome == 'success' }}
+        run: |
+          skills-catalog check . --base "$BASE" --format github
+
+  comment:
+    needs: review
+    # Forks and Dependabot get no token that can write.
+    if: >-
+      !cancelled() && needs.review.outputs.report != '' &&
+      github.event.pull_request.head.repo.full_name == github.repository &&
+      github.actor != 'dependabot[bot]'
+    runs-on: ubuntu-latest
+    timeout-minutes: 5
+    permissions:
+      pull-requests: write
+    steps:
+      - uses: actions/download-artifact@v8
+        with:
+          name: skills-catalog-changes
+      - name: Write or update the comment
+        shell: bash
+        env:
+          GH_TOKEN: ${{ github.token }}
+          NUMBER: ${{ github.event.number }}
+          DOWNLOAD_URL: ${{ needs.review.outputs.site }}
+        run: |
+          { echo '<!-- skills-catalog -->'; cat changes.md; } > comment.md
+          if [ -n "$DOWNLOAD_URL" ]; then
+            printf '\n[Download the site](%s), unzip it and open index.html.\n' "$DOWNLOAD_URL" >> comment.md
+          fi
+          issues="repos/$GITHUB_REPOSITORY/issues"
+          ours='.[] | select(.user.login == "github-actions[bot]" and (.body | startswith("<!-- skills-catalog -->"))) | .id'
+          id=$(gh api --paginate "$issues/$NUMBER/comments" --jq "$ours" | tail -n 1)
+          if [ -n "$id" ]; then
+            gh api --silent --method PATCH "$issues/comments/$id" --field body=@comment.md
+          else
+            gh api --silent --method POST "$issues/$NUMBER/comments" --field body=@comment.md
+          fi

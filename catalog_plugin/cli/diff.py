@@ -1,0 +1,37 @@
+"""`skills-catalog diff`."""
+
+import re
+from pathlib import Path
+
+import click
+
+from catalog_plugin.analysis.catalog import load_catalog
+from catalog_plugin.changes import changes_since
+from catalog_plugin.changes.as_json import changes_json
+from catalog_plugin.changes.as_markdown import changes_markdown
+from catalog_plugin.cli.arguments import repo_argument
+from catalog_plugin.project import open_project
+
+
+def _site_root(context: click.Context, parameter: click.Parameter, url: str | None) -> str | None:
+    if not url:  # a workflow passes an empty one where it hosts no preview
+        return None
+    if not re.fullmatch(r"https?://[^\s?#]{1,500}", url):
+        raise click.BadParameter("give the preview's address from http:// or https://, without `?` or `#`.")
+    return url.rstrip("/") + "/"
+
+
+@click.command("diff")
+@click.argument("base")
+@repo_argument
+@click.option(
+    "--format", "form", type=click.Choice(["markdown", "json"]), default="markdown", show_default=True
+)
+@click.option(
+    "--preview-url", metavar="URL", callback=_site_root, help="Link to the pages of the site at this address."
+)
+def diff_command(base: str, repo: Path, form: str, preview_url: str | None) -> None:
+    """Show what changed in the catalog since the working tree left the git ref BASE."""
+    project = open_project(repo)
+    changes = changes_since(project, load_catalog(project), base)
+    click.echo((changes_json if form == "json" else changes_markdown)(changes, project, preview_url))

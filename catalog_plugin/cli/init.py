@@ -1,0 +1,43 @@
+"""`skills-catalog init`."""
+
+import os
+from pathlib import Path
+
+import click
+
+from catalog_plugin.cli.arguments import repo_argument
+from catalog_plugin.scaffold import Choices, set_up
+
+
+@click.command("init")
+@repo_argument
+@click.option(
+    "--hosted-previews",
+    is_flag=True,
+    help="Host a preview of each pull request. Pages is then deployed from the gh-pages branch.",
+)
+@click.option("--branch", metavar="NAME", help="The branch to publish. By default the repository's main one.")
+@click.option(
+    "--install",
+    metavar="SOURCE",
+    help="Where the workflows get this tool: a pip URL, or a path in the repository. "
+    "By default, from where this copy came.",
+)
+@click.option("--vendor", is_flag=True, help="Put a wheel of this copy in the repository, and install that.")
+def init_command(
+    repo: Path, hosted_previews: bool, branch: str | None, install: str | None, vendor: bool
+) -> None:
+    """Write a mkdocs.yml, and GitHub workflows that preview and publish the catalog. Overwrites nothing."""
+    if vendor and install is not None:
+        raise click.UsageError("Give --install or --vendor, not both.")
+    outcome = set_up(repo, Choices(install, vendor, branch, hosted_previews))
+    for path in outcome.written:
+        click.echo(f"Wrote {_shown(path)}")
+    for path in outcome.kept:
+        click.echo(f"Kept  {_shown(path)}, which exists")
+    if outcome.steps:
+        click.echo("\n" + "\n".join(f"- {step}" for step in outcome.steps))
+
+
+def _shown(path: Path) -> str:
+    return os.path.relpath(path) if path.is_relative_to(Path.cwd()) else str(path)

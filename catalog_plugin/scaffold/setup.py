@@ -1,0 +1,116 @@
+"""Decides which files a repository lacks, writes them, and says what is left to do."""
+
+import os
+import textwrap
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from catalog_plugin import git
+from catalog_plugin.errors import CatalogError
+from catalog_plugin.project import Project, find_config, open_project, read_config
+from catalog_plugin.scaffold import install, repository, site_config, workflows
+
+
+@dataclass(frozen=True)
+class Choices:
+    install: str | None = None
+    vendor: bool = False
+    branch: str | None = None
+    hosted_previews: bool = False
+
+
+@dataclass(frozen=True)
+class Outcome:
+    written: tuple[Path, ...]
+    kept: tuple[Path, ...]
+    """They were there already."""
+    steps: tuple[str, ...]
+    """What the user has to do or know."""
+
+
+def set_up(repo: Path, choices: Choices) -> Outcome:
+    project = open_project(repo)
+    repo = repo.resolve()
+    top = git.top_level(repo) or repo
+    if clashing := workflows.of_other_kind(top, hosted_previews=choices.hosted_previews):
+        raise CatalogError(
+            f"The workflows here were set up {'without' if choices.hosted_previews else 'with'} "
+            f"--hosted-previews, and the two kinds do not mix. To switch, delete {' and '.join(clashing)} "
+            f"in {workflows.FOLDER} and run this again."
+        )
+    config_file = find_config(repo)
+    site_url = read_config(config_file).get("site_url") if config_file else None
+    site_url = site_url if isinstance(site_url, str) and site_url else repository.pages_url(top)
+    branch = choices.branch or repository.default_branch(top)
+    source = _install(choices, top)
+    texts = workflows.Workflows(
+        requirement=source.requirement(exact=project.options.exact),
+        folder=git.prefix_from(top, repo).rstrip("/"),
+        branch=branch,
+        hosted_previews=choices.hosted_previews,
+        site_url=site_url,
+    ).render()
+    files = {top / workflows.FOLDER / name: text.encode() for name, text in texts.items()}
+    writes_workflows = not all(map(os.path.lexists, files))
+    if writes_workflows or choices.vendor:
+        files |= {top / path: content for path, content in source.files.items()}
+    if config_file is None:
+        files = site_config.new_site(repo, site_url) | files
+    kept = [path for path in (config_file, *files) if path and os.path.lexists(path)]
+    written = _write({path: content for path, content in files.items() if path not in kept})
+    steps = [*_config_steps(project, config_file)]
+    steps += [source.note] if source.note and writes_workflows else []
+    steps += _warnings(top, written)
+    steps += _publishing_steps(branch, site_url, choices) if writes_workflows else []
+    return Outcome(written, tuple(kept), tuple(steps))
+
+
+def _install(choices: Choices, top: Path) -> install.Install:
+    if choices.install is not None:
+        return install.given(choices.install, top)
+    return install.vendored() if choices.vendor else install.derived(top)
+
+
+def _write(files: Mapping[Path, bytes]) -> tuple[Path, ...]:
+    try:
+        for path in files:  # first, so that a folder that cannot be made leaves no half of the set
+            path.parent.mkdir(parents=True, exist_ok=True)
+        for path, content in files.items():
+            with path.open("xb") as file:
+                file.write(content)
+    except OSError as error:
+        raise CatalogError(f"Cannot write {error.filename}: {error.strerror}.") from None
+    return tuple(files)
+
+
+def _config_steps(project: Project, config_file: Path | None) -> Iterator[str]:
+    if config_file and project.config_file is None:
+        lines = textwrap.indent(site_config.lines_to_add(config_file), "    ")
+        yield (f"Add this to {config_file.name}. Until then only the catalog is published.\n\n{lines}\n")
+    if config_file:
+        yield f"If {config_file.name} needs other themes or plugins, add them to the workflows' install step."
+
+
+def _warnings(top: Path, written: tuple[Path, ...]) -> Iterator[str]:
+    for path in written:
+        if repository.is_ignored(top, path):
+            yield f"Git ignores {path.relative_to(top).as_posix()}. Add it with `git add --force`."
+    for name in workflows.other_publishers(top):
+        yield (
+            f"{workflows.FOLDER}/{name} also deploys to Pages, and a repository has one site: each would "
+            f"replace the other's. Delete it or {workflows.NAMES[1]}."
+        )
+
+
+def _publishing_steps(branch: str, site_url: str | None, choices: Choices) -> list[str]:
+    push = f"Commit the new files and push them to `{branch}` on GitHub."
+    settings = "In the repository's Settings > Pages, set Source to"
+    if choices.hosted_previews:
+        steps = [push, f'{settings} "Deploy from a branch" and choose gh-pages, which the first run makes.']
+    else:
+        steps = [f'{settings} "GitHub Actions".', push]
+    warning = (
+        "A Pages site is usually public, even when its repository is private. It shows every skill's text."
+    )
+    return [warning, *steps, *([f"The site will be at {site_url}"] if site_url else [])]

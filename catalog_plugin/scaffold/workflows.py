@@ -1,0 +1,79 @@
+"""The two GitHub workflows: one previews a pull request, one publishes the default branch."""
+
+import json
+import re
+import shlex
+from dataclasses import dataclass
+from pathlib import Path
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from catalog_plugin.errors import CatalogError
+
+FOLDER = ".github/workflows"
+NAMES = ("skills-catalog-preview.yml", "skills-catalog-publish.yml")
+
+_ACTIONS = {
+    "checkout": "actions/checkout@v7",
+    "setup_python": "actions/setup-python@v7",
+    "upload_artifact": "actions/upload-artifact@v7",
+    "download_artifact": "actions/download-artifact@v8",
+    "upload_pages_artifact": "actions/upload-pages-artifact@v5",
+    "deploy_pages": "actions/deploy-pages@v5",
+    "deploy_branch": "JamesIves/github-pages-deploy-action@v4",
+    "pr_preview": "rossjrw/pr-preview-action@v1",
+}
+_DEPLOYS_PAGES = re.compile(r"deploy-pages|gh-deploy|actions-gh-pages|github-pages-deploy-action")
+
+
+@dataclass(frozen=True)
+class Workflows:
+    requirement: str
+    folder: str
+    """The catalog's, from the top of the repository."""
+    branch: str
+    hosted_previews: bool
+    site_url: str | None
+
+    def render(self) -> dict[str, str]:
+        for value in (self.requirement, self.folder, self.branch, self.site_url or ""):
+            if "${{" in value or not value.isprintable():
+                raise CatalogError(f"A workflow cannot hold {value!r}: GitHub would not read it as text.")
+        environment = Environment(
+            loader=PackageLoader(__package__),
+            # Jinja's own braces are GitHub's too.
+            block_start_string="<%",
+            block_end_string="%>",
+            variable_start_string="<<",
+            variable_end_string=">>",
+            trim_blocks=True,
+            lstrip_blocks=True,
+            keep_trailing_newline=True,
+            undefined=StrictUndefined,
+        )
+        values = {
+            "action": _ACTIONS,
+            "requirement": shlex.quote(self.requirement),
+            "repo": shlex.quote(f"./{self.folder}" if self.folder else "."),
+            "branch": json.dumps(re.sub(r"[+!]", r"\\\g<0>", self.branch), ensure_ascii=False),
+            "hosted": self.hosted_previews,
+            "site_url": self.site_url and json.dumps(self.site_url.rstrip("/"), ensure_ascii=False),
+        }
+        return {name: environment.get_template(f"{name}.jinja").render(values) for name in NAMES}
+
+
+def _existing(top: Path) -> dict[str, str]:
+    files = sorted(path for path in (top / FOLDER).glob("*.y*ml") if path.is_file())
+    return {path.name: path.read_text("utf-8", "replace") for path in files}
+
+
+def of_other_kind(top: Path, *, hosted_previews: bool) -> list[str]:
+    """Ours, written for the other way to deploy. Pages takes a branch or an artifact, never both."""
+    ours = {name: text for name, text in _existing(top).items() if name in NAMES and "skills-catalog" in text}
+    return [name for name, text in ours.items() if ("pr-preview" in text) != hosted_previews]
+
+
+def other_publishers(top: Path) -> list[str]:
+    return [
+        name for name, text in _existing(top).items() if name not in NAMES and _DEPLOYS_PAGES.search(text)
+    ]
