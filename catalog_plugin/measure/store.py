@@ -132,9 +132,9 @@ def _saved_run(written: Any, number: int) -> SavedRun:
     for name, (expected, is_valid) in _FIELDS.items():
         if not is_valid(written[name]):
             raise CatalogError(f"`{name}` of run {number} must be {expected}")
-    sides = {
+    sides: dict[str, Any] = {
         side: {part: Size(*size) for part, size in written[side].items()}
         for side in ("main", "fork")
         if written[side] is not None
     }
-    return SavedRun(**written | sides)
+    return SavedRun(**written)._replace(**sides)

@@ -1,0 +1,113 @@
+"""`skills-catalog measure`."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import click
+
+from catalog_plugin.analysis.catalog import load_catalog
+from catalog_plugin.errors import CatalogError
+from catalog_plugin.measure.output import HEADER, json_lines, rows
+from catalog_plugin.measure.reading import Reading, read_transcripts
+from catalog_plugin.measure.runs import Run
+from catalog_plugin.measure.saving import can_be_saved, read_saved, save
+from catalog_plugin.project import Project, open_project
+from catalog_plugin.report.terminal import counted, one_line, table
+
+_MOST_LISTED = 10
+
+
+@click.command("measure")
+@click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(path_type=Path))
+@click.option(
+    "--repo",
+    default=".",
+    metavar="REPO",
+    type=click.Path(path_type=Path),
+    help="The repository that holds the skills. By default the current folder.",
+)
+@click.option("--format", "form", type=click.Choice(["table", "json"]), default="table", show_default=True)
+@click.option(
+    "-o",
+    "--output",
+    metavar="FILE",
+    type=click.Path(path_type=Path),
+    help="Merge the figures into this file: numbers and catalog names only.",
+)
+def measure_command(paths: tuple[Path, ...], repo: Path, form: str, output: Path | None) -> None:
+    """Measure what skills and subagents left in the conversation.
+
+    Each PATH is a Claude Code transcript (.jsonl) or a folder of them.
+    """
+    project = open_project(repo)
+    if output:
+        read_saved(output)  # refuse it before the long part
+    reading = read_transcripts(paths, load_catalog(project), exact=project.options.exact)
+    if not any(report.messages for report in reading.files.values()):
+        _tell(*_file_notes(reading))
+        raise CatalogError("Found no conversation. Name Claude Code transcripts: one JSON record a line.")
+    if form == "json":
+        for line in json_lines(reading, project.options.tokenizer):
+            click.echo(line)
+    elif reading.runs:
+        click.echo(table(HEADER, rows(reading.runs, project.options.tokenizer)))
+        click.echo(f"\nMedians of the complete runs, from {counted(len(reading.files), 'file')}.")
+    else:
+        click.echo(f"No skill or subagent ran in {counted(len(reading.files), 'file')}.")
+    _tell(*_file_notes(reading), *_run_notes(reading))
+    if output:
+        _save(reading.runs, output, project)
+
+
+def _tell(*notes: str) -> None:
+    for note in notes:
+        click.echo(one_line(note), err=True)
+
+
+def _file_notes(reading: Reading) -> Iterator[str]:
+    for file, report in reading.files.items():
+        if report.damaged:
+            line, cause = report.first_damaged[0]
+            lines = counted(report.damaged, "damaged line")
+            yield f"{file}:{line}: {cause}; passed over {lines} in this file."
+        if not report.messages:
+            yield f"{file}: holds no conversation."
+        if report.sidechain_messages:
+            messages = counted(report.sidechain_messages, "subagent message")
+            yield f"{file}: passed over {messages}; they are read only from files named agent-ID.jsonl."
+
+
+def _run_notes(reading: Reading) -> Iterator[str]:
+    incomplete = [run for run in reading.runs if run.gap]
+    for run in incomplete[:_MOST_LISTED]:
+        yield f"{run.file}:{run.line}: the run of {run.name} is incomplete: {run.gap}."
+    if len(incomplete) > _MOST_LISTED:
+        yield f"{counted(len(incomplete), 'run')} are incomplete in all; --format json lists them."
+    if failed := sum(report.failed_calls for report in reading.files.values()):
+        yield f"Not counted as runs: {counted(failed, 'failed call')} to a skill or subagent."
+    if images := sum(run.images for run in reading.runs):
+        yield f"Not in the figures: {counted(images, 'image')} in tool results."
+
+
+def _save(runs: list[Run], output: Path, project: Project) -> None:
+    unknown = [run.name for run in runs if run.entry is None]
+    if unknown:
+        names = sorted(set(unknown))
+        listed = ", ".join(names[:_MOST_LISTED]) + (", ..." if len(names) > _MOST_LISTED else "")
+        _tell(f"Left out {counted(len(unknown), 'run')} of names that are not in the catalog: {listed}.")
+    if runs and len(unknown) == len(runs):
+        raise CatalogError(
+            f"Nothing was saved: no name is in the catalog of {project.root}. "
+            "Pass --repo with the repository that holds these skills."
+        )
+    kept = [run for run in runs if can_be_saved(run)]
+    if headless := len(runs) - len(unknown) - len(kept):
+        _tell(f"Left out {counted(headless, 'run')} whose invocation was not found.")
+    if not kept:
+        _tell(f"Nothing to save; {output} was not written.")
+        return
+    new = save(kept, output, project.root)
+    _tell(f"Saved {counted(len(kept), 'run')} to {output}: {new:,} new, {len(kept) - new:,} already there.")
+    read_by_pages = project.root / project.options.measurements
+    if output.resolve() != read_by_pages.resolve():
+        _tell(f"Pages read {read_by_pages}; the `measurements` option names another file.")
