@@ -55,8 +55,15 @@ class Measurements:
         ordered = sorted(self.runs.values(), key=lambda run: (run.name, run.date or "", run.id))
         yield f'{{"schema": {SCHEMA}, "runs": ['
         for index, run in enumerate(ordered):
-            yield ("," if index else "") + "\n" + json.dumps(run._asdict())
+            yield ("," if index else "") + "\n" + json.dumps(_written(run))
         yield "\n]}\n"
+
+
+def _written(run: SavedRun) -> dict[str, object]:
+    def in_order(parts: Parts | None) -> Parts | None:
+        return parts and {name: parts[name] for name in PARTS if name in parts}
+
+    return run._asdict() | {"main": in_order(run.main), "fork": in_order(run.fork)}
 
 
 def _summary(runs: list[SavedRun], digest: str, tokenizer: Tokenizer) -> Measured:
