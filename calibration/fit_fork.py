@@ -28,7 +28,7 @@ from catalog_plugin.scan.frontmatter import read_source
 from catalog_plugin.scan.outline import outline
 
 LABELS = Path(__file__).with_name("fork-labels.tsv")
-PULL_TO_PRIOR = 2.0
+PULL_TO_PRIOR = 3.0
 UNSURE_LABEL_WEIGHT = 0.4
 TASKS = ("recommended", "possible")
 # For each question: the labels that answer yes, and those that answer no. A skill has one label but may

@@ -1,4 +1,4 @@
-"""What the rubric leads one to expect of each signal, before any label is seen.
+"""What the rubric leads one to expect of each signal. Set by judgement, not fitted.
 
 The fit pulls each weight towards its value here and never lets it change sign. A signal that a question
 does not list has no say in it.
@@ -21,7 +21,8 @@ PRIORS: Weights = {
         "promises_findings": -0.5,
         "named_for_inquiry": -0.5,
         "named_for_action": -0.6,
-        "opens_with_order": -0.7,
+        "opens_with_order": -0.6,
+        "opens_with_assignment": -0.7,
         "opens_with_knowledge": 0.7,
         "takes_arguments": -1.5,
         "command_file": -1.0,
@@ -54,7 +55,7 @@ PRIORS: Weights = {
         "bias": -3.0,
         "asks_user": 2.5,
         "uses_question_tool": 2.5,
-        "waits_for_user": 3.0,
+        "waits_for_user": 4.2,
         "sometimes_asks": 0.8,
         "acts_on_replies": 1.0,
         "scripted_questions": 0.8,

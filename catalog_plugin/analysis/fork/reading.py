@@ -12,6 +12,9 @@ from catalog_plugin.model import Source, SupportFile
 from catalog_plugin.scan import fields
 from catalog_plugin.scan.outline import Block, Outline
 
+MOST_HITS = 200
+"""For each cue. The cap keeps the time linear on one huge block."""
+
 _DECLARED_MODE = re.compile(r"`?context: ?fork`?")
 _QUOTED = re.compile(
     r"\"[^\"\n]{1,300}\"|“[^“”\n]{1,300}”|「[^「」\n]{1,300}」|«[^«»\n]{1,300}»|`[^`\n]{1,300}`"
@@ -52,10 +55,6 @@ class Part(Searchable):
     def hits(self, cue: str) -> list[Hit]:
         spans = self.find(cue)
         return [self.hit(span) for span in spans[:MOST_HITS]] if spans else []
-
-
-MOST_HITS = 200
-"""No signal grows beyond this many hits, and the cap keeps the time linear on one huge block."""
 
 
 class Reading:

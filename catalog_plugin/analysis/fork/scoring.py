@@ -19,6 +19,8 @@ STATED_BY: Mapping[Obstacle, tuple[str, ...]] = {
 }
 """The signals that state an obstacle outright."""
 
+_SHOW_A_RESULT = ("ends_in_report", "output_heading", "takes_arguments", "step_headings", "brief_inquiry")
+
 _UNSUITABLE_FROM = 0.5
 _TOSS_UP = 0.15
 _NARROWER_FROM = 0.6
@@ -26,7 +28,7 @@ _CLEAR_FROM = 0.85
 _BEYOND_DOUBT = 0.95
 _PAYS_FROM = 0.45
 # A wrong "recommended" breaks a skill, so it keeps further from unsuitable than "possible" does.
-_RECOMMENDED_BELOW = 0.42
+_RECOMMENDED_BELOW = 0.45
 _RECOMMENDED_DESPITE_OBSTACLE_BELOW = 0.25
 
 
@@ -61,10 +63,10 @@ def decide(seen: Observation, weights: Weights) -> Decision:
     if seen["brief_rules"].strength == 1:
         return Decision("unsuitable", "reference", sure=False)
     safe = risk < (_RECOMMENDED_DESPITE_OBSTACLE_BELOW if stated else _RECOMMENDED_BELOW)
-    payoff = _chance(seen, weights["payoff"])
-    if payoff < _PAYS_FROM:
+    if _chance(seen, weights["payoff"]) < _PAYS_FROM:
         return Decision("possible", sure=sure)
-    return Decision("recommended") if safe else Decision("possible", sure=False)
+    delivers = any(seen[name].strength for name in _SHOW_A_RESULT)
+    return Decision("recommended") if safe and delivers else Decision("possible", sure=False)
 
 
 def _chance(seen: Observation, weights: Mapping[str, float]) -> float:

@@ -13,6 +13,8 @@ _CLAUSE_END = re.compile(r"[,;:，；：、—–(]| - | but | then | and |\bи 
 _FORBIDDING = re.compile(r"(?:you (?:must|should) )?(?:never|not|do not|don't|avoid): ?")
 _INTERJECTION = re.compile(r"(?:(?<=not)|(?<=never)), [^,]{1,40}, ")
 _INDIRECT_QUESTION = re.compile(r" ?(?:if (?:they|you|he|she)|when (?:to|they))\b")
+# In "do not go on until the user agrees" the negation belongs to going on.
+_UNTIL = ("until", "пока", "未经")
 _REACH = 240
 _NEGATION_REACH = 64
 
@@ -39,7 +41,7 @@ def _standing(part: Part, span: Span) -> Standing:
     sentence = Searchable(before + part.text[start:end] + after, part.language)
     introduction = _introduction(part, start)
     is_illustration = any(at < len(before) for at, _ in sentence.find("illustration"))
-    is_forbidden = _FORBIDDING.fullmatch(introduction) and not part.text.startswith("until", start)
+    is_forbidden = _FORBIDDING.fullmatch(introduction) and not part.text.startswith(_UNTIL, start)
     if _is_negated(part, span) or is_forbidden or is_illustration or sentence.find("closing"):
         return "void"
     if earlier.endswith("? "):
@@ -82,7 +84,6 @@ def _is_negated(part: Part, span: Span) -> bool:
         return bool(follows and follows.match(part.text[end : end + _NEGATION_REACH]))
     before = _SENTENCE_END.split(part.text[max(start - _NEGATION_REACH, 0) : start])[-1]
     clause = _CLAUSE_END.split(_INTERJECTION.sub(" ", before))[-1]
-    # In "do not go on until the user agrees" the negation belongs to going on.
-    if not clause or part.text.startswith(("until", "пока", "未经"), start):
+    if not clause or part.text.startswith(_UNTIL, start):
         return False
     return bool(Searchable(clause, part.language).find("negation"))

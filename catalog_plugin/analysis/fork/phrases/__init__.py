@@ -16,6 +16,8 @@ _CLAUSE_OPENERS = frozenset(
 )
 _CLAUSE_START = re.compile(r"(?:\A|[\n.!?:;,—–)→。，：])[^a-z\n`\"“(/]{0,8}\Z")
 _CLAUSE_START_REACH = 10
+_PHRASE_REACH = 320
+"""Bounds every quantifier in a phrase, so the time stays linear on one long line."""
 
 
 class _Phrase(NamedTuple):
@@ -65,7 +67,7 @@ class Searchable:
                 if not rest:
                     found.append((start, end))
                     break
-                if match := _rest(rest).match(self.text, end):
+                if match := _rest(rest).match(self.text, end, end + _PHRASE_REACH):
                     found.append((start, match.end()))
                     break
             start = self._spaced.find(needle, end)

@@ -156,6 +156,7 @@ PHRASES: dict[str, tuple[str, ...]] = {
         r"^see also",
         r"common (?:mistakes|pitfalls|issues)",
     ),
+    "gate_heading": (r"user/human (?:approval|confirmation|sign-?off)", r"approval/confirmation gate"),
     "dialogue_heading": (
         _any(
             """approval ask checkpoint clarification clarify clarifying confirmation intake

@@ -43,4 +43,5 @@ def prose_size(skill: Reading) -> int:
 
 
 def sentence_count(skill: Reading) -> int:
-    return len(skill.prose) + skill.prose_text.count(". ") + skill.prose_text.count("。") // 2
+    text = skill.prose_text.rstrip("。")
+    return len(skill.prose) + text.count(". ") + text.count("。") - text.count("。\n")

@@ -8,16 +8,6 @@ from catalog_plugin.analysis.fork.signals import invocation, purpose, shape, wor
 from catalog_plugin.analysis.fork.signals.base import NOTHING, Seen, prose_size, sentence_count, signal
 
 _BRIEF_CHARACTERS = 600
-_NO_VERBS = """a an the this our your each every
-    about across after all always among are as at avoid before behind being between both by despite
-    during follow following for from had has here if in inside is keep never of on once only over prefer since
-    that through throughout treat under unless unlike use was when whenever where while with within without"""
-# Any English verb with a definite object: "Explain the file", but not "Write short functions".
-_DEFINITE_ORDER = re.compile(
-    rf"(?!(?:{'|'.join(_NO_VERBS.split())})\b)[a-z]{{2,20}}(?<![^s]s)(?<!ing)"
-    r" (?:up |out |through )?(?:(?:the|this|these|all|every|each)\b|[$`])"
-    r"|use [^.\n]{1,60} to [a-z]{2,20} (?:the|an?|all|every)\b"
-)
 _STATEMENT = re.compile(r"(?:the|this|these|our|an?) ")
 
 
@@ -81,8 +71,8 @@ def _assignment(skill: Reading) -> Sequence[Hit]:
         return orders if is_at_work or mostly_steps else ()
     if _STATEMENT.match(skill.lead.text) and _called_a_guide(skill):
         return ()
-    if definite := _DEFINITE_ORDER.match(skill.lead.text):
-        return [skill.lead.hit(definite.span())]
+    if definite := purpose.opens_with_assignment(skill).hits:
+        return definite
     if advice and _called_a_guide(skill) and not mostly_steps:
         return ()
     opening = purpose.opens_with_order(skill)

@@ -36,7 +36,8 @@ def uses_question_tool(skill: Reading) -> Seen:
 @signal
 def waits_for_user(skill: Reading) -> Seen:
     """It waits for an answer or for approval."""
-    return counted(_with_standing(skill, ["wait"], "firm"), _telling(skill, 2))
+    gates = _with_standing(skill, ["wait"], "firm") or affirmed(skill.headings, "gate_heading")
+    return counted(gates, _telling(skill, 2))
 
 
 @signal

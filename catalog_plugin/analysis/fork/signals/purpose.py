@@ -1,8 +1,21 @@
 """Signals from what a skill says it is for: its name, its description and its first lines."""
 
+import re
+
 from catalog_plugin.analysis.fork.reading import Part, Reading
 from catalog_plugin.analysis.fork.signals.base import NOTHING, ORDER_CUES, Seen, counted, signal, varied
 
+# Words that are no verb, or that open a standing rule.
+_NO_ORDERS = """a about across after all always among an apply are as at avoid before behind being between
+    both by despite during each every follow following for from had has here if in inside is
+    keep never of on once only our over prefer since that the this through throughout treat
+    under unless unlike use was when whenever where while with within without your"""
+# Any English verb with a definite object: "Explain the file", but not "Write short functions".
+_DEFINITE_ORDER = re.compile(
+    rf"(?!(?:{'|'.join(_NO_ORDERS.split())})\b)[a-z]{{2,20}}(?<![^s]s)(?<!ing)"
+    r" (?:up |out |through )?(?:(?:the|this|these|all|every|each)\b|[$`])"
+    r"|use [^.\n]{1,60} to [a-z]{2,20} (?:the|an?|all|every)\b"
+)
 _VERB_CUES = (*ORDER_CUES, "craft")
 
 
@@ -62,7 +75,11 @@ def described_as_knowledge(skill: Reading) -> Seen:
 def headlined_as_knowledge(skill: Reading) -> Seen:
     """The name, the title or the description's first words call it a guide or conventions."""
     opening = [skill.description.hit(span) for span in skill.description.find("knowledge") if span[0] < 45]
-    title = [hit for hit in skill.headings.hits("knowledge")[:1] if hit.line <= skill.source.body_line + 1]
+    headings = skill.headings
+    spans = headings.find("knowledge")[:1]
+    title = [
+        headings.hit(span) for span in spans if span[0] < headings.starts[1] and headings.blocks[0].level == 1
+    ]
     return counted([*title, *opening, *skill.name.hits("knowledge")], 2)
 
 
@@ -112,6 +129,13 @@ def opens_with_change(skill: Reading) -> Seen:
 def opens_with_order(skill: Reading) -> Seen:
     """The body's first verb orders a piece of work."""
     return max((opening_verb(skill.lead, cue) for cue in ORDER_CUES), key=lambda seen: seen.strength)
+
+
+@signal
+def opens_with_assignment(skill: Reading) -> Seen:
+    """The body opens with an order about one definite thing."""
+    found = _DEFINITE_ORDER.match(skill.lead.text)
+    return Seen(1.0, [skill.lead.hit(found.span())]) if found else NOTHING
 
 
 @signal
