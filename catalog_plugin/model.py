@@ -276,6 +276,7 @@ class Agent(Entry):
     preloads: tuple[Preload, ...]
     always_on: int
     prompt_tokens: int
+    preload_tokens: int
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from catalog_plugin.model import SEVERITIES, Severity, Tokenizer
 from catalog_plugin.suggest import did_you_mean
 
 PLUGIN_NAME = "skills-catalog"
+BASE_VARIABLE = "SKILLS_CATALOG_BASE"
 GUIDES = (
     "inline-or-fork",
     "reference-or-task",

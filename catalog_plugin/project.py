@@ -82,7 +82,7 @@ class _ConfigLoader(yaml.SafeLoader):
 
 
 _ConfigLoader.add_constructor("!ENV", construct_env_tag)
-_ConfigLoader.add_multi_constructor("", lambda loader, tag, node: None)  # type: ignore[no-untyped-call]
+_ConfigLoader.add_multi_constructor("", lambda loader, tag, node: None)
 
 
 def read_config(file: Path, parents: int = 0) -> dict[str, Any]:

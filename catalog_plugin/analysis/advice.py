@@ -133,12 +133,13 @@ def argument_hint(source: Source) -> str:
     )
 
 
+def edits_in_background(verdict: ForkVerdict, execution: Execution) -> bool:
+    can_edit = execution.agent is not None and any(map(execution.tools.has, claude_code.EDIT_TOOLS))
+    return bool(execution.background) and verdict.edits_files and can_edit
+
+
 def _with_rewind_warning(advice: Advice, verdict: ForkVerdict, execution: Execution) -> Advice:
-    if not (
-        execution.background
-        and verdict.edits_files
-        and execution.tools.has("Edit") | execution.tools.has("Write")
-    ):
+    if not edits_in_background(verdict, execution):
         return advice
     note = "It edits files in the background, where `/rewind` cannot undo them; only git can."
     return replace(advice, notes=(note, *advice.notes))

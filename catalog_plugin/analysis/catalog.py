@@ -8,7 +8,9 @@ from catalog_plugin.analysis.directory import Directory
 from catalog_plugin.analysis.entries import Assembler
 from catalog_plugin.analysis.inspection import inspect
 from catalog_plugin.analysis.rules import Subject, check_rule_names, find_all
-from catalog_plugin.model import Agent, Catalog, Skill
+from catalog_plugin.errors import CatalogError
+from catalog_plugin.measure import Measurements, load_measurements
+from catalog_plugin.model import Agent, Catalog, Problem, Skill
 from catalog_plugin.progress import Progress
 from catalog_plugin.project import Project
 from catalog_plugin.scan.repository import Scan, scan
@@ -24,6 +26,21 @@ def load_catalog(project: Project) -> Catalog:
         work.close()
 
 
+def _measurements(scanned: Scan, written: str) -> Measurements:
+    node = scanned.tree.find(written)
+    try:
+        if node.kind == "file":
+            return load_measurements((scanned.tree.root / node.path).read_bytes())
+        if node.kind != "missing":
+            raise CatalogError("it is not a file inside the scanned folder")
+    except (CatalogError, OSError) as error:
+        cause = error.strerror if isinstance(error, OSError) else str(error).rstrip(".")
+        message = f"The measurements cannot be used, so pages show assumptions: {cause}."
+        fix = "Restore the file, or upgrade if a newer release wrote it."
+        scanned.problems.append(Problem("unreadable-measurements", node.path, 1, message, fix))
+    return Measurements()
+
+
 def analyse(project: Project, scanned: Scan, work: Work) -> Catalog:
     options = project.options
     check_rule_names(options.ignore)
@@ -33,7 +50,12 @@ def analyse(project: Project, scanned: Scan, work: Work) -> Catalog:
     inspections = {file.source.path: result for file, result in zip(scanned.files, results, strict=True)}
     directory = Directory(scanned.files, scanned.settings, options)
     assembler = Assembler(
-        scanned, directory, inspections, FileCosts(scanned, count, work), count, lambda file: ()
+        scanned,
+        directory,
+        inspections,
+        FileCosts(scanned, count, work),
+        count,
+        _measurements(scanned, options.measurements),
     )
     pages = addresses.Addresses()
     subjects = []

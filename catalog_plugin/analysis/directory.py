@@ -1,7 +1,7 @@
 """Looks up the agent or skill that a name means, from the place of the file that uses it."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from catalog_plugin import claude_code
 from catalog_plugin.model import Preload, Settings
@@ -51,8 +51,8 @@ class Directory:
         found = [name for name in self._agents if self.agent(name, user)]
         return [*claude_code.BUILT_IN_AGENTS, *self.external_agents, *found]
 
-    def skill_names(self) -> list[str]:
-        return list(self._skills)
+    def skill_names(self) -> Collection[str]:
+        return self._skills.keys()
 
     def preloads(self, agent: Named) -> tuple[Preload, ...]:
         return tuple(self._preload(name, agent) for name in fields.words(agent.source.fields.get("skills")))

@@ -1,7 +1,7 @@
 """Assembles each skill and agent from what the scan and the inspections found."""
 
 import posixpath
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from catalog_plugin import claude_code
@@ -9,7 +9,8 @@ from catalog_plugin.analysis import advice, execution, listing
 from catalog_plugin.analysis.costs import FileCosts
 from catalog_plugin.analysis.directory import Directory, alias_of, own_plugin
 from catalog_plugin.analysis.inspection import Inspection
-from catalog_plugin.model import Agent, Cost, Execution, ForkStart, Measured, Skill, Source
+from catalog_plugin.measure import Measurements
+from catalog_plugin.model import Agent, Cost, Execution, ForkStart, Measured, Preload, Skill, Source
 from catalog_plugin.scan import fields
 from catalog_plugin.scan.naming import Named
 from catalog_plugin.scan.repository import Scan
@@ -24,10 +25,11 @@ class Assembler:
         inspections: Mapping[str, Inspection],
         costs: FileCosts,
         count: TokenCounter,
-        measured: Callable[[Named], tuple[Measured, ...]],
+        measurements: Measurements,
     ) -> None:
         self._scan, self._directory, self._inspections = scan, directory, inspections
-        self._costs, self._count, self._measured = costs, count, measured
+        self._costs, self._count, self._measurements = costs, count, measurements
+        self._registered = {name.name for file in scan.files for name in file.registrations}
         self._plugin_roots = {plugin.name: plugin.root for plugin in reversed(scan.plugins)}
 
     def plugin_root(self, file: Named) -> str | None:
@@ -50,8 +52,19 @@ class Assembler:
             "measured": self._measured(file),
         }
 
+    def _measured(self, file: Named) -> tuple[Measured, ...]:
+        names = [registration.name for registration in file.registrations]
+        if not names and (file.not_loaded_because or file.name in self._registered):
+            return ()  # the runs under that name were its namesake's
+        return self._measurements.of(
+            names or [file.name],
+            is_agent=file.kind == "agent",
+            digest=file.source.digest,
+            tokenizer=self._count.tokenizer,
+        )
+
     def agent(self, file: Named, page: str) -> Agent:
-        tools = execution.agent_tools(file)
+        tools, preloads = execution.agent_tools(file), self._directory.preloads(file)
         description = fields.text(file.source.fields.get("description"))
         lines = [
             listing.agent_line(registration.name, description, tools) for registration in file.registrations
@@ -60,7 +73,8 @@ class Assembler:
             **self._common(file, page),
             model=execution.model_of(file.source.fields),
             tools=tools,
-            preloads=self._directory.preloads(file),
+            preloads=preloads,
+            preload_tokens=self._preload_tokens(preloads),
             always_on=self._count(lines[0]) if lines else 0,
             prompt_tokens=self._inspections[file.source.path].tokens,
         )
@@ -112,11 +126,14 @@ class Assembler:
             tags=_tags(source),
         )
 
+    def _preload_tokens(self, preloads: tuple[Preload, ...]) -> int:
+        loaded = {preload.path for preload in preloads if preload.path and not preload.skipped_because}
+        return sum(self._inspections[path].tokens for path in loaded)
+
     def _fork_start(self, runs: Execution) -> ForkStart:
-        loaded = [preload.path for preload in runs.preloads if preload.path and not preload.skipped_because]
         return ForkStart(
             agent_prompt=self._inspections[runs.agent_path].tokens if runs.agent_path else None,
-            preloads=sum(self._inspections[path].tokens for path in loaded),
+            preloads=self._preload_tokens(runs.preloads),
             memory=0 if execution.is_read_only_built_in(runs) else self._costs.memory,
         )
 

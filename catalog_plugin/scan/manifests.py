@@ -148,7 +148,7 @@ class ManifestReader:
             elif node := self._path(file, root, written):
                 nodes.append(node)
                 if key == "agents" and node.kind == "folder":
-                    message = f"`agents` names the folder `{written}`, which stops the whole plugin from installing."
+                    message = f"`agents` names the folder `{written}`, so the plugin does not install."
                     fix = "List each agent's `.md` file, or remove `agents` to use the default folder."
                     self._report("agents-entry-is-folder", file, written, message, fix)
                     valid = False

@@ -14,7 +14,7 @@ _SUFFIXES: dict[_Kind, str] = {
     "markdown": "md markdown",
     "script": "py sh bash zsh fish ps1 psm1 bat cmd js mjs cjs ts mts rb pl php lua",
     "image": "png jpg jpeg gif webp avif",
-    "binary": "pdf zip gz tgz xz tar jar ttf otf woff woff2 ico mp3 mp4 wav mov docx xlsx pptx pyc so dll exe wasm",
+    "binary": "pdf zip gz tgz xz tar jar ttf otf woff woff2 ico mp3 mp4 docx xlsx pptx pyc so dll exe wasm",
 }
 _KINDS = {f".{suffix}": kind for kind, suffixes in _SUFFIXES.items() for suffix in suffixes.split()}
 # Code in these folders is there to be read.

@@ -92,6 +92,13 @@ class Tree:
         except OSError:
             return 0
 
+    def first_bytes(self, path: str) -> bytes:
+        try:
+            with open(self._prefix + path, "rb") as file:
+                return file.read(32)
+        except OSError:
+            return b""
+
     def read(self, path: str) -> bytes:
         """Of a real, regular file."""
         try:

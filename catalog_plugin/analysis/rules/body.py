@@ -64,7 +64,9 @@ def attachments(subject: Subject[Skill]) -> Iterator[Problem]:
                 message = f"`@{written}` names no file, so nothing is attached."
                 yield subject.problem("attachment-not-found", attachment.line, message, "Correct the path.")
         elif folder and tree.find(join(folder, written)).kind == "file":
-            message = f"`@{written}` is looked up from the project root, not from this folder, so it is not attached."
+            message = (
+                f"`@{written}` is looked up from the project root, not this folder, and is not attached."
+            )
             fix = f"Write `@{claude_code.SKILL_DIRECTORY_VARIABLE}/{written.removeprefix('./')}`."
             yield subject.problem("attachment-not-found", attachment.line, message, fix)
 

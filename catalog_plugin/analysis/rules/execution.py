@@ -1,14 +1,18 @@
 """Skills that do not run the way their author meant."""
 
 import posixpath
+import re
 from collections.abc import Iterator
 
 from catalog_plugin import claude_code
+from catalog_plugin.analysis.advice import edits_in_background
 from catalog_plugin.analysis.execution import is_read_only_built_in
 from catalog_plugin.analysis.rules.subject import Subject
 from catalog_plugin.model import Problem, Skill
 from catalog_plugin.scan import fields
 from catalog_plugin.suggest import closest
+
+_STACK = re.compile(r"/(?<![\w/]/)([\w:-]{1,100}) /([\w:-]{1,100})")
 
 
 def context_value(subject: Subject[Skill]) -> Iterator[Problem]:
@@ -129,7 +133,30 @@ def fork_verdict(subject: Subject[Skill]) -> Iterator[Problem]:
         )
 
 
+def background_edits(subject: Subject[Skill]) -> Iterator[Problem]:
+    if edits_in_background(subject.entry.fork, subject.entry.execution):
+        message = "It edits files in the background, where `/rewind` cannot undo them."
+        yield subject.problem("edits-beyond-rewind", "context", message, "Add `background: false`.")
+
+
+def stacking(subject: Subject[Skill]) -> Iterator[Problem]:
+    skill = subject.entry
+    if skill.execution.mode != "fork":
+        return
+    body, own = skill.source.readable_body, (skill.name, *skill.names)
+    for found in _STACK.finditer(body):
+        if found[1] in own and found[2] in subject.directory.skill_names():
+            line = skill.source.body_line + body.count("\n", 0, found.start())
+            message = f"`{found[0]}` does not load `{found[2]}`: a forked skill ends the stack."
+            yield subject.problem(
+                "fork-does-not-stack", line, message, "Preload that skill in the fork's agent."
+            )
+            return
+
+
 CHECKS = (
+    background_edits,
+    stacking,
     context_value,
     misplaced_fork,
     settings_without_fork,

@@ -1,0 +1,97 @@
+// What every catalog page needs: a start-up that survives instant navigation, copy buttons and the chooser.
+window.skillsCatalog = (() => {
+  const started = new WeakSet();
+
+  /** Calls `start` once for each matching element, on this page and on every page navigated to. */
+  function each(selector, start) {
+    const run = () => {
+      for (const element of document.querySelectorAll(selector)) {
+        if (!started.has(element)) {
+          started.add(element);
+          start(element);
+        }
+      }
+    };
+    if (window.document$) window.document$.subscribe(run);
+    else if (document.readyState === "loading") document.addEventListener("DOMContentLoaded", run);
+    else run();
+  }
+
+  function create(tag, properties, ...children) {
+    const element = Object.assign(document.createElement(tag), properties);
+    element.append(...children);
+    return element;
+  }
+
+  /** Keeps state in the address, without a history entry for every key. */
+  function remember(values) {
+    const url = new URL(location.href);
+    for (const [name, value] of Object.entries(values)) {
+      url.searchParams.delete(name);
+      for (const item of [value].flat()) if (item) url.searchParams.append(name, item);
+    }
+    if (url.href !== location.href) history.replaceState(history.state, "", url);
+  }
+
+  async function copy(text) {
+    try {
+      await navigator.clipboard.writeText(text);
+      return true;
+    } catch {
+      // A site served over plain HTTP has no clipboard API.
+      const focused = document.activeElement;
+      const field = document.body.appendChild(create("textarea", { value: text, style: "position:fixed;opacity:0" }));
+      field.select();
+      const copied = document.execCommand("copy");
+      field.remove();
+      focused.focus();
+      return copied;
+    }
+  }
+
+  each(".sc-command, .sc .highlight", (block) => {
+    const button = create("button", { type: "button", className: "sc-button sc-copy", ariaLive: "polite" }, "Copy");
+    button.addEventListener("click", async () => {
+      const text = block.dataset.scCopy ?? block.querySelector("code").textContent.replace(/\n$/, "");
+      button.textContent = (await copy(text)) ? "Copied" : "Could not copy";
+      setTimeout(() => (button.textContent = "Copy"), 1500);
+    });
+    block.append(button);
+  });
+
+  // What scrolls sideways has to be reachable by keyboard.
+  const overflow = new ResizeObserver((changes) => {
+    for (const { target } of changes) if (target.scrollWidth > target.clientWidth) target.tabIndex = 0;
+  });
+  each(".sc pre > code, .sc table", (element) => {
+    requestAnimationFrame(() => overflow.observe(element.closest(".md-typeset__scrollwrap") ?? element));
+  });
+
+  // The page holds the whole tree. Here it becomes one group of radio buttons at a time.
+  each("[data-sc-chooser]", (chooser) => {
+    const tree = chooser.firstElementChild;
+    const questions = create("div", {});
+    const result = create("div", { role: "status" });
+
+    function ask(question) {
+      const group = create("fieldset", {}, create("legend", {}, question.firstElementChild.textContent));
+      for (const answer of question.lastElementChild.children) {
+        const next = (answer.next ??= answer.lastElementChild);
+        const radio = create("input", { type: "radio", name: `sc-question-${questions.children.length}` });
+        radio.addEventListener("change", () => {
+          while (group.nextSibling) group.nextSibling.remove();
+          result.replaceChildren();
+          if (next.matches(".sc-question")) ask(next);
+          else result.append(next);
+        });
+        group.append(create("label", {}, radio, " ", answer.firstElementChild.textContent));
+      }
+      questions.append(group);
+    }
+
+    chooser.replaceChildren(questions, result);
+    ask(tree);
+  });
+
+  return { each, create, remember };
+})();

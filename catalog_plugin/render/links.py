@@ -1,0 +1,26 @@
+"""Relative addresses from one page to the others, so that the site works from any folder."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Links:
+    to_catalog: str
+    """From this page to the catalog's folder."""
+    to_site: str
+    page_suffix: str
+    guides: Mapping[str, str]
+    """Each guide that is on, with its URL from the site's root."""
+
+    def page(self, page: str) -> str:
+        return f"{self.to_catalog}{page}{'/' if page else ''}{self.page_suffix}" or "./"
+
+    def file(self, name: str) -> str:
+        return self.to_catalog + name
+
+    def rule(self, name: str) -> str:
+        return self.page(f"rules/{name}")
+
+    def guide(self, name: str) -> str | None:
+        return self.to_site + self.guides[name] if name in self.guides else None

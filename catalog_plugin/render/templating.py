@@ -1,0 +1,63 @@
+"""The Jinja environment. Everything is escaped unless a renderer marked it as HTML."""
+
+import json
+from html import escape
+from pathlib import Path
+
+from jinja2 import ChoiceLoader, Environment, FileSystemLoader, PrefixLoader, StrictUndefined
+from markupsafe import Markup
+
+from catalog_plugin import claude_code
+from catalog_plugin.analysis.chooser import CHOOSER
+from catalog_plugin.analysis.rules.registry import rule, rule_names
+from catalog_plugin.options import Options
+from catalog_plugin.render import figures, wording
+from catalog_plugin.render.highlight import code_block, diff_block
+from catalog_plugin.report.catalog_table import PLACES_SEARCHED
+from catalog_plugin.report.terminal import counted
+
+TEMPLATES = Path(__file__).with_name("templates")
+
+
+def attribute_json(value: object) -> Markup:
+    """For an attribute in single quotes."""
+    text = json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+    return Markup(escape(text, quote=False).replace("'", "&#39;"))
+
+
+def environment(options: Options, overrides: Path | None) -> Environment:
+    """An override can extend the template that it replaces as `default/NAME`."""
+    built_in = FileSystemLoader(TEMPLATES)
+    loaders = [
+        *([FileSystemLoader(overrides)] if overrides else []),
+        built_in,
+        PrefixLoader({"default": built_in}),
+    ]
+    env = Environment(
+        loader=ChoiceLoader(loaders),
+        autoescape=True,
+        undefined=StrictUndefined,
+        auto_reload=False,
+    )
+    env.filters.update(
+        ticks=wording.ticks,
+        counted=counted,
+        number=lambda number: f"{number:,}",
+        tokens=lambda tokens: f"{tokens if options.exact else figures.rounded(tokens):,}",
+        rough=lambda tokens: f"{figures.rounded(tokens):,}",
+        file_size=figures.file_size,
+        code_block=lambda code, language: Markup(code_block(code + "\n", language)),
+        diff_block=lambda lines: Markup(diff_block(lines)),
+        attribute_json=attribute_json,
+    )
+    env.globals.update(
+        options=options,
+        claude_code=claude_code,
+        figures=figures,
+        wording=wording,
+        rule=rule,
+        rule_names=rule_names,
+        chooser=CHOOSER,
+        places_searched=PLACES_SEARCHED,
+    )
+    return env
