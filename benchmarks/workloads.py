@@ -1,0 +1,62 @@
+"""The sites that the benchmark builds, made from a folder of real skills."""
+
+import re
+from itertools import cycle, islice
+from pathlib import Path
+
+import yaml
+
+_NAME = re.compile(r"^name:.*$", re.MULTILINE)
+_DESCRIPTION = re.compile(r"^description: *(?=\w)", re.MULTILINE)
+_LINE_ENDING_IN_A_WORD = re.compile(r"(?<=[A-Za-z]{4})$", re.MULTILINE)
+_STOCK_MATERIAL = {
+    "site_name": "Benchmark",
+    "theme": {"name": "material"},
+    "markdown_extensions": ["pymdownx.highlight", "pymdownx.superfences"],
+}
+
+
+def replicas(source: Path, count: int) -> dict[str, str]:
+    """Names and texts. Prose and code differ between copies, so no cache can profit from them."""
+    originals = [
+        (path.parent.name, path.read_text(encoding="utf-8")) for path in sorted(source.rglob("SKILL.md"))
+    ]
+    if not originals:
+        raise SystemExit(f"There is no SKILL.md below {source}.")
+    copies = {}
+    for number, (original, text) in enumerate(islice(cycle(originals), count)):
+        name = f"{original}-{number}"
+        frontmatter, fence, body = text.partition("\n---")
+        frontmatter = _DESCRIPTION.sub(
+            f"description: Copy {number}. ", _NAME.sub(f"name: {name}", frontmatter)
+        )
+        lines = (
+            line if line.lstrip().startswith("```") else _LINE_ENDING_IN_A_WORD.sub(str(number), line)
+            for line in body.split("\n")
+        )
+        copies[name] = frontmatter + fence + "\n".join(lines) + f"\nThis is copy {number}.\n"
+    return copies
+
+
+def _write(folder: Path, files: dict[str, str]) -> Path:
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text, encoding="utf-8")
+    return folder
+
+
+def product(folder: Path, skills: dict[str, str]) -> Path:
+    return _write(folder, {f".claude/skills/{name}/SKILL.md": text for name, text in skills.items()})
+
+
+def baseline(folder: Path, skills: dict[str, str]) -> Path:
+    """Each SKILL.md as a Markdown page in the navigation."""
+    pages = {f"docs/{name}.md": text for name, text in skills.items()}
+    return _write(folder, {**pages, "docs/index.md": "", "mkdocs.yml": yaml.safe_dump(_STOCK_MATERIAL)})
+
+
+def floor(folder: Path, count: int) -> Path:
+    """As many empty pages on the baseline's set-up, out of the navigation."""
+    config = _STOCK_MATERIAL | {"nav": ["index.md"], "not_in_nav": "*"}
+    pages = {f"docs/page-{number}.md": "" for number in range(count)}
+    return _write(folder, {**pages, "docs/index.md": "", "mkdocs.yml": yaml.safe_dump(config)})
