@@ -1,0 +1,59 @@
+"""Joins the catalog to the host's navigation. Skills stay out of it: the sidebar is on every page."""
+
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
+
+from mkdocs.structure import StructureItem
+from mkdocs.structure.nav import Navigation, Section
+from mkdocs.structure.pages import Page
+
+from catalog_plugin.options import Options
+from catalog_plugin.plugin.page import CatalogPage
+
+
+def join_navigation(
+    nav: Navigation, pages: Mapping[str, CatalogPage], guides: Sequence[Page], options: Options
+) -> None:
+    """Where the host's `nav:` names the catalog's index, the section takes that place."""
+    index = pages[""]
+    placed = {id(page) for page in _pages_in(nav.items)} - {id(index)}
+    own = [page for name, page in pages.items() if page.spec.parent is None and not name.startswith("guides")]
+    items: list[StructureItem] = [page for page in own if id(page) not in placed]
+    if unplaced := [page for page in guides if id(page) not in placed]:
+        items.append(_section("Guides", unplaced))
+    siblings = index.parent.children if index.parent else nav.items
+    marker = next((position for position, item in enumerate(siblings) if item is index), None)
+    if not nav.items:
+        nav.items.extend(items)  # the catalog is the whole site
+    elif marker is not None:
+        parent = index.parent
+        siblings[marker] = _section(options.title, items)
+        siblings[marker].parent = parent
+    else:
+        position = len(nav.items) if options.nav_position is None else options.nav_position
+        nav.items.insert(position, _section(options.title, items))
+    nav.pages[:] = _pages_in(nav.items)
+    for before, after in pairwise(nav.pages):
+        before.next_page, after.previous_page = after, before
+    if nav.homepage is None and index.file.url in ("./", "index.html"):
+        nav.homepage = index
+    for page in pages.values():
+        if page.spec.parent is not None and id(page) not in placed:
+            page.parent = pages[page.spec.parent].parent  # for tabs and breadcrumbs
+
+
+def _section(title: str, children: Sequence[StructureItem]) -> Section:
+    section = Section(title, list(children))
+    for child in children:
+        child.parent = section
+    return section
+
+
+def _pages_in(items: Sequence[StructureItem]) -> list[Page]:
+    pages = []
+    for item in items:
+        if isinstance(item, Page):
+            pages.append(item)
+        elif isinstance(item, Section):
+            pages += _pages_in(item.children)
+    return pages

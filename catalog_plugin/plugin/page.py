@@ -1,0 +1,71 @@
+"""A MkDocs page whose HTML is set directly.
+
+Skill text must never be a page's Markdown or `meta`: snippets, macros and attr_list would act on it.
+"""
+
+import re
+from collections.abc import Iterable
+from html import escape
+
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.structure.files import File, Files
+from mkdocs.structure.pages import Page
+from mkdocs.structure.toc import AnchorLink, TableOfContents
+
+from catalog_plugin.render.fragment import Heading
+from catalog_plugin.render.pages import PageSpec
+from catalog_plugin.render.search import inert
+
+_ID = re.compile(r' id="([^"]+)"')
+
+
+class CatalogFile(File):
+    def is_modified(self) -> bool:
+        return True  # a page depends on more than its own file, so `--dirty` must not skip it
+
+
+class CatalogPage(Page):
+    _html: bytes | None = None
+
+    def __init__(self, spec: PageSpec, file: File, config: MkDocsConfig) -> None:
+        # Macros evaluates titles too, so one that comes from the repository is set later, in `render`.
+        super().__init__(inert(spec.title) if spec.parent is None else "Catalog", file, config)
+        self.spec = spec
+        self.edit_url = spec.edit_url
+        self.search_html = ""
+
+    # MkDocs holds every page until the end, and one emoji makes a Python string four times as large.
+    @property
+    def content(self) -> str | None:
+        return None if self._html is None else self._html.decode()
+
+    @content.setter
+    def content(self, html: str | None) -> None:
+        self._html = None if html is None else html.encode()
+
+    def read_source(self, config: MkDocsConfig) -> None:
+        self.markdown, self.meta = "", {}
+
+    def render(self, config: MkDocsConfig, files: Files) -> None:
+        content = self.spec.content()
+        self.title = inert(self.spec.title)
+        self.content, self.search_html = content.html, content.search
+        self.toc = _table_of_contents(content.toc)
+        if not content.toc:
+            self.meta["hide"] = ["toc"]
+
+    def find_anchors(self) -> None:
+        """For MkDocs's check of links from other pages."""
+        self.present_anchor_ids = set(_ID.findall(self.content or ""))
+
+
+def _table_of_contents(headings: Iterable[Heading]) -> TableOfContents:
+    top: list[AnchorLink] = []
+    top_level = 0
+    for level, anchor, text in headings:
+        if top and level > top_level:
+            top[-1].children.append(AnchorLink(escape(text), anchor, 3))
+        else:
+            top.append(AnchorLink(escape(text), anchor, 2))
+            top_level = level
+    return TableOfContents(top)

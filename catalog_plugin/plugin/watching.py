@@ -1,0 +1,100 @@
+"""Notices edited, added and deleted skills under `serve`.
+
+MkDocs's watcher cannot wait for a folder that does not exist yet, stops at one that is deleted, and would
+poll every dependency below it.
+"""
+
+import os
+import posixpath
+import threading
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from catalog_plugin import claude_code
+from catalog_plugin.model import Catalog
+from catalog_plugin.scan import clutter
+from catalog_plugin.scan.tree import is_within
+
+_USUAL_FOLDERS = (
+    claude_code.PROJECT_FOLDER,
+    claude_code.MANIFEST_FOLDER,
+    "skills",
+    "agents",
+    "commands",
+    "plugins",
+)
+_POLL_SECONDS = 0.3
+
+_State = dict[str, tuple[int, int]]
+
+
+def watched_folders(catalog: Catalog) -> set[str]:
+    """Those in which a new neighbour of a known skill or plugin would appear."""
+    folders = set(_USUAL_FOLDERS)
+    for path in [
+        *(entry.path for entry in catalog.entries),
+        *(p.root + "/" for p in catalog.plugins if p.root),
+    ]:
+        before, marker, _ = path.partition(f"{claude_code.PROJECT_FOLDER}/")
+        own = posixpath.dirname(path)
+        folders.add(before + marker.rstrip("/") if marker else posixpath.dirname(own) or own)
+    outermost: set[str] = set()
+    for folder in sorted(folders, key=len):
+        if not any(is_within(folder, other) for other in outermost):
+            outermost.add(folder)
+    return outermost
+
+
+class Watcher(threading.Thread):
+    def __init__(
+        self, root: Path, folders: set[str], files: set[Path], on_change: Callable[[], None]
+    ) -> None:
+        super().__init__(daemon=True)
+        self.root, self.folders, self.files = root, folders, files
+        self._on_change = on_change
+        self.stopped = threading.Event()
+        self._first_folders = self._top_folders()
+        self._seen = self._state()
+
+    def run(self) -> None:
+        while not self.stopped.wait(_POLL_SECONDS):
+            state = self._state()
+            if state != self._seen:
+                self._seen = state
+                self._on_change()
+
+    def _top_folders(self) -> set[str]:
+        return {entry.name for entry in _entries(str(self.root)) if _is_worth_entering(entry)}
+
+    def _state(self) -> _State:
+        state: _State = {}
+        pending = [
+            str(self.root / name) for name in self.folders | (self._top_folders() - self._first_folders)
+        ]
+        files = [str(file) for file in self.files]
+        while pending:
+            entries = list(_entries(pending.pop()))
+            if not clutter.is_built_site([entry.name for entry in entries]):
+                pending += [entry.path for entry in entries if _is_worth_entering(entry)]
+                files += [entry.path for entry in entries if not entry.is_dir(follow_symlinks=False)]
+        for file in files:
+            try:
+                status = os.lstat(file)
+            except OSError:
+                continue
+            state[file] = (status.st_mtime_ns, status.st_size)
+        return state
+
+
+def _entries(folder: str) -> Iterator[os.DirEntry[str]]:
+    try:
+        with os.scandir(folder) as entries:
+            yield from entries
+    except OSError:
+        return
+
+
+def _is_worth_entering(entry: os.DirEntry[str]) -> bool:
+    if not entry.is_dir(follow_symlinks=False) or clutter.is_tool_state(entry.name):
+        return False
+    return not clutter.reason_not_to_enter(entry.path.replace(os.sep, "/"))
