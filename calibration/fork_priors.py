@@ -48,6 +48,8 @@ PRIORS: Weights = {
         "script_menu": 0.7,
         "reference_files": 0.3,
         "ends_in_report": -1.0,
+        "opens_with_investigation": -0.5,
+        "reads_widely": -0.5,
         "brief_assignment": -2.5,
         "brief_rules": 2.0,
     },

@@ -531,6 +531,8 @@ NOT_STEPS = [
     "You cannot see this conversation, so rely on the files.",
     "If no path is given, ask the user for one.",
     "Ask the user for a path if the argument is missing.",
+    "If the scan fails, stop. Ask the user how to go on.",
+    "Pause for approval if the repository is private.",
     "If the scan fails:\n\n- Ask the user how to go on.",
     "Finally, ask the user whether they need anything else.",
     "```text\nAsk the user to confirm, and wait for approval.\n```",

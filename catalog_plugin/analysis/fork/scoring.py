@@ -19,7 +19,14 @@ STATED_BY: Mapping[Obstacle, tuple[str, ...]] = {
 }
 """The signals that state an obstacle outright."""
 
-_SHOW_A_RESULT = ("ends_in_report", "output_heading", "takes_arguments", "step_headings", "brief_inquiry")
+_SHOW_A_RESULT = (
+    "ends_in_report",
+    "output_heading",
+    "takes_arguments",
+    "step_headings",
+    "brief_inquiry",
+    "named_for_inquiry",
+)
 
 _UNSUITABLE_FROM = 0.5
 _TOSS_UP = 0.15

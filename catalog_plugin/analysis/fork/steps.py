@@ -11,6 +11,8 @@ Standing = Literal["firm", "conditional", "fallback", "void"]
 _SENTENCE_END = re.compile(r"[.!?](?: |$)|[。！？\n]")
 _CLAUSE_END = re.compile(r"[,;:，；：、—–(]| - | but | then | and |\bи ")
 _FORBIDDING = re.compile(r"(?:you (?:must|should) )?(?:never|not|do not|don't|avoid): ?")
+# A sentence that carries on a branch: "No path given? Ask.", "If it fails, stop. Ask.", "Fails → stop. Ask."
+_BRANCH = re.compile(r"\? $|^if [^.]{1,160}\. $|→ [^.]{0,20}\. $")
 _INTERJECTION = re.compile(r"(?:(?<=not)|(?<=never)), [^,]{1,40}, ")
 _INDIRECT_QUESTION = re.compile(r" ?(?:if (?:they|you|he|she)|when (?:to|they))\b")
 # In "do not go on until the user agrees" the negation belongs to going on.
@@ -44,8 +46,8 @@ def _standing(part: Part, span: Span) -> Standing:
     is_forbidden = _FORBIDDING.fullmatch(introduction) and not part.text.startswith(_UNTIL, start)
     if _is_negated(part, span) or is_forbidden or is_illustration or sentence.find("closing"):
         return "void"
-    if earlier.endswith("? "):
-        return "conditional"  # "No path given? Ask."
+    if _BRANCH.search(earlier.rpartition("\n")[2]) and not before.strip():
+        return "conditional"
     if part.text.startswith(("if ", "only "), start):
         return "firm"  # the condition is the user's consent itself
     # In "ask the user if they agree", "if" opens the question and is no condition on asking it.
@@ -61,7 +63,8 @@ def _standing(part: Part, span: Span) -> Standing:
     if context.find("fallback"):
         return "fallback"
     leads = conditions[0][0] < len(context.text) - len(trailing)
-    return "conditional" if leads else "firm"
+    limits_a_wait = trailing.startswith(" if ") and not part.text.endswith("user", 0, end)
+    return "conditional" if leads or limits_a_wait else "firm"
 
 
 def _introduction(part: Part, position: int) -> str:
