@@ -1,6 +1,5 @@
 """The changes for programs: `diff --format json`. Nothing is shortened."""
 
-import json
 from typing import Any
 from urllib.parse import quote
 
@@ -8,6 +7,7 @@ from catalog_plugin.changes.model import Changes, EntryChange
 from catalog_plugin.model import Agent, Skill
 from catalog_plugin.project import Project
 from catalog_plugin.report.catalog_json import SCHEMA, finding_json
+from catalog_plugin.report.terminal import json_text
 
 
 def changes_json(changes: Changes, project: Project, preview_url: str | None) -> str:
@@ -43,8 +43,7 @@ def changes_json(changes: Changes, project: Project, preview_url: str | None) ->
         },
         "notes": changes.notes,
     }
-    # A CI runner takes `##[` for a command anywhere in a line.
-    return json.dumps(data, ensure_ascii=False, indent=2).replace("##[", "##\\u005b")
+    return json_text(data, indent=2)
 
 
 def _state(entry: Skill | Agent | None) -> dict[str, Any] | None:

@@ -1,8 +1,6 @@
 """The MkDocs plugin."""
 
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -24,6 +22,7 @@ from catalog_plugin.model import Catalog
 from catalog_plugin.options import BASE_VARIABLE, GUIDES, PLUGIN_NAME, Options, parse_options
 from catalog_plugin.output import mark_as_site, refuse_sources_inside
 from catalog_plugin.plugin.config import SCHEME
+from catalog_plugin.plugin.errors import reported
 from catalog_plugin.plugin.navigation import join_navigation
 from catalog_plugin.plugin.page import CatalogFile, CatalogPage
 from catalog_plugin.plugin.watching import Watcher, watched_folders
@@ -45,14 +44,6 @@ log = get_plugin_logger(PLUGIN_NAME)
 
 _STYLES = ("catalog.css", "pages.css")
 _SCRIPTS = ("catalog.js", "index.js", "budget.js")
-
-
-@contextmanager
-def _reported() -> Iterator[None]:
-    try:
-        yield
-    except CatalogError as error:
-        raise PluginError(f"{PLUGIN_NAME}: {error}") from None
 
 
 class SkillsCatalogPlugin(BasePlugin[LegacyConfig]):
@@ -82,7 +73,7 @@ class SkillsCatalogPlugin(BasePlugin[LegacyConfig]):
     @event_priority(-50)
     def on_config(self, config: MkDocsConfig) -> None:
         config_file = Path(config.config_file_path or "mkdocs.yml").absolute()
-        with _reported():
+        with reported():
             self._project = configured_project(
                 config_file, self._options, directory_urls=config.use_directory_urls
             )
@@ -98,7 +89,7 @@ class SkillsCatalogPlugin(BasePlugin[LegacyConfig]):
         """Scans before MkDocs empties the output folder, which might hold the sources."""
         self._work.workers = self._options.workers
         self._work.start_round()
-        with _reported():
+        with reported():
             self._scan = scan(self._project, self._work)
             refuse_sources_inside(
                 Path(config.site_dir), self._project.root, (f.source.path for f in self._scan.files)
@@ -111,7 +102,7 @@ class SkillsCatalogPlugin(BasePlugin[LegacyConfig]):
     @event_priority(-40)
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> None:
         project = self._project
-        with _reported():
+        with reported():
             self._site = self._make_site(files, config)
         self._embedder = Embedder(self._site)
         self._host_files = {file.dest_uri: file for file in files if file.inclusion.is_included()}
@@ -181,7 +172,7 @@ class SkillsCatalogPlugin(BasePlugin[LegacyConfig]):
             return None
         to_site = get_relative_url(".", page.url).rstrip("/") + "/"
         links = self._site.links("" if to_site == "./" else to_site)
-        with _reported():
+        with reported():
             return self._embedder.embed(
                 html, links, lambda message: log.warning(f"`{page.file.src_uri}` {message}")
             )

@@ -12,6 +12,7 @@ from mkdocs.structure.files import File, Files
 from mkdocs.structure.pages import Page
 from mkdocs.structure.toc import AnchorLink, TableOfContents
 
+from catalog_plugin.plugin.errors import reported
 from catalog_plugin.render.fragment import Heading
 from catalog_plugin.render.pages import PageSpec
 from catalog_plugin.render.search import inert
@@ -47,10 +48,13 @@ class CatalogPage(Page):
         self.markdown, self.meta = "", {}
 
     def render(self, config: MkDocsConfig, files: Files) -> None:
-        content = self.spec.content()
+        with reported():
+            content = self.spec.content()
         self.title = inert(self.spec.title)
         self.content, self.search_html = content.html, content.search
         self.toc = _table_of_contents(content.toc)
+        if not content.is_entry:
+            self.meta["search"] = {"boost": 0.2}
         if not content.toc:
             self.meta["hide"] = ["toc"]
 

@@ -13,7 +13,9 @@ class Content:
     toc: Sequence[Heading] = ()
     """In plain text."""
     search: str = ""
-    """HTML for the search index; empty keeps the page out of it."""
+    """HTML for the search index."""
+    is_entry: bool = False
+    """Skills and agents rank above the pages around them."""
 
 
 @dataclass(frozen=True)

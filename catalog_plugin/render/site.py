@@ -6,7 +6,10 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from jinja2 import TemplateError, TemplateSyntaxError
+
 from catalog_plugin.analysis.rules.registry import rule, rule_names
+from catalog_plugin.errors import CatalogError
 from catalog_plugin.model import Agent, Catalog, Plugin, Skill
 from catalog_plugin.options import GUIDES
 from catalog_plugin.project import Project
@@ -90,7 +93,11 @@ class Site:
         )
 
     def html(self, template: str, links: Links, **values: Any) -> str:
-        return self._env.get_template(template).render(links=links, **values)
+        try:
+            return self._env.get_template(template).render(links=links, **values)
+        except TemplateError as error:
+            where = f"{error.name}:{error.lineno}" if isinstance(error, TemplateSyntaxError) else template
+            raise CatalogError(f"Template {where}: {error.message}") from error
 
     def pages(self) -> Iterator[PageSpec]:
         """Those of the navigation come first, in its order."""
@@ -176,7 +183,10 @@ class Site:
                 toc.append(Heading(1, anchor, title))
                 toc += _outline(text.headings, levels=1) if anchor == "sc-body" else ()
         return Content(
-            html, toc, search_html(entry.label, entry.description, text.terms, self._searched_pages)
+            html,
+            toc,
+            search_html(entry.label, entry.description, text.terms, self._searched_pages),
+            is_entry=True,
         )
 
     def _supporting_page(self, item: documents.Supporting) -> Content:

@@ -1,6 +1,5 @@
 """The catalog for programs: `list --format json` and catalog.json."""
 
-import json
 from dataclasses import asdict
 from typing import Any
 
@@ -8,6 +7,7 @@ from catalog_plugin import claude_code
 from catalog_plugin.analysis.budget import default_fit
 from catalog_plugin.model import Agent, Catalog, Entry, Finding, Skill
 from catalog_plugin.project import Project
+from catalog_plugin.report.terminal import json_text
 
 SCHEMA = 1
 
@@ -43,7 +43,7 @@ def catalog_json(catalog: Catalog, project: Project, *, private: bool = False) -
             {"path": s.path, "reason": s.reason} for s in catalog.skipped if private or not s.private
         ],
     }
-    return json.dumps(data, ensure_ascii=False)
+    return json_text(data)
 
 
 def finding_json(finding: Finding) -> dict[str, Any]:

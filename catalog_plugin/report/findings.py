@@ -1,6 +1,5 @@
 """Findings in the formats of `check`. Each takes the prefix that its reader needs before a path."""
 
-import json
 from collections.abc import Callable, Iterable, Sequence
 from urllib.parse import quote
 
@@ -8,7 +7,7 @@ from catalog_plugin import __version__
 from catalog_plugin.analysis.rules.registry import rule
 from catalog_plugin.model import SEVERITIES, Finding, Severity
 from catalog_plugin.report.catalog_json import SCHEMA, finding_json
-from catalog_plugin.report.terminal import counted, one_line
+from catalog_plugin.report.terminal import counted, json_text, one_line
 
 _GITHUB_LEVELS = {"error": "error", "warning": "warning", "info": "notice"}
 _GITHUB_PROPERTY = {ord(character): f"%{ord(character):02X}" for character in "%:,\r\n"}
@@ -40,9 +39,7 @@ def _as_text(findings: Sequence[Finding], prefix: str) -> str:
 
 
 def _as_json(findings: Sequence[Finding], prefix: str) -> str:
-    return json.dumps(
-        {"schema": SCHEMA, "findings": [*map(finding_json, findings)]}, ensure_ascii=False, indent=2
-    )
+    return json_text({"schema": SCHEMA, "findings": [*map(finding_json, findings)]}, indent=2)
 
 
 def _as_github(findings: Sequence[Finding], prefix: str) -> str:
@@ -91,7 +88,7 @@ def _as_sarif(findings: Sequence[Finding], prefix: str) -> str:
         "version": "2.1.0",
         "runs": [{"tool": {"driver": driver}, "results": results}],
     }
-    return json.dumps(log, ensure_ascii=False, indent=2)
+    return json_text(log, indent=2)
 
 
 FORMATS: dict[str, Callable[[Sequence[Finding], str], str]] = {

@@ -1,5 +1,6 @@
 """Plain text for terminals and CI logs."""
 
+import json
 import re
 import unicodedata
 from collections.abc import Sequence
@@ -32,3 +33,8 @@ def table(header: Sequence[str], rows: Sequence[Sequence[str | int]]) -> str:
         return gap + cell if numeric[index] else cell + gap
 
     return "\n".join("  ".join(padded(cell, i) for i, cell in enumerate(row)).rstrip() for row in cells)
+
+
+def json_text(data: object, indent: int | None = None) -> str:
+    """A CI runner takes `##[` for a command anywhere in a line."""
+    return json.dumps(data, ensure_ascii=False, indent=indent).replace("##[", "##\\u005b")

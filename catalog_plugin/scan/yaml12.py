@@ -17,6 +17,7 @@ _CONSTANTS: dict[str, object] = {
 }
 # PyYAML follows YAML 1.1, which rejects these or takes them for line ends. They wait in a private plane.
 _AWKWARD = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffd]")
+_TOO_DEEP = f"nests more than {limits.YAML_DEPTH} levels deep"
 _PRIVATE_PLANE = 0xF0000
 _PARKED = re.compile("[\U000f0000-\U000ffffd]")
 
@@ -49,7 +50,10 @@ def load(text: str) -> Document:
     except yaml.MarkedYAMLError as error:
         in_scalar = error.context and ("simple key" in error.context or "quoted scalar" in error.context)
         mark = error.context_mark if in_scalar else error.problem_mark
-        raise YamlError(mark.line if mark else 0, error.problem or "not valid YAML") from error
+        line, cause = mark.line if mark else 0, error.problem or "not valid YAML"
+        if "nesting depth" in cause:  # libyaml's own limit, met while it looks ahead
+            raise YamlLimitError(line, _TOO_DEEP) from error
+        raise YamlError(line, cause) from error
     except (yaml.YAMLError, ValueError, OverflowError) as error:
         raise YamlError(0, str(error).partition("\n")[0]) from error
 
@@ -93,7 +97,7 @@ class _Builder:
         self.values += size
         self.deepest = max(self.deepest, depth)
         if depth > limits.YAML_DEPTH:
-            raise YamlLimitError(_line(event), f"nests more than {limits.YAML_DEPTH} levels deep")
+            raise YamlLimitError(_line(event), _TOO_DEEP)
         if self.values > limits.YAML_VALUES:
             raise YamlLimitError(_line(event), f"expands to more than {limits.YAML_VALUES:,} values")
 

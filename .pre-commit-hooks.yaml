@@ -1,0 +1,8 @@
+- id: skills-catalog
+  name: skills-catalog check
+  description: Reports Claude Code skills, commands and agents that will not work as written.
+  entry: skills-catalog check
+  language: python
+  # A finding can depend on other files, and on one that was deleted.
+  pass_filenames: false
+  always_run: true
