@@ -9,6 +9,7 @@ from pygments.lexers import find_lexer_class_by_name, get_all_lexers
 from pygments.token import Token, _TokenType
 
 from catalog_plugin import limits
+from catalog_plugin.render.lexing import tokens
 
 # The first match counts, so narrower kinds stand first.
 _CLASSES = (
@@ -86,7 +87,7 @@ def _highlighted(code: str, info: str) -> str:
         return escape(code, quote=False)
     parts, current = [], ""
     try:
-        for _, kind, text in _lexer(language).get_tokens_unprocessed(code):
+        for _, kind, text in tokens(_lexer(language), code):
             css = _css_class(kind)
             if css != current and not text.isspace():
                 # Markup goes in as control characters first, so that the text is escaped in one go.
