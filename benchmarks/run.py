@@ -75,6 +75,8 @@ class Benchmark:
                 self.site,
                 "--marketplace-format",
                 "claude",
+                "--marketplace-repository",
+                "team/skills",
             )
             own, rival = self.medians(self.build(self.source), rival_build)
             result = f"{own:.2f} s against {rival:.2f} s: {rival / own:.2f} times"

@@ -22,7 +22,7 @@ def default_config(name: str) -> dict[str, Any]:
         "theme": {
             "name": "material",
             "font": False,
-            "features": ["content.code.copy", "navigation.top", "search.highlight"],
+            "features": ["navigation.prune", "navigation.top", "search.highlight"],
             "palette": [
                 _palette("default", "light", "weather-night", "dark"),
                 _palette("slate", "dark", "weather-sunny", "light"),

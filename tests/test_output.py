@@ -9,7 +9,7 @@ import time
 
 import pytest
 from helpers import run, skill, write
-from sites import all_bytes, build, handbook, mkdocs_build
+from sites import Html, all_bytes, build, handbook, mkdocs_build
 
 ONE = {"skills/a/SKILL.md": skill()}
 MANY = {f"skills/s{n}/SKILL.md": skill(body=f"# Step {n}\n\n```python\nprint({n})\n```\n") for n in range(60)}
@@ -74,3 +74,22 @@ def test_progress_shows_only_on_a_terminal_outside_ci(tmp_path, ci, is_shown):
     os.close(ours)
     os.close(theirs)
     assert (b"\rWriting " in shown) == is_shown
+
+
+def test_a_shared_frame_gives_the_page_that_the_theme_would(tmp_path):
+    files = MANY | {
+        "deep/er/skills/é & b/SKILL.md": skill(body="## A & 'b'\n### C\n## <D>"),
+        "deep/er/skills/é & b/notes.md": "## A\n### B\n## C",
+        "empty/.keep": "",
+    }
+    features = ["navigation.tabs", "navigation.path", "navigation.footer", "content.action.edit"]
+    config = {"repo_url": "https://github.com/team/kit", "site_url": "https://example.invalid/a/"}
+    pages = []
+    for own in ({}, {"custom_dir": "empty"}):  # with templates of its own, the theme renders every page
+        mkdocs_build(
+            handbook(tmp_path, files, theme={"name": "material", "features": features, **own}, **config)
+        )
+        pages.append({path: Html(path) for path in (tmp_path / "site").rglob("*.html")})
+    assert pages[0].keys() == pages[1].keys()
+    for path, page in pages[0].items():
+        assert (page.elements, page.text) == (pages[1][path].elements, pages[1][path].text), path

@@ -1,5 +1,6 @@
 """The `skills-catalog` command."""
 
+import gc
 import io
 import sys
 from importlib import import_module
@@ -49,6 +50,7 @@ class _Commands(click.Group):
 @click.version_option(__version__)
 def main() -> None:
     """A handbook of a repository's Claude Code skills: what each will really do, and what it costs."""
+    gc.set_threshold(50_000)  # a run makes many objects and few cycles
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(
             encoding="utf-8", errors="replace"

@@ -23,6 +23,7 @@ from catalog_plugin.options import BASE_VARIABLE, GUIDES, PLUGIN_NAME, Options, 
 from catalog_plugin.output import mark_as_site, refuse_sources_inside
 from catalog_plugin.plugin.config import SCHEME
 from catalog_plugin.plugin.errors import reported
+from catalog_plugin.plugin.frames import Frames
 from catalog_plugin.plugin.navigation import join_navigation
 from catalog_plugin.plugin.page import CatalogFile, CatalogPage
 from catalog_plugin.plugin.watching import Watcher, watched_folders
@@ -186,6 +187,7 @@ class SkillsCatalogPlugin(BasePlugin[LegacyConfig]):
             for target in (file.page.links_to_anchors or ()) if file.page else ():
                 if isinstance(target.page, CatalogPage):
                     target.page.find_anchors()
+        self._frames = Frames(self._pages.values(), env, config)
 
     # Search plugins read the page at priority 0. They get one short entry instead of the whole page.
     @event_priority(50)
@@ -201,9 +203,17 @@ class SkillsCatalogPlugin(BasePlugin[LegacyConfig]):
     ) -> None:
         if isinstance(page, CatalogPage):
             page.content, page.search_html = self._shown, ""
+
+    # Last, when other plugins have added what they want the theme to show.
+    @event_priority(-200)
+    def _frame(
+        self, context: TemplateContext, /, *, page: Page, config: MkDocsConfig, nav: Navigation
+    ) -> None:
+        if isinstance(page, CatalogPage):
+            self._frames.fill(page, context)
             self._writing.step()
 
-    on_page_context = CombinedEvent(_before_search, _after_search)
+    on_page_context = CombinedEvent(_before_search, _after_search, _frame)
 
     def on_post_build(self, *, config: MkDocsConfig) -> None:
         if self._watcher:

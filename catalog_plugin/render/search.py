@@ -4,10 +4,12 @@ import json
 import re
 from html import escape
 
-_WORD = re.compile(r"\w+(?:\.\w+)*")
+_WORD = re.compile(r"\w[\w.]{0,38}\w")
 _UNSPACED = re.compile(r"[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]+")
 _HIRAGANA = re.compile(r"[\u3040-\u309f]")
-_LONGEST_WORD = 40
+_SPACE_FOR_PUNCTUATION = bytes(
+    byte if byte > 127 or chr(byte).isalnum() or byte in b"._" else ord(" ") for byte in range(256)
+)
 _BODY_WINDOW, _DESCRIPTION_WINDOW = 8, 16
 _MOST_TERM_CHARACTERS = 40_000
 
@@ -19,17 +21,17 @@ _BYTES_AROUND_AN_ENTRY = 150
 
 def search_terms(text: str, window: int = _BODY_WINDOW) -> str:
     """Search matches the start of a word, so text without spaces is indexed from each place."""
-    text = text.lower()
+    # Splitting bytes drops the repeats far faster than a pattern could, so the patterns see little text.
+    spaced = text.lower().encode().translate(_SPACE_FOR_PUNCTUATION)
+    text = b" ".join(dict.fromkeys(spaced.split())).decode()
     terms = []
     if not text.isascii():
         for run in dict.fromkeys(_UNSPACED.findall(text)):
             starts = (i for i in range(max(len(run) - 1, 1)) if i == 0 or not _HIRAGANA.match(run, i))
             terms += [run[start : start + window] for start in starts]
         text = _UNSPACED.sub(" ", text)
-    words = []
-    for word in dict.fromkeys(_WORD.findall(text)):
-        if 1 < len(word) <= _LONGEST_WORD:
-            words += [word, *word.split(".")[1:]] if "." in word else [word]
+    words = _WORD.findall(text)
+    words += " ".join(word.partition(".")[2] for word in words if "." in word).replace(".", " ").split()
     return " ".join(dict.fromkeys(words + terms))[:_MOST_TERM_CHARACTERS]
 
 

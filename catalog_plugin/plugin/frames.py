@@ -1,0 +1,74 @@
+"""Renders Material's frame once for all pages of one shape, and fills in what differs.
+
+The frame is the same header, navigation and footer on thousands of pages, and costs more than their content.
+"""
+
+import re
+from collections.abc import Hashable, Iterable
+
+from jinja2 import ChoiceLoader, DictLoader, Environment
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.structure.toc import AnchorLink, TableOfContents
+from mkdocs.utils.templates import TemplateContext
+
+from catalog_plugin.plugin.page import CatalogPage
+
+_TEMPLATE = "skills-catalog-framed.html"
+_GAP = re.compile("\ue000(\\d+)\ue001")
+_FILLED = ("title", "content", "edit_url", "canonical_url")
+_STOCK_CONTEXT = frozenset(TemplateContext.__annotations__)
+_CONTENT_START = '<div class="sc"><h1'  # Material adds a heading to content that has none
+
+
+class Frames:
+    def __init__(self, pages: Iterable[CatalogPage], env: Environment, config: MkDocsConfig) -> None:
+        self._env = env
+        self._frames: dict[Hashable, list[str]] = {}
+        # Only stock Material is known to print a page's values without computing on them.
+        theme = config.theme
+        is_stock = theme.name == "material" and not theme.custom_dir
+        if is_stock and env.loader and "content.action.view" not in (theme.get("features") or ()):
+            env.loader = ChoiceLoader([env.loader, DictLoader({_TEMPLATE: "{{ framed }}"})])
+            for page in pages:
+                if page.spec.parent is not None and not (page.next_page or page.previous_page):
+                    page.meta.setdefault("template", _TEMPLATE)
+
+    def fill(self, page: CatalogPage, context: TemplateContext) -> None:
+        if page.meta.get("template") != _TEMPLATE:
+            return
+        entries = [link for top in page.toc for link in (top, *top.children)]
+        values = [getattr(page, name) for name in _FILLED]
+        shape = (
+            page.url.count("/"),
+            page.spec.page.partition("/")[0],
+            id(page.parent),
+            tuple(map(bool, values)),
+            tuple(len(top.children) for top in page.toc),
+            repr([page.meta, *(item for item in context.items() if item[0] not in _STOCK_CONTEXT)]),
+        )
+        if shape not in self._frames:
+            self._frames[shape] = self._frame(page, context)
+        values += [value for link in entries for value in (link.title, link.id)]
+        pieces = self._frames[shape].copy()
+        pieces[1::2] = [values[int(number)] for number in pieces[1::2]]
+        context["framed"] = "".join(pieces)  # type: ignore[typeddict-unknown-key]
+
+    def _frame(self, page: CatalogPage, context: TemplateContext) -> list[str]:
+        """Text and the numbers of the values between it, in turn."""
+        real = {name: getattr(page, name) for name in (*_FILLED, "toc")}
+        gaps = (f"\ue000{number}\ue001" for number in range(10**9))
+
+        def blank(link: AnchorLink) -> AnchorLink:
+            blanked = AnchorLink(next(gaps), next(gaps), link.level)
+            blanked.children = [*map(blank, link.children)]
+            return blanked
+
+        for name, gap in zip(_FILLED, gaps, strict=False):
+            setattr(page, name, real[name] and (_CONTENT_START + gap if name == "content" else gap))
+        page.toc = TableOfContents([*map(blank, page.toc)])
+        try:
+            frame = self._env.get_template("main.html").render(context)
+        finally:
+            for name, value in real.items():
+                setattr(page, name, value)
+        return _GAP.split(frame.replace(_CONTENT_START, ""))
