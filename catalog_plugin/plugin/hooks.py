@@ -32,6 +32,7 @@ from catalog_plugin.project import Project, configured_project
 from catalog_plugin.render.embedding import Embedder
 from catalog_plugin.render.hosting import find_hosting
 from catalog_plugin.render.site import ASSETS, Site
+from catalog_plugin.render.templating import CompiledTemplates
 from catalog_plugin.report import findings
 from catalog_plugin.report.catalog_json import catalog_json
 from catalog_plugin.report.terminal import counted
@@ -90,6 +91,8 @@ class SkillsCatalogPlugin(BasePlugin[LegacyConfig]):
         """Scans before MkDocs empties the output folder, which might hold the sources."""
         self._work.workers = self._options.workers
         self._work.start_round()
+        if self._watcher:
+            self._watcher.building = True
         with reported():
             self._scan = scan(self._project, self._work)
             refuse_sources_inside(
@@ -187,6 +190,7 @@ class SkillsCatalogPlugin(BasePlugin[LegacyConfig]):
             for target in (file.page.links_to_anchors or ()) if file.page else ():
                 if isinstance(target.page, CatalogPage):
                     target.page.find_anchors()
+        env.bytecode_cache = env.bytecode_cache or CompiledTemplates.shared("theme")
         self._frames = Frames(self._pages.values(), env, config)
 
     # Search plugins read the page at priority 0. They get one short entry instead of the whole page.
@@ -217,11 +221,13 @@ class SkillsCatalogPlugin(BasePlugin[LegacyConfig]):
 
     def on_post_build(self, *, config: MkDocsConfig) -> None:
         if self._watcher:
-            self._watcher.root = self._project.root
-            self._watcher.folders = self._watcher.folders | watched_folders(self._catalog)
+            self._watcher.follow(self._project.root, watched_folders(self._catalog))
+            self._watcher.building = False
 
     def on_build_error(self, *, error: Exception) -> None:
         self._work.close()
+        if self._watcher:
+            self._watcher.building = False
 
     def on_serve(self, server: "LiveReloadServer", /, *, config: MkDocsConfig, builder: object) -> None:
         def rebuild() -> None:

@@ -7,6 +7,7 @@ poll every dependency below it.
 import os
 import posixpath
 import threading
+import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
@@ -23,7 +24,8 @@ _USUAL_FOLDERS = (
     "commands",
     "plugins",
 )
-_POLL_SECONDS = 0.3
+_POLL_SECONDS = 0.2
+_POLL_SHARE = 0.2  # of one core, however many files there are
 
 _State = dict[str, tuple[int, int]]
 
@@ -52,13 +54,22 @@ class Watcher(threading.Thread):
         super().__init__(daemon=True)
         self.root, self.folders, self.files = root, folders, files
         self._on_change = on_change
+        self.building = False
         self.stopped = threading.Event()
         self._first_folders = self._top_folders()
         self._seen = self._state()
 
+    def follow(self, root: Path, folders: set[str]) -> None:
+        self.root, self.folders = root, self.folders | folders
+
     def run(self) -> None:
-        while not self.stopped.wait(_POLL_SECONDS):
+        pause = _POLL_SECONDS
+        while not self.stopped.wait(pause):
+            if self.building:
+                continue
+            start = time.thread_time()
             state = self._state()
+            pause = max(_POLL_SECONDS, (time.thread_time() - start) / _POLL_SHARE)
             if state != self._seen:
                 self._seen = state
                 self._on_change()

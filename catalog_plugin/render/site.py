@@ -19,7 +19,7 @@ from catalog_plugin.render.fragment import Fragment, Heading
 from catalog_plugin.render.hosting import Hosting
 from catalog_plugin.render.links import Links
 from catalog_plugin.render.pages import Content, PageSpec
-from catalog_plugin.render.search import search_html
+from catalog_plugin.render.search import SearchShares, search_html
 from catalog_plugin.render.templating import TEMPLATES, environment
 from catalog_plugin.render.views import View
 from catalog_plugin.scan.repository import Scan
@@ -55,7 +55,10 @@ class Site:
         jobs = [(self._documents[path].text, self._documents[path].first_line) for path in paths]
         self._fragments = zip(paths, work.each(fragment.render, jobs), strict=True)
         self._early: dict[str, Fragment] = {}
-        self._searched_pages = len(paths) + len(GUIDES)
+        texts, entries = [text for text, _ in jobs], len(catalog.entries)
+        self._search = SearchShares(
+            [entry.description for entry in catalog.entries], texts[:entries], texts[entries:]
+        )
         self.view = View(catalog, options)
         listed = {file.path for skill in catalog.skills for file in skill.files}
         self.bodies = Bodies(scan, self._documents, listed, hosting)
@@ -133,9 +136,7 @@ class Site:
 
     def _summary(self, page: str, title: str, template: str, parent: str | None = None) -> PageSpec:
         def content() -> Content:
-            return Content(
-                self.html(template, self._links_from(page)), search=search_html(title, title, "", 1)
-            )
+            return Content(self.html(template, self._links_from(page)), search=search_html(title))
 
         return PageSpec(page, title, TEMPLATES / template, content, parent)
 
@@ -153,12 +154,12 @@ class Site:
         return Content(
             html,
             headings,
-            search_html(title, summary.replace("`", ""), terms if "guides/" in page else "", 1),
+            search_html(summary.replace("`", ""), terms if "guides/" in page else ""),
         )
 
     def _plugin(self, plugin: Plugin) -> Content:
         html = self.html("plugin.html", self._links_from(plugin.page), plugin=plugin)
-        return Content(html, search=search_html(plugin.name, plugin.description, "", self._searched_pages))
+        return Content(html, search=search_html(plugin.description[:500]))
 
     def _fragment(self, path: str) -> Fragment:
         while path not in self._early:
@@ -185,7 +186,7 @@ class Site:
         return Content(
             html,
             toc,
-            search_html(entry.label, entry.description, text.terms, self._searched_pages),
+            self._search.entry(entry.label, entry.description, entry.source.readable_body, text.terms),
             is_entry=True,
         )
 
@@ -196,7 +197,9 @@ class Site:
         html = self.html("file.html", links, file=item.file, skill=item.skill, body=body)
         title = text.headings[0].text[:200] if text.headings else ""
         return Content(
-            html, _outline(text.headings, levels=2), search_html("", title, text.terms, self._searched_pages)
+            html,
+            _outline(text.headings, levels=2),
+            self._search.supporting(title, self._documents[path].text, text.terms),
         )
 
 

@@ -1,10 +1,12 @@
 """The Jinja environment. Everything is escaped unless a renderer marked it as HTML."""
 
 import json
+from functools import cache
 from html import escape
 from pathlib import Path
 
 from jinja2 import ChoiceLoader, Environment, FileSystemLoader, PrefixLoader, StrictUndefined
+from jinja2.bccache import Bucket, BytecodeCache
 from markupsafe import Markup
 
 from catalog_plugin import claude_code
@@ -17,6 +19,26 @@ from catalog_plugin.report.catalog_table import PLACES_SEARCHED
 from catalog_plugin.report.terminal import counted
 
 TEMPLATES = Path(__file__).with_name("templates")
+
+
+class CompiledTemplates(BytecodeCache):
+    """Kept in memory between rebuilds. Jinja drops an entry whose source has changed."""
+
+    def __init__(self) -> None:
+        self._compiled: dict[str, bytes] = {}
+
+    @staticmethod
+    @cache
+    def shared(environment_name: str) -> "CompiledTemplates":
+        """Compiled code depends on its environment's settings, so each has its own."""
+        return CompiledTemplates()
+
+    def load_bytecode(self, bucket: Bucket) -> None:
+        if bucket.key in self._compiled:
+            bucket.bytecode_from_string(self._compiled[bucket.key])
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        self._compiled[bucket.key] = bucket.bytecode_to_string()
 
 
 def attribute_json(value: object) -> Markup:
@@ -38,6 +60,7 @@ def environment(options: Options, overrides: Path | None) -> Environment:
         autoescape=True,
         undefined=StrictUndefined,
         auto_reload=False,
+        bytecode_cache=CompiledTemplates.shared("catalog"),
     )
     env.filters.update(
         ticks=wording.ticks,
