@@ -78,3 +78,9 @@ def test_overrides_reach_the_project_but_no_plugin(tmp_path):
     catalog = Listed(tmp_path, {**files, ".claude/settings.json": {"skillOverrides": states}})
     effects = [(catalog.named(name)["listing"], catalog.named(name)["user_invocable"]) for name in "abcd"]
     assert effects == [(None, False), ("", True), (None, True), ("T", True)]
+
+
+def test_an_invisible_cause_is_named(tmp_path):
+    (finding,) = Listed(tmp_path, {PATH: skill("name: one\ndescription:\xa0Tidies" + FORK)}).findings
+    assert (finding["rule"], finding["line"]) == ("frontmatter-invalid", 3)
+    assert "U+00A0" in finding["fix"]

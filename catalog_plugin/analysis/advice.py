@@ -85,9 +85,12 @@ def advise(name: str, source: Source, verdict: ForkVerdict, execution: Execution
     if claude_code.ASK_TOOL in tools:
         notes.append(f"A fork has no `{claude_code.ASK_TOOL}`: give each question a default.")
     if verdict.verdict == "possible" and not forks:
-        headline = "Inline is fine. A fork would work, but gain little."
+        sure = "Inline is fine. A fork would work, but gain little."
+        headline = (
+            sure if verdict.sure else "Inline is safe. Before forking, check that it needs no conversation."
+        )
         return Advice(
-            "inline", headline, recipe.frontmatter, ("To fork it all the same, add these lines.", *notes)
+            "inline", headline, recipe.frontmatter, ("To fork it all the same, add the lines above.", *notes)
         )
     if forks and recipe.frontmatter == _current(execution):
         recipe = replace(recipe, headline="Keep it as it is: it already forks.", frontmatter="")

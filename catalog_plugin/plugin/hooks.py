@@ -8,7 +8,7 @@ from jinja2 import Environment
 from mkdocs.config.base import ConfigErrors, ConfigWarnings, LegacyConfig, ValidationError
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import PluginError
-from mkdocs.plugins import BasePlugin, CombinedEvent, event_priority, get_plugin_logger
+from mkdocs.plugins import BasePlugin, CombinedEvent, event_priority
 from mkdocs.structure.files import File, Files, InclusionLevel
 from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page
@@ -18,31 +18,27 @@ from mkdocs.utils.templates import TemplateContext
 from catalog_plugin import claude_code
 from catalog_plugin.analysis.catalog import analyse
 from catalog_plugin.errors import CatalogError
-from catalog_plugin.model import Catalog
 from catalog_plugin.options import BASE_VARIABLE, GUIDES, PLUGIN_NAME, Options, parse_options
 from catalog_plugin.output import mark_as_site, refuse_sources_inside
 from catalog_plugin.plugin.config import SCHEME
-from catalog_plugin.plugin.errors import reported
 from catalog_plugin.plugin.frames import Frames
 from catalog_plugin.plugin.navigation import join_navigation
 from catalog_plugin.plugin.page import CatalogFile, CatalogPage
+from catalog_plugin.plugin.reporting import log, report_findings, reported
 from catalog_plugin.plugin.watching import Watcher, watched_folders
 from catalog_plugin.progress import Progress
-from catalog_plugin.project import Project, configured_project
+from catalog_plugin.project import Project, configured_project, read_config
 from catalog_plugin.render.embedding import Embedder
 from catalog_plugin.render.hosting import find_hosting
 from catalog_plugin.render.site import ASSETS, Site
 from catalog_plugin.render.templating import CompiledTemplates
-from catalog_plugin.report import findings
 from catalog_plugin.report.catalog_json import catalog_json
-from catalog_plugin.report.terminal import counted
 from catalog_plugin.scan.repository import scan
 from catalog_plugin.work import Work
 
 if TYPE_CHECKING:
     from mkdocs.livereload import LiveReloadServer
 
-log = get_plugin_logger(PLUGIN_NAME)
 
 _STYLES = ("catalog.css", "pages.css")
 _SCRIPTS = ("catalog.js", "index.js", "budget.js")
@@ -81,8 +77,9 @@ class SkillsCatalogPlugin(BasePlugin[LegacyConfig]):
             )
             self._templates = _template_folder(config_file.parent, self._options)
         # On every page, since instant navigation never loads a later page's assets.
-        config.extra_css[:0] = [self._asset_uri(name) for name in _STYLES]
-        config.extra_javascript += [self._asset_uri(name) for name in _SCRIPTS]
+        if self._asset_uri(_STYLES[0]) not in config.extra_css:  # some plugins build one config many times
+            config.extra_css[:0] = [self._asset_uri(name) for name in _STYLES]
+            config.extra_javascript += [self._asset_uri(name) for name in _SCRIPTS]
 
     def _asset_uri(self, name: str) -> str:
         return self._project.file_url(f"catalog-assets/{name}")
@@ -100,7 +97,7 @@ class SkillsCatalogPlugin(BasePlugin[LegacyConfig]):
             )
             self._catalog = analyse(self._project, self._scan, self._work)
             mark_as_site(Path(config.site_dir))
-        _report(self._catalog, self._options, stop=not self._serving)
+        report_findings(self._catalog, self._options, stop=not self._serving)
 
     # After other plugins have added their files, so that a clash with those is seen too.
     @event_priority(-40)
@@ -127,7 +124,8 @@ class SkillsCatalogPlugin(BasePlugin[LegacyConfig]):
             from catalog_plugin.changes import changes_since
 
             changes = changes_since(project, self._catalog, base)
-        written = {key: value for source in config.user_configs for key, value in source.items()}
+        config_file = project.config_file or project.root / "mkdocs.yml"
+        written = read_config(config_file) if config_file.is_file() else {}
         edit_uri = written.get("edit_uri") or written.get("edit_uri_template")
         return Site(
             project,
@@ -136,7 +134,7 @@ class SkillsCatalogPlugin(BasePlugin[LegacyConfig]):
             self._work,
             hosting=find_hosting(
                 project.root,
-                (project.config_file or project.root).parent.resolve(),
+                config_file.parent.resolve(),
                 config.repo_url,
                 edit_uri,
             ),
@@ -268,15 +266,3 @@ def _replaced_guides(project: Project, files: Files) -> dict[str, File]:
                 )
             replaced[name] = file
     return replaced
-
-
-def _report(catalog: Catalog, options: Options, *, stop: bool) -> None:
-    """As `info`, because `--strict` fails on warnings and only `fail_on` may fail a build."""
-    failing = findings.at_or_above(catalog.findings, options.fail_on) if options.fail_on else []
-    for finding in failing or findings.at_or_above(catalog.findings, "warning"):
-        log.info(findings.finding_line(finding))
-    found = f"{counted(len(catalog.skills), 'skill')}, {counted(len(catalog.agents), 'agent')}"
-    log.info(f"{found}. {findings.summary(catalog.findings)}.")
-    if failing and stop:
-        message = f"{findings.summary(failing)} at or above `fail_on: {options.fail_on}`"
-        raise PluginError(f"{PLUGIN_NAME}: {message}, the first at {findings.finding_line(failing[0])}")

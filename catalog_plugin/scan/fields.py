@@ -14,8 +14,7 @@ def text(value: object) -> str:
 
 
 def boolean(fields: Fields, key: str, *, default: bool) -> bool:
-    value = fields.get(key)
-    return default if value is None else text(value).lower() in claude_code.TRUE_WORDS
+    return text(fields[key]).lower() in claude_code.TRUE_WORDS if key in fields else default
 
 
 def mapping(value: object) -> Fields:

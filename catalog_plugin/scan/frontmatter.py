@@ -16,6 +16,7 @@ _LEADING_TABS = re.compile(r"^\t+", re.MULTILINE)
 _LOOSE_KEY = re.compile(r"^([A-Za-z_][\w-]*):[ \t]*(.*(?:\n[ \t]+.*)*)", re.MULTILINE)
 _LOOSE_FENCE = re.compile(r"^[ \t\ufeff]*(?:-{3,}|[–—]+-*)[ \t]*$", re.MULTILINE)
 _TELLING_KEY = re.compile(r"^(?:name|description|context|allowed-tools|argument-hint):", re.MULTILINE)
+_LOOKALIKE_SEPARATOR = re.compile(r"^[\w-]+(?:：|:[\xa0\u2000-\u200b\u202f\u3000])", re.MULTILINE)
 _MORE_FRONTMATTER = re.compile(r".*\n(?:[ \t]+\S|[\w-]+:|---)")
 _MISPLACED_WITHIN_LINES = 12
 _PROSE_KEYS = ("description", "when_to_use", "argument-hint")
@@ -79,6 +80,11 @@ def _parse(source: Source, block: str) -> Source:
         line = min(error.line, block.rstrip().count("\n")) + 2
         message = f"The frontmatter is not valid YAML ({error}), so Claude Code drops every field."
         fix = "Put the value in quotes, escaping any inside it, or write it as an indented block after `>-`."
+        if odd := _LOOKALIKE_SEPARATOR.search(block):
+            line = block.count("\n", 0, odd.start()) + 2
+            fix = (
+                f"Replace U+{ord(odd[0][-1]):04X} after the key: YAML needs a plain colon and a plain space."
+            )
         return _lost(source, block, 2, Problem("frontmatter-invalid", source.path, line, message, fix))
     fields = document.value if isinstance(document.value, dict) else {}
     problems = _losses(source.path, document)

@@ -39,7 +39,7 @@ def unavailable_tools(subject: Subject[Agent]) -> Iterator[Problem]:
 def skipped_preloads(subject: Subject[Agent]) -> Iterator[Problem]:
     for preload in subject.entry.preloads:
         if preload.skipped_because:
-            hint = "" if preload.path else did_you_mean(preload.name, subject.directory.skill_names())
+            hint = "" if preload.path else did_you_mean(preload.name, _spellings(subject))
             message = f"`{preload.name}` is not preloaded: {preload.skipped_because}.{hint}"
             fix = (
                 "Let Claude invoke the skill."
@@ -47,6 +47,12 @@ def skipped_preloads(subject: Subject[Agent]) -> Iterator[Problem]:
                 else "Correct it, or list it under `external_skills`."
             )
             yield subject.problem("preload-skipped", "skills", message, fix)
+
+
+def _spellings(subject: Subject[Agent]) -> list[str]:
+    """The skills' names as this agent would write them."""
+    own = f"{subject.entry.plugins[0]}:" if subject.entry.plugins else ""
+    return [name.removeprefix(own) for name in subject.directory.skill_names()]
 
 
 def undescribed_plugin_agent(subject: Subject[Agent]) -> Iterator[Problem]:

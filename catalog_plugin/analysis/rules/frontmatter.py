@@ -49,9 +49,8 @@ def misspelt_keys(subject: Subject[Entry]) -> Iterator[Problem]:
 
 def invalid_booleans(subject: Subject[Entry]) -> Iterator[Problem]:
     for key in ("background",) if subject.entry.kind == "agent" else claude_code.SKILL_BOOLEANS:
-        value = subject.fields.get(key)
-        word = fields.text(value)
-        if value is not None and word.lower() not in claude_code.TRUE_WORDS | _FALSE_WORDS:
+        word = fields.text(subject.fields.get(key))
+        if key in subject.fields and word.lower() not in claude_code.TRUE_WORDS | _FALSE_WORDS:
             shown = f"`{key}: {word}`" if word else f"This value of `{key}`"
             yield subject.problem(
                 "invalid-boolean", key, f"{shown} counts as false.", "Write `true` or `false`."

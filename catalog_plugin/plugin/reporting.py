@@ -1,0 +1,35 @@
+"""The catalog's errors and findings, in MkDocs's log."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from mkdocs.exceptions import PluginError
+from mkdocs.plugins import get_plugin_logger
+
+from catalog_plugin.errors import CatalogError
+from catalog_plugin.model import Catalog
+from catalog_plugin.options import PLUGIN_NAME, Options
+from catalog_plugin.report import findings
+from catalog_plugin.report.terminal import counted
+
+log = get_plugin_logger(PLUGIN_NAME)
+
+
+@contextmanager
+def reported() -> Iterator[None]:
+    try:
+        yield
+    except CatalogError as error:
+        raise PluginError(f"{PLUGIN_NAME}: {error}") from None
+
+
+def report_findings(catalog: Catalog, options: Options, *, stop: bool) -> None:
+    """As `info`, because `--strict` fails on warnings and only `fail_on` may fail a build."""
+    failing = findings.at_or_above(catalog.findings, options.fail_on) if options.fail_on else []
+    for finding in failing or findings.at_or_above(catalog.findings, "warning"):
+        log.info(findings.finding_line(finding))
+    found = f"{counted(len(catalog.skills), 'skill')}, {counted(len(catalog.agents), 'agent')}"
+    log.info(f"{found}. {findings.summary(catalog.findings)}.")
+    if failing and stop:
+        message = f"{findings.summary(failing)} at or above `fail_on: {options.fail_on}`"
+        raise PluginError(f"{PLUGIN_NAME}: {message}, the first at {findings.finding_line(failing[0])}")
