@@ -81,3 +81,8 @@ BASE_DIRECTORY_LINE = "Base directory for this skill: "
 SKILL_DIRECTORY_VARIABLE = "${CLAUDE_SKILL_DIR}"
 PLUGIN_ROOT_VARIABLE = "${CLAUDE_PLUGIN_ROOT}"
 COMPACTION_TOKENS_PER_SKILL = 5000
+BUILT_IN_COMMANDS = frozenset({
+    "add-dir", "agents", "clear", "compact", "config", "context", "cost", "doctor", "effort", "exit",
+    "export", "help", "hooks", "login", "logout", "mcp", "memory", "model", "permissions", "plugin",
+    "rename", "resume", "rewind", "status", "usage",
+})  # fmt: skip

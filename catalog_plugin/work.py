@@ -70,15 +70,14 @@ class Work:
             if pool := self._pool_for(len(jobs)):
                 futures = [pool.submit(_run, function, chunk) for chunk in chunks]
         except (OSError, RuntimeError):  # no processes here; the same work is done in this one
+            self.close()
             self.workers = 1
         return _collected(function, chunks, futures)
 
     def _pool_for(self, jobs: int) -> "ProcessPoolExecutor | None":
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
         workers = self.workers or (min(cores, _MOST_WORKERS) if jobs >= _JOBS_WORTH_A_POOL else 1)
-        if workers == 1 or jobs < 2:
-            return None
-        if self._pool is None:
+        if self._pool is None and workers > 1 and jobs > 1:
             import multiprocessing  # slow to import
             from concurrent.futures import ProcessPoolExecutor
 

@@ -37,6 +37,7 @@ TEXT = (
 )
 @settings(max_examples=25)
 @given(st.integers(0, len(TEXT)), st.text(max_size=10))
-def test_same_tokens(language, start, noise):
+def test_same_tokens(monkeypatch, language, start, noise):
+    monkeypatch.setattr("catalog_plugin.render.lexing._VISITS_WORTH_SORTING", 0)
     lexer, code = get_lexer_by_name(language), noise + (TEXT + TEXT)[start : start + 800]
     assert list(tokens(lexer, code)) == list(lexer.get_tokens_unprocessed(code))

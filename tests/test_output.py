@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 import time
+from urllib.parse import urljoin
 
 import pytest
 from helpers import run, skill, write
@@ -76,10 +77,18 @@ def test_progress_shows_only_on_a_terminal_outside_ci(tmp_path, ci, is_shown):
     assert (b"\rWriting " in shown) == is_shown
 
 
+def resolved(page, path):
+    def absolute(attributes):
+        return {k: urljoin(path.as_uri(), v) if k in ("href", "src") else v for k, v in attributes.items()}
+
+    return [(tag, absolute(attributes)) for tag, attributes in page.elements], page.text
+
+
 def test_a_shared_frame_gives_the_page_that_the_theme_would(tmp_path):
     files = MANY | {
         "deep/er/skills/é & b/SKILL.md": skill(body="## A & 'b'\n### C\n## <D>"),
         "deep/er/skills/é & b/notes.md": "## A\n### B\n## C",
+        "docs/catalog/skills/s0/extra.md": "# A host page among the catalog's",
         "empty/.keep": "",
     }
     features = ["navigation.tabs", "navigation.path", "navigation.footer", "content.action.edit"]
@@ -92,4 +101,4 @@ def test_a_shared_frame_gives_the_page_that_the_theme_would(tmp_path):
         pages.append({path: Html(path) for path in (tmp_path / "site").rglob("*.html")})
     assert pages[0].keys() == pages[1].keys()
     for path, page in pages[0].items():
-        assert (page.elements, page.text) == (pages[1][path].elements, pages[1][path].text), path
+        assert resolved(page, path) == resolved(pages[1][path], path), path

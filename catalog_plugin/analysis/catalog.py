@@ -1,5 +1,6 @@
 """From a project to its catalog."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from catalog_plugin.analysis import addresses
@@ -41,12 +42,16 @@ def _measurements(scanned: Scan, written: str) -> Measurements:
     return Measurements()
 
 
-def analyse(project: Project, scanned: Scan, work: Work) -> Catalog:
+def analyse(
+    project: Project, scanned: Scan, work: Work, meanwhile: Callable[[], None] = lambda: None
+) -> Catalog:
+    """`meanwhile` may queue further work, to keep the workers busy while this process assembles."""
     options = project.options
     check_rule_names(options.ignore)
     count = TokenCounter(options.tokenizer, options.exact)
     jobs = [(file.source, scanned.support.get(file.source.path, ()), count) for file in scanned.files]
     results = Progress("Analysing", len(jobs)).over(work.each(inspect, jobs))
+    meanwhile()
     inspections = {file.source.path: result for file, result in zip(scanned.files, results, strict=True)}
     directory = Directory(scanned.files, scanned.settings, options)
     assembler = Assembler(

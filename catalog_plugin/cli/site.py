@@ -1,5 +1,6 @@
 """`skills-catalog build` and `serve`."""
 
+import gc
 import logging
 import os
 import re
@@ -78,6 +79,7 @@ def build_command(repo: Path, site_dir: Path | None, strict: bool, base: str | N
             build(config)
         finally:
             config.plugins.on_shutdown()
+    gc.freeze()  # the process is about to end, and need not search the whole site for cycles first
 
 
 @click.command("serve")

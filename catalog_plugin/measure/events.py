@@ -21,11 +21,6 @@ _NOTIFICATION = "<task-notification>"
 _OUTPUT_TAGS = ("<local-command-stdout>", "<local-command-stderr>")
 _UNKNOWN_COMMAND = re.compile(r"(<local-command-\w+>)?Unknown (slash )?(command|skill)")
 _HAND_BACK_TOOL = "SubagentHandback"
-_BUILT_IN_COMMANDS = frozenset({
-    "add-dir", "agents", "clear", "compact", "config", "context", "cost", "doctor", "effort", "exit",
-    "export", "help", "hooks", "login", "logout", "mcp", "memory", "model", "permissions", "plugin",
-    "rename", "resume", "rewind", "status", "usage",
-})  # fmt: skip
 
 CHANNELS = ("notification", "message")
 """The ways in which a background run's result can arrive. One run may use both."""
@@ -41,7 +36,7 @@ class Prompt(NamedTuple):
     @property
     def looks_built_in(self) -> bool:
         """For a command that printed something and loaded no instructions."""
-        return self.tagged or self.command in _BUILT_IN_COMMANDS
+        return self.tagged or self.command in claude_code.BUILT_IN_COMMANDS
 
 
 class Injected(NamedTuple):

@@ -40,7 +40,6 @@ class Frames:
         values = [getattr(page, name) for name in _FILLED]
         shape = (
             page.url.count("/"),
-            page.spec.page.partition("/")[0],
             id(page.parent),
             tuple(map(bool, values)),
             tuple(len(top.children) for top in page.toc),
@@ -66,9 +65,12 @@ class Frames:
         for name, gap in zip(_FILLED, gaps, strict=False):
             setattr(page, name, real[name] and (_CONTENT_START + gap if name == "content" else gap))
         page.toc = TableOfContents([*map(blank, page.toc)])
+        # From folders that no other page is in, every link goes through the root, and so suits any page.
+        url, page.file.url = page.file.url, "\ue002/" * page.url.count("/")
         try:
             frame = self._env.get_template("main.html").render(context)
         finally:
+            page.file.url = url
             for name, value in real.items():
                 setattr(page, name, value)
         return _GAP.split(frame.replace(_CONTENT_START, ""))

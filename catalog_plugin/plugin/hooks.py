@@ -28,6 +28,7 @@ from catalog_plugin.plugin.reporting import log, report_findings, reported
 from catalog_plugin.plugin.watching import Watcher, watched_folders
 from catalog_plugin.progress import Progress
 from catalog_plugin.project import Project, configured_project, read_config
+from catalog_plugin.render.arrivals import Arrivals
 from catalog_plugin.render.embedding import Embedder
 from catalog_plugin.render.hosting import find_hosting
 from catalog_plugin.render.site import ASSETS, Site
@@ -95,9 +96,14 @@ class SkillsCatalogPlugin(BasePlugin[LegacyConfig]):
             refuse_sources_inside(
                 Path(config.site_dir), self._project.root, (f.source.path for f in self._scan.files)
             )
-            self._catalog = analyse(self._project, self._scan, self._work)
+            self._catalog = analyse(self._project, self._scan, self._work, meanwhile=self._order_bodies)
             mark_as_site(Path(config.site_dir))
         report_findings(self._catalog, self._options, stop=not self._serving)
+
+    def _order_bodies(self) -> None:
+        files = sorted(self._scan.files, key=lambda file: (file.kind == "agent", file.name.casefold()))
+        self._arrivals = Arrivals(self._work)
+        self._arrivals.order({f.source.path: (f.source.readable_body, f.source.body_line) for f in files})
 
     # After other plugins have added their files, so that a clash with those is seen too.
     @event_priority(-40)
@@ -131,7 +137,7 @@ class SkillsCatalogPlugin(BasePlugin[LegacyConfig]):
             project,
             self._scan,
             self._catalog,
-            self._work,
+            self._arrivals,
             hosting=find_hosting(
                 project.root,
                 config_file.parent.resolve(),

@@ -49,9 +49,13 @@ def _lexer(language: str) -> Lexer:
     return create()
 
 
-@cache
-def _css_class(kind: _TokenType) -> str:
-    return next((name for parent, name in _CLASSES if kind[: len(parent)] == parent), "")
+class _CssClasses(dict[_TokenType, str]):
+    def __missing__(self, kind: _TokenType) -> str:
+        self[kind] = next((name for parent, name in _CLASSES if kind[: len(parent)] == parent), "")
+        return self[kind]
+
+
+_CSS_CLASSES = _CssClasses()
 
 
 def code_block(code: str, info: str = "", attributes: str = "") -> str:
@@ -88,7 +92,7 @@ def _highlighted(code: str, info: str) -> str:
     parts, current = [], ""
     try:
         for _, kind, text in tokens(_lexer(language), code):
-            css = _css_class(kind)
+            css = _CSS_CLASSES[kind]
             if css != current and not text.isspace():
                 # Markup goes in as control characters first, so that the text is escaped in one go.
                 parts.append(("\2" if current else "") + (f"\0{css}\1" if css else ""))

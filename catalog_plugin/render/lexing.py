@@ -15,6 +15,7 @@ from pygments.token import Error, Whitespace, _TokenType
 Tokens = Iterable[tuple[int, _TokenType, str]]
 
 _ASCII = frozenset(map(chr, range(128)))
+_VISITS_WORTH_SORTING = 1000  # reading a state's patterns takes as long as trying them this often
 _NOTHING = frozenset[str]()
 _CATEGORIES = {
     f"CATEGORY_{negation}{name}": frozenset(filter(re.compile(escape).match, _ASCII))
@@ -34,11 +35,14 @@ class _State(dict[str, list[Any]]):
     """A state's rules by the character that they could start with."""
 
     def __init__(self, rules: list[Any]) -> None:
-        self._rules = [(rule, _first_characters(getattr(rule[0], "__self__", None))) for rule in rules]
+        self._rules, self._visits = rules, 0
 
     def __missing__(self, character: str) -> list[Any]:
+        self._visits += 1
+        if self._visits < _VISITS_WORTH_SORTING or character not in _ASCII:
+            return self._rules
         self[character] = [
-            rule for rule, first in self._rules if character in first or character not in _ASCII
+            rule for rule in self._rules if character in _first_characters(getattr(rule[0], "__self__", None))
         ]
         return self[character]
 

@@ -27,7 +27,6 @@ class PageSpec:
     file: Path
     """What it is made from."""
     content: Callable[[], Content]
-    """Call once, and in the order of the pages: bodies arrive from the workers in that order."""
     parent: str | None = None
     """The page that stands for it in the navigation; None if it is there itself."""
     edit_url: str | None = None

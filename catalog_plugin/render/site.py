@@ -13,7 +13,8 @@ from catalog_plugin.errors import CatalogError
 from catalog_plugin.model import Agent, Catalog, Plugin, Skill
 from catalog_plugin.options import GUIDES
 from catalog_plugin.project import Project
-from catalog_plugin.render import documents, fragment, manual
+from catalog_plugin.render import documents, manual
+from catalog_plugin.render.arrivals import Arrivals
 from catalog_plugin.render.bodies import Bodies, Place
 from catalog_plugin.render.fragment import Fragment, Heading
 from catalog_plugin.render.hosting import Hosting
@@ -23,14 +24,13 @@ from catalog_plugin.render.search import SearchShares, search_html
 from catalog_plugin.render.templating import TEMPLATES, environment
 from catalog_plugin.render.views import View
 from catalog_plugin.scan.repository import Scan
-from catalog_plugin.work import Work
 
 if TYPE_CHECKING:
     from catalog_plugin.changes import Changes
 
 ASSETS = Path(__file__).with_name("assets")
 
-_MOST_TOC_ENTRIES = 60
+_ENOUGH_TOC_ENTRIES = 3
 
 
 class Site:
@@ -39,7 +39,7 @@ class Site:
         project: Project,
         scan: Scan,
         catalog: Catalog,
-        work: Work,
+        arrivals: Arrivals,
         *,
         hosting: Hosting,
         replaced_guides: Mapping[str, str],
@@ -53,8 +53,8 @@ class Site:
         )
         paths = [*(entry.path for entry in catalog.entries), *(item.file.path for item in self._supporting)]
         jobs = [(self._documents[path].text, self._documents[path].first_line) for path in paths]
-        self._fragments = zip(paths, work.each(fragment.render, jobs), strict=True)
-        self._early: dict[str, Fragment] = {}
+        self._arrivals = arrivals
+        arrivals.order(dict(zip(paths, jobs, strict=True)))
         texts, entries = [text for text, _ in jobs], len(catalog.entries)
         self._search = SearchShares(
             [entry.description for entry in catalog.entries], texts[:entries], texts[entries:]
@@ -162,11 +162,8 @@ class Site:
         return Content(html, search=search_html(plugin.description[:500]))
 
     def _fragment(self, path: str) -> Fragment:
-        while path not in self._early:
-            arrived, rendered = next(self._fragments, (path, None))
-            document = self._documents[arrived]
-            self._early[arrived] = rendered or fragment.render(document.text, document.first_line)
-        return self._early.pop(path)
+        document = self._documents[path]
+        return self._arrivals.take(path, document.text, document.first_line)
 
     def _place(self, path: str, owner: Skill | Agent, links: Links) -> Place:
         plugin = self.view.plugins.get(owner.plugins[0]) if owner.plugins else None
@@ -214,9 +211,10 @@ _SECTIONS = {
 
 
 def _outline(headings: Sequence[Heading], levels: int) -> list[Heading]:
-    """The top levels, without a lone title above them."""
+    """The top level, without a lone title above it, and further ones only if it is sparse."""
     if len(headings) > 1 and all(heading.level > headings[0].level for heading in headings[1:]):
         headings = headings[1:]
     shown = sorted({heading.level for heading in headings})[:levels]
     chosen = [heading for heading in headings if heading.level in shown]
-    return chosen if len(chosen) <= _MOST_TOC_ENTRIES or levels == 1 else _outline(headings, 1)
+    top = [heading for heading in chosen if heading.level == shown[0]]
+    return chosen if len(top) < _ENOUGH_TOC_ENTRIES else top

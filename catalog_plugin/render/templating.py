@@ -1,9 +1,11 @@
 """The Jinja environment. Everything is escaped unless a renderer marked it as HTML."""
 
 import json
+from collections.abc import MutableMapping
 from functools import cache
 from html import escape
 from pathlib import Path
+from typing import Any
 
 from jinja2 import ChoiceLoader, Environment, FileSystemLoader, PrefixLoader, StrictUndefined
 from jinja2.bccache import Bucket, BytecodeCache
@@ -41,6 +43,12 @@ class CompiledTemplates(BytecodeCache):
         self._compiled[bucket.key] = bucket.bytecode_to_string()
 
 
+class _Environment(Environment):
+    def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
+        """Jinja's chain of mappings is walked at every include. A copy will do: globals are set first."""
+        return {**self.globals, **(d or {})}
+
+
 def attribute_json(value: object) -> Markup:
     """For an attribute in single quotes."""
     text = json.dumps(value, ensure_ascii=False, separators=(",", ":"))
@@ -55,7 +63,7 @@ def environment(options: Options, overrides: Path | None) -> Environment:
         built_in,
         PrefixLoader({"default": built_in}),
     ]
-    env = Environment(
+    env = _Environment(
         loader=ChoiceLoader(loaders),
         autoescape=True,
         undefined=StrictUndefined,
