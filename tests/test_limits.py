@@ -2,6 +2,7 @@
 
 import json
 import os
+import random
 import tempfile
 from pathlib import Path
 
@@ -10,7 +11,7 @@ from catalogs import Listed
 from helpers import agent, skill, write
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from sites import PNG, all_bytes, build, read
+from sites import PNG, all_bytes, build, dead_links, read
 
 from catalog_plugin import claude_code
 from catalog_plugin.render.fragment import render
@@ -165,3 +166,48 @@ def test_any_json_gives_a_catalog(path, data):
 )
 def test_any_markdown_renders_without_its_markup(pieces):
     assert "<x-y" not in "".join(part for part in render("".join(pieces)).parts if isinstance(part, str))
+
+
+def test_odd_files_and_names_all_get_pages(tmp_path):
+    rng = random.Random(7)
+    values = [
+        None,
+        True,
+        1.5,
+        "",
+        "fork",
+        "a b",
+        [],
+        ["x", {"y": None}],
+        {"name": ["z"]},
+        {"a": [{"hooks": 1}]},
+    ]
+    keys = [*claude_code.SKILL_FIELDS, *claude_code.AGENT_FIELDS, "tags", "author", "version"]
+    names = [
+        "." * 200,
+        "語" * 80,
+        "index.html",
+        "a.md",
+        "%41",
+        "a#b?c",
+        " ",
+        "-",
+        "\n",
+        "README",
+        "index",
+        "assets",
+    ]
+    files = {}
+    for name in [*names, *map(str, range(100))]:
+        text = skill(json.dumps({key: rng.choice(values) for key in rng.sample(keys, 12)}))
+        files |= {
+            f"{name}/SKILL.md": text,
+            f".claude/commands/{name}.md": text,
+            f".claude/agents/{name}.md": text,
+        }
+    site = build(tmp_path / "repo", files)
+    catalog = Listed(tmp_path / "repo").data
+    urls = {entry["url"] for entry in catalog["skills"] + catalog["agents"]}
+    assert len(urls) >= len(files) - 2  # a README or an index among agents can be only a note
+    assert all((site / url / "index.html").is_file() for url in urls)
+    assert dead_links(site) == []

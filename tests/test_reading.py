@@ -81,6 +81,8 @@ def test_overrides_reach_the_project_but_no_plugin(tmp_path):
 
 
 def test_an_invisible_cause_is_named(tmp_path):
-    (finding,) = Listed(tmp_path, {PATH: skill("name: one\ndescription:\xa0Tidies" + FORK)}).findings
+    (finding,) = Listed(
+        tmp_path, {PATH: skill("name: one\ndescription:\xa0Tidies" + FORK, "Say hello.")}
+    ).findings
     assert (finding["rule"], finding["line"]) == ("frontmatter-invalid", 3)
     assert "U+00A0" in finding["fix"]

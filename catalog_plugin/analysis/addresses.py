@@ -29,10 +29,10 @@ def _short_hash(text: str) -> str:
 
 def segment(name: str) -> str:
     """Safe in a URL and on any disk. A name that had to change gets a hash, so no two become one."""
-    if name.startswith("."):  # hosts and artifact uploads drop hidden folders
+    if name.startswith(".") and not name.startswith(".."):  # hosts and artifact uploads drop hidden folders
         return "dot-" + segment(name[1:])
     is_safe = name and not _UNSAFE.search(name) and len(name) <= _LONGEST_SEGMENT
-    if is_safe and not name.startswith("dot-") and not name.endswith(_LIKE_A_SITE_FILE):
+    if is_safe and not name.startswith(("dot-", ".")) and not name.endswith(_LIKE_A_SITE_FILE):
         return name
     return f"{_UNSAFE.sub('-', name)[:_LONGEST_SEGMENT].strip('-.')}-{_short_hash(name)}".lstrip("-")
 
