@@ -13,8 +13,9 @@ from pathlib import Path
 from catalog_plugin import claude_code, limits
 from catalog_plugin.changes import history
 from catalog_plugin.changes.history import LINK, SUBMODULE, Tracked
-from catalog_plugin.changes.reach import Mentions, catalog_files, files_within, folders_above
+from catalog_plugin.changes.reach import Mentions, catalog_files, files_within
 from catalog_plugin.project import Project
+from catalog_plugin.scan.tree import folders_above
 
 _LFS_POINTER = re.compile(rb"version https://git-lfs\S+\noid sha256:(\w{64})\n")
 _GLOB_CHARACTER = re.compile(r"[\\*?\[\] ]")

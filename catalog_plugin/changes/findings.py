@@ -5,8 +5,8 @@ import re
 from collections.abc import Callable, Hashable, Sequence
 
 from catalog_plugin.changes.pairing import Pair, take_pairs
-from catalog_plugin.changes.reach import folders_above
 from catalog_plugin.model import SEVERITIES, Catalog, Finding
+from catalog_plugin.scan.tree import folders_above
 
 _CODE = re.compile(r"`([^`]*)`")
 # These judge a file as a whole, in words that change with its text, its name or its neighbours.

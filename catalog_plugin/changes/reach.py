@@ -2,23 +2,17 @@
 
 import posixpath
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable
 from urllib.parse import unquote
 
 from catalog_plugin import claude_code
 from catalog_plugin.scan.encoding import decode
+from catalog_plugin.scan.tree import folders_above
 
 _CATALOG_FOLDERS = frozenset(
     {claude_code.PROJECT_FOLDER, claude_code.MANIFEST_FOLDER, "skills", "commands", "agents"}
 )
 _WORD = re.compile(r"[^\W_]+")
-
-
-def folders_above(path: str) -> Iterator[str]:
-    """The nearest first, and the root, which is empty, last."""
-    while path:
-        path = path.rpartition("/")[0]
-        yield path
 
 
 def catalog_files(paths: Collection[str]) -> set[str]:

@@ -55,15 +55,12 @@ def find_hosting(root: Path, config_folder: Path, repo_url: str | None, edit_uri
     if written := _BRANCH_IN_EDIT_URI.search(edit_uri or ""):
         branch = written[1]
     else:
-        branch = _default_branch(root) if url and top else "main"
+        branch = (git.default_branch(root) or _first_branch(root)) if url and top else "main"
     return Hosting(url, branch, git.prefix_from(top or config_folder, root))
 
 
-def _default_branch(root: Path) -> str:
-    if head := git.ask(root, "symbolic-ref", "--short", "refs/remotes/origin/HEAD"):
-        return head.removeprefix("origin/")
-    names = (
-        git.ask(root, "for-each-ref", "--format=%(refname:short)", "refs/heads", "refs/remotes") or ""
-    ).split()
-    branches = [name.removeprefix("origin/") for name in names]
-    return next((name for name in ("main", "master", *branches) if name in branches), "main")
+def _first_branch(root: Path) -> str:
+    first = git.ask(
+        root, "for-each-ref", "--count=1", "--format=%(refname:short)", "refs/heads", "refs/remotes"
+    )
+    return (first or "main").removeprefix("origin/")

@@ -40,12 +40,9 @@ def pages_url(folder: Path) -> str | None:
 
 
 def default_branch(folder: Path) -> str:
-    if remote := git.ask(folder, "symbolic-ref", "--quiet", "refs/remotes/origin/HEAD"):
-        return remote.removeprefix("refs/remotes/origin/")
-    for name in ("main", "master"):
-        if git.ask(folder, "for-each-ref", f"refs/heads/{name}", f"refs/remotes/origin/{name}"):
-            return name
-    return git.ask(folder, "symbolic-ref", "--quiet", "--short", "HEAD") or "main"
+    return (
+        git.default_branch(folder) or git.ask(folder, "symbolic-ref", "--quiet", "--short", "HEAD") or "main"
+    )
 
 
 def is_ignored(folder: Path, path: Path) -> bool:

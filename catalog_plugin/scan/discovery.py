@@ -9,7 +9,7 @@ from catalog_plugin.model import Kind, Plugin, Problem, Scope, Skipped
 from catalog_plugin.scan import clutter
 from catalog_plugin.scan.ignoring import IGNORED, Ignoring
 from catalog_plugin.scan.manifests import ManifestReader, PluginLayout
-from catalog_plugin.scan.tree import UNUSABLE, Node, Tree, is_within, join
+from catalog_plugin.scan.tree import UNUSABLE, Node, Tree, folders_above, is_within, join
 from catalog_plugin.scan.walk import survey
 
 _MISNAMED_SKILL_FILES = ("skill.md", "skills.md", "skill.md.txt", "skill.md.md")
@@ -210,7 +210,7 @@ class Discovery:
             if file.path in claimed or not (is_exact or "skills" in folder.split("/")[-2:-1]):
                 continue
             reason = clutter.reason_to_leave_out(folder) or next(
-                filter(None, map(clutter.reason_not_to_enter, _ancestors(folder))), None
+                filter(None, map(clutter.reason_not_to_enter, folders_above(file.path))), None
             )
             if not self._admit(file, loaded=False):
                 continue
@@ -228,7 +228,7 @@ class Discovery:
     def _placed(self, claim: Claim, folder: str, skill_files: dict[str, str]) -> Claim:
         """A skill somewhere below a folder that loads was probably meant to load."""
         parent = None
-        for above in _ancestors(posixpath.dirname(folder)):
+        for above in filter(None, folders_above(folder)):
             parent = parent or skill_files.get(above)
             if origin := self.skill_folders.get(above):
                 fix = f"Move its folder to `{join(above, claim.name)}`."
@@ -245,9 +245,3 @@ class Discovery:
             for path, name in self._below(folder.path) if folder.kind == "folder" else ():
                 if path not in claimed and not name.lower().endswith("readme"):
                     self.claims.append(Claim(path, kind, _LIBRARY, name, needs_frontmatter=kind == "agent"))
-
-
-def _ancestors(folder: str) -> Iterator[str]:
-    while folder:
-        yield folder
-        folder = posixpath.dirname(folder)

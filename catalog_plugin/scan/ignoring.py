@@ -9,7 +9,7 @@ from catalog_plugin import git
 from catalog_plugin.errors import CatalogError
 from catalog_plugin.project import Project
 from catalog_plugin.scan.encoding import decode
-from catalog_plugin.scan.tree import Tree, UnreadableError, join
+from catalog_plugin.scan.tree import Tree, UnreadableError, folders_above, join
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
@@ -100,12 +100,7 @@ class Ignoring:
     def _tracked(self) -> set[str]:
         """Files that git tracks although a pattern matches them, with their folders."""
         answer = git.ask(self._tree.root, "ls-files", "-z", "--cached", "--ignored", "--exclude-standard")
-        tracked = set()
-        for path in (answer or "").split("\0"):
-            while path:
-                tracked.add(path)
-                path = path.rpartition("/")[0]
-        return tracked
+        return {path for file in (answer or "").split("\0") for path in (file, *folders_above(file)) if path}
 
 
 def _spec(lines: Iterable[str]) -> "GitIgnoreSpec":

@@ -3,6 +3,7 @@
 import os
 import posixpath
 import stat
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -43,6 +44,13 @@ def join(folder: str, name: str) -> str:
 
 def is_within(path: str, folder: str) -> bool:
     return not folder or path == folder or path.startswith(folder + "/")
+
+
+def folders_above(path: str) -> Iterator[str]:
+    """The nearest first, and the root, which is empty, last."""
+    while path:
+        path = path.rpartition("/")[0]
+        yield path
 
 
 class Tree:
