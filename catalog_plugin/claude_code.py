@@ -26,7 +26,6 @@ AGENT_FIELDS = (
     "mcpServers", "hooks", "memory", "background", "effort", "isolation", "color", "initialPrompt",
 )  # fmt: skip
 SKILL_BOOLEANS = ("disable-model-invocation", "user-invocable", "background")
-IGNORED_ON_COMMANDS = ("name", "paths")
 IGNORED_ON_PLUGIN_AGENTS = ("hooks", "mcpServers", "permissionMode")
 TRUE_WORDS = frozenset({"true", "yes", "on", "1"})
 RETRY_QUOTES_VALUE = re.compile(r"[{}\[\]*&#!|>%@`]|: ")

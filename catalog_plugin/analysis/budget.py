@@ -8,8 +8,6 @@ from catalog_plugin import claude_code
 from catalog_plugin.analysis import listing
 from catalog_plugin.model import Catalog, Registration, Settings, Skill, Tokenizer
 
-PROJECT = "project"
-
 
 @dataclass(frozen=True)
 class BudgetLine:

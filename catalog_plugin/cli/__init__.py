@@ -52,6 +52,5 @@ def main() -> None:
     """A handbook of a repository's Claude Code skills: what each will really do, and what it costs."""
     gc.set_threshold(50_000)  # a run makes many objects and few cycles
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(
-            encoding="utf-8", errors="replace"
-        )  # whatever the locale, since programs read it
+        # Whatever the locale, since programs read it.
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")

@@ -37,9 +37,8 @@ def _config_file(project: Project, base: str | None, *, search: bool = True) -> 
     if project.config_file:
         yield str(project.config_file)
         return
-    config = default_config(
-        re.sub(r"[^\w .+-]", " ", project.root.name) or "Skills"
-    )  # themes do not escape it
+    site_name = re.sub(r"[^\w .+-]", " ", project.root.name) or "Skills"  # themes do not escape it
+    config = default_config(site_name)
     plugin = config["plugins"][-1]
     plugin[PLUGIN_NAME]["root"] = str(project.root)
     if not search:

@@ -87,6 +87,7 @@ def _highlighted(code: str, info: str) -> str:
         language not in _known_languages()
         or len(code) > limits.HIGHLIGHT_BLOCK_CHARACTERS
         or max(map(len, code.split("\n"))) > limits.HIGHLIGHT_LINE_CHARACTERS
+        or any(marker in code for marker in "\0\1\2")  # these stand for markup below
     ):
         return escape(code, quote=False)
     parts, current = [], ""
@@ -101,6 +102,4 @@ def _highlighted(code: str, info: str) -> str:
     except Exception:  # a lexer's own fault must not cost the page
         return escape(code, quote=False)
     marked = escape("".join(parts), quote=False) + ("\2" if current else "")
-    if "\0" in code or "\1" in code or "\2" in code:
-        return escape(code, quote=False)
     return marked.replace("\0", '<span class="').replace("\1", '">').replace("\2", "</span>")
