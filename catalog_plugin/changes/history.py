@@ -2,7 +2,6 @@
 
 import io
 import os
-import subprocess
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -30,7 +29,7 @@ def merge_base(folder: Path, ref: str) -> str:
             f"{folder} is not in a git repository, so there is no `{ref}` to compare with. "
             "Run this in a clone, or start one with `git init` and a commit."
         )
-    is_shallow = _run(folder, "rev-parse", "--is-shallow-repository").strip() == b"true"
+    is_shallow = git.run(folder, "rev-parse", "--is-shallow-repository").strip() == b"true"
     if commit_of(folder, "HEAD") is None:
         raise CatalogError("The current branch has no commit yet, so there is nothing to compare with.")
     commit = commit_of(folder, ref)
@@ -61,10 +60,10 @@ def _how_to_get(folder: Path, ref: str, is_shallow: bool) -> str:
 def tracked_files(folder: Path, commit: str, notes: list[str]) -> dict[str, Tracked]:
     """Everything below the folder in a commit, with the files of submodules that are checked out."""
     touched = set(
-        _records(folder, "diff-index", "-z", "--name-only", "--relative", "--ignore-submodules", commit)
+        git.records(folder, "diff-index", "-z", "--name-only", "--relative", "--ignore-submodules", commit)
     )
     files = {}
-    for record in _records(folder, "ls-tree", "-r", "-z", commit):
+    for record in git.records(folder, "ls-tree", "-r", "-z", commit):
         description, _, path = record.partition("\t")
         mode, _, object_id = description.split()
         if {"", ".", "..", ".git"} & set(path.replace(os.sep, "/").split("/")):
@@ -90,7 +89,9 @@ def read_blobs(files: Sequence[Tracked]) -> dict[str, bytes]:
     blobs = {}
     for repository in {file.repository for file in files}:
         wanted = {file.object_id for file in files if file.repository == repository}
-        stream = io.BytesIO(_run(repository, "cat-file", "--batch", given="\n".join([*wanted, ""]).encode()))
+        stream = io.BytesIO(
+            git.run(repository, "cat-file", "--batch", given="\n".join([*wanted, ""]).encode())
+        )
         while header := stream.readline().decode().split():
             if header[1] != "blob":
                 raise CatalogError(
@@ -99,26 +100,3 @@ def read_blobs(files: Sequence[Tracked]) -> dict[str, bytes]:
             blobs[header[0]] = stream.read(int(header[2]))
             stream.readline()
     return blobs
-
-
-def _records(folder: Path, *arguments: str) -> list[str]:
-    return os.fsdecode(_run(folder, *arguments)).split("\0")[:-1]
-
-
-def _run(folder: Path, *arguments: str, given: bytes = b"") -> bytes:
-    command = ["git", "--no-optional-locks", "-C", str(folder), *arguments]
-    done = subprocess.run(command, input=given, capture_output=True, env=_environment(folder), check=False)
-    if done.returncode:
-        raise CatalogError(f"`git {arguments[0]}` failed in {folder}: {os.fsdecode(done.stderr).strip()}")
-    return done.stdout
-
-
-def _environment(folder: Path) -> dict[str, str]:
-    """Turns off the programs that a repository's configuration has git run when it looks at a file."""
-    filters = git.ask(folder, "config", "-z", "--name-only", "--get-regexp", r"^filter\.") or ""
-    keys = ["core.fsmonitor", *filter(None, filters.split("\0"))]
-    first = int(os.environ.get("GIT_CONFIG_COUNT") or 0)
-    environment = {**os.environ, "GIT_CONFIG_COUNT": str(first + len(keys))}
-    for number, key in enumerate(keys, first):
-        environment |= {f"GIT_CONFIG_KEY_{number}": key, f"GIT_CONFIG_VALUE_{number}": ""}
-    return environment

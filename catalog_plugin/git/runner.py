@@ -1,0 +1,82 @@
+"""The one place that starts git."""
+
+import os
+from pathlib import Path
+
+from catalog_plugin.errors import CatalogError
+
+# Git sets these for a hook, to name the repository that runs it. We name ours by its folder.
+_ANOTHER_REPOSITORYS = frozenset({
+    "GIT_ALTERNATE_OBJECT_DIRECTORIES", "GIT_COMMON_DIR", "GIT_CONFIG", "GIT_DIR", "GIT_GRAFT_FILE",
+    "GIT_IMPLICIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_INTERNAL_SUPER_PREFIX", "GIT_NAMESPACE",
+    "GIT_OBJECT_DIRECTORY", "GIT_PREFIX", "GIT_QUARANTINE_PATH", "GIT_SHALLOW_FILE", "GIT_WORK_TREE",
+    "GIT_GLOB_PATHSPECS", "GIT_ICASE_PATHSPECS", "GIT_LITERAL_PATHSPECS", "GIT_NOGLOB_PATHSPECS",
+})  # fmt: skip
+_READS_WORKING_FILES = ("diff-index", "status")
+
+
+class GitError(CatalogError):
+    pass
+
+
+def top_level(folder: Path) -> Path | None:
+    return next((parent for parent in (folder, *folder.parents) if (parent / ".git").exists()), None)
+
+
+def run(folder: Path, *arguments: str, given: bytes = b"") -> bytes:
+    import subprocess  # a folder outside any repository never asks
+
+    # A repository's own configuration can name a program as its file monitor.
+    command = ["git", "-c", "core.fsmonitor=", "--no-optional-locks", "-C", str(folder), *arguments]
+    environment = _environment(folder, arguments[0])
+    try:
+        done = subprocess.run(command, input=given, capture_output=True, env=environment, check=False)
+    except OSError as error:
+        raise GitError(f"Git cannot be started: {error.strerror}") from None
+    if done.returncode:
+        cause = os.fsdecode(done.stderr).strip().partition("\n")[0]
+        raise GitError(f"`git {arguments[0]}` failed in {folder}: {cause}")
+    return done.stdout
+
+
+def ask(folder: Path, *arguments: str) -> str | None:
+    """Git's answer, or None if it has none or is not installed."""
+    try:
+        return os.fsdecode(run(folder, *arguments)).rstrip("\n")
+    except GitError:
+        return None
+
+
+def records(folder: Path, *arguments: str) -> list[str]:
+    """For a command with `-z`."""
+    return os.fsdecode(run(folder, *arguments)).split("\0")[:-1]
+
+
+def _environment(folder: Path, command: str) -> dict[str, str]:
+    """Also turns off the filters that a repository's configuration has git run when it looks at a file."""
+    keys: list[str] = []
+    if command in _READS_WORKING_FILES:
+        filters = ask(folder, "config", "-z", "--name-only", "--get-regexp", r"^filter\.") or ""
+        keys += filter(None, filters.split("\0"))
+    environment = {name: value for name, value in os.environ.items() if name not in _ANOTHER_REPOSITORYS}
+    first = int(environment.get("GIT_CONFIG_COUNT") or 0)
+    environment["GIT_CONFIG_COUNT"] = str(first + len(keys))
+    for number, key in enumerate(keys, first):
+        environment |= {f"GIT_CONFIG_KEY_{number}": key, f"GIT_CONFIG_VALUE_{number}": ""}
+    return environment
+
+
+def prefix_from(origin: Path | None, folder: Path) -> str:
+    """What to put before a path in `folder` to reach it from `origin`; nothing if it is not below."""
+    is_below = origin is not None and origin in folder.parents
+    return folder.relative_to(origin).as_posix() + "/" if origin and is_below else ""
+
+
+def default_branch(folder: Path) -> str | None:
+    """The one that `origin` names, else `main` or `master` if there is one."""
+    if remote := ask(folder, "symbolic-ref", "--quiet", "refs/remotes/origin/HEAD"):
+        return remote.removeprefix("refs/remotes/origin/")
+    for name in ("main", "master"):
+        if ask(folder, "for-each-ref", f"refs/heads/{name}", f"refs/remotes/origin/{name}"):
+            return name
+    return None
