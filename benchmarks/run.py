@@ -120,6 +120,16 @@ class Benchmark:
         result = f"{check:.2f} s against {build:.2f} s: {check / build:.2f}"
         yield "`check`, 181 skills", "at most a third of their build", result, check <= build / 3
 
+    def misspelt(self) -> Iterator[Row]:
+        right, wrong = self.medians(
+            *(
+                (*CATALOG, "check", workloads.forks(self.scratch / spelling, 1000, spelling))
+                for spelling in ("reviewer", "reveiwer")
+            )
+        )
+        result = f"{wrong:.2f} s against {right:.2f} s: {wrong / right:.2f} times"
+        yield "`check`, 1,000 misspelt agents", "at most 2 times the right names", result, wrong <= 2 * right
+
     def awkward(self) -> Iterator[Row]:
         def build_time(name: str, unit: str, size: int) -> float:
             text = f"---\ndescription: Awkward\n---\n{unit * (size // len(unit))}"
@@ -165,6 +175,7 @@ def main() -> None:
         "scaling": Benchmark.scaling,
         "rebuild": Benchmark.rebuild,
         "check": Benchmark.check,
+        "misspelt": Benchmark.misspelt,
         "awkward": Benchmark.awkward,
     }
     parser = argparse.ArgumentParser(description=__doc__)

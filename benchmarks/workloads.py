@@ -49,6 +49,18 @@ def product(folder: Path, skills: dict[str, str]) -> Path:
     return _write(folder, {f".claude/skills/{name}/SKILL.md": text for name, text in skills.items()})
 
 
+def forks(folder: Path, count: int, spelling: str) -> Path:
+    """Skills that each fork into their own `reviewer` agent, which they spell in the given way."""
+    files = {}
+    for number in range(count):
+        files[f".claude/agents/{number}.md"] = (
+            f"---\nname: reviewer-{number}\ndescription: Reviews\n---\nReview."
+        )
+        frontmatter = f"description: Audits\ncontext: fork\nagent: {spelling}-{number}"
+        files[f".claude/skills/{number}/SKILL.md"] = f"---\n{frontmatter}\n---\nAudit $ARGUMENTS and report."
+    return _write(folder, files)
+
+
 def baseline(folder: Path, skills: dict[str, str]) -> Path:
     """Each SKILL.md as a Markdown page in the navigation."""
     pages = {f"docs/{name}.md": text for name, text in skills.items()}

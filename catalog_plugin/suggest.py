@@ -1,20 +1,51 @@
 """“Did you mean” for names that nearly match."""
 
-from collections.abc import Iterable
-from difflib import get_close_matches
+from bisect import bisect_left
+from collections.abc import Callable, Iterable
+
+_NEIGHBOURS = 100
+_LONGEST_NAME = 200
 
 
-def fold(name: str) -> str:
+def _fold(name: str) -> str:
     """Without case or separators."""
-    return name.lower().replace("-", "").replace("_", "").replace(" ", "")
+    return name[:_LONGEST_NAME].lower().replace("-", "").replace("_", "").replace(" ", "")
 
 
-def closest(name: str, known: Iterable[str], cutoff: float = 0.75) -> str | None:
-    by_fold = {fold(candidate): candidate for candidate in known}
-    matches = get_close_matches(fold(name[:200]), by_fold, n=1, cutoff=cutoff)
-    return by_fold[matches[0]] if matches else None
+class Spellings:
+    """A slip spares a name's start or its end, so only the names that sort near either are weighed."""
+
+    def __init__(self, known: Iterable[str]) -> None:
+        self._names = {_fold(name): name for name in known}
+        self._by_start = sorted(self._names)
+        self._by_end = sorted(self._names, key=_backwards)
+
+    def closest(
+        self, name: str, cutoff: float = 0.75, is_usable: Callable[[str], object] = bool
+    ) -> str | None:
+        from rapidfuzz import fuzz, process  # most runs have nothing to suggest
+
+        folded = _fold(name)
+        near = [
+            *_around(self._by_start, bisect_left(self._by_start, folded)),
+            *_around(self._by_end, bisect_left(self._by_end, _backwards(folded), key=_backwards)),
+        ]
+        matches = process.extract(folded, near, scorer=fuzz.ratio, score_cutoff=cutoff * 100, limit=20)
+        return next(filter(is_usable, (self._names[match[0]] for match in matches)), None)
+
+
+def _backwards(name: str) -> str:
+    return name[::-1]
+
+
+def _around(names: list[str], position: int) -> list[str]:
+    return names[max(position - _NEIGHBOURS, 0) : position + _NEIGHBOURS]
+
+
+def hint(meant: str | None) -> str:
+    return f" Did you mean `{meant}`?" if meant else ""
 
 
 def did_you_mean(name: str, known: Iterable[str]) -> str:
-    match = closest(name, known)
-    return f" Did you mean `{match}`?" if match else ""
+    """For a short list. Keep the `Spellings` of one that grows with the catalog."""
+    return hint(Spellings(known).closest(name))

@@ -1,7 +1,9 @@
 """Looks up the agent or skill that a name means, from the place of the file that uses it."""
 
+import posixpath
 from collections import defaultdict
 from collections.abc import Collection, Iterable
+from functools import cached_property
 
 from catalog_plugin import claude_code
 from catalog_plugin.model import Preload, Settings
@@ -9,6 +11,7 @@ from catalog_plugin.options import Options
 from catalog_plugin.scan import fields
 from catalog_plugin.scan.naming import Named
 from catalog_plugin.scan.tree import is_within
+from catalog_plugin.suggest import Spellings
 
 
 def own_plugin(file: Named) -> str | None:
@@ -28,10 +31,12 @@ class Directory:
         self._overrides = settings.overrides
         self._agents: dict[str, list[Named]] = defaultdict(list)
         self._skills: dict[str, list[Named]] = defaultdict(list)
-        self.agent_files = []
+        self._by_short_name: dict[tuple[str, tuple[str, ...] | None], Named] = {}
         for file in files:
-            if file.kind == "agent":
-                self.agent_files.append(file)
+            if file.kind == "agent" and file.registrations:
+                for short in (file.name, posixpath.basename(file.source.path)[:-3]):
+                    self._by_short_name.setdefault((short, file.plugins), file)
+                    self._by_short_name.setdefault((short, None), file)
             for name in self._names(file):
                 (self._agents if file.kind == "agent" else self._skills)[name].append(file)
 
@@ -47,9 +52,34 @@ class Directory:
     def agent(self, name: str, user: Named) -> Named | None:
         return _nearest(self._agents.get(name, ()), user)
 
-    def agent_names(self, user: Named) -> list[str]:
-        found = [name for name in self._agents if self.agent(name, user)]
-        return [*claude_code.BUILT_IN_AGENTS, *self.external_agents, *found]
+    def meant_agent(self, written: str, user: Named) -> str | None:
+        """For a name that leads to no agent."""
+        short = written.rpartition(":")[2]
+        if agent := self._by_short_name.get((short, user.plugins)) or self._by_short_name.get((short, None)):
+            return agent.registrations[0].name if agent.registrations[0].name != written else None
+        elsewhere = (*claude_code.BUILT_IN_AGENTS, *self.external_agents)
+        return self._agent_spellings.closest(
+            written, is_usable=lambda name: self.agent(name, user) or name in elsewhere
+        )
+
+    def meant_skill(self, written: str, agent: Named) -> str | None:
+        """As the agent would write it, which in a plugin is without the plugin's name."""
+        own = f"{agent.plugins[0]}:" if agent.plugins else ""
+        name = self._short_skill_spellings.closest(written, is_usable=lambda name: own + name in self._skills)
+        name = name or self._skill_spellings.closest(written)
+        return name and name.removeprefix(own)
+
+    @cached_property
+    def _agent_spellings(self) -> Spellings:
+        return Spellings([*claude_code.BUILT_IN_AGENTS, *self.external_agents, *self._agents])
+
+    @cached_property
+    def _skill_spellings(self) -> Spellings:
+        return Spellings(self._skills)
+
+    @cached_property
+    def _short_skill_spellings(self) -> Spellings:
+        return Spellings(name.partition(":")[2] or name for name in self._skills)
 
     def skill_names(self) -> Collection[str]:
         return self._skills.keys()

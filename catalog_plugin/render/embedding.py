@@ -11,7 +11,7 @@ from urllib.parse import unquote
 from catalog_plugin.model import VERDICTS
 from catalog_plugin.render.links import Links
 from catalog_plugin.render.site import Site
-from catalog_plugin.suggest import did_you_mean
+from catalog_plugin.suggest import Spellings, did_you_mean, hint
 
 # Both are matched in the page's HTML, where examples in code are already escaped.
 _LINK = re.compile(r'(<a\b[^<>]*?)\shref="(skill|agent|plugin):([^"]*)"')
@@ -46,6 +46,10 @@ class Embedder:
             pages[scheme] = {**bare, **full}
         return pages
 
+    @cached_property
+    def _spellings(self) -> dict[str, Spellings]:
+        return {scheme: Spellings(pages) for scheme, pages in self._pages.items()}
+
     def embed(self, html: str, links: Links, warn: Callable[[str], None]) -> str:
         html = _LINK.sub(lambda found: self._link(found, links, warn), html)
         return _TABLE.sub(lambda found: self._table(found[1], links, warn), html)
@@ -61,8 +65,8 @@ class Embedder:
         if pages:
             warn(f"links to `{scheme}:{name}`, a name of {len(pages)} files. Use the full name or path.")
         else:
-            hint = did_you_mean(name, self._pages[scheme])
-            warn(f"links to `{scheme}:{name}`, which is not in the catalog.{hint}")
+            meant = self._spellings[scheme].closest(name)
+            warn(f"links to `{scheme}:{name}`, which is not in the catalog.{hint(meant)}")
         return tag
 
     def _table(self, written: str, links: Links, warn: Callable[[str], None]) -> str:

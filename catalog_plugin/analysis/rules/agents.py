@@ -6,7 +6,7 @@ from catalog_plugin import claude_code
 from catalog_plugin.analysis.rules.subject import Subject
 from catalog_plugin.model import Agent, Problem
 from catalog_plugin.scan import fields
-from catalog_plugin.suggest import did_you_mean
+from catalog_plugin.suggest import hint
 
 
 def fork_on_agent(subject: Subject[Agent]) -> Iterator[Problem]:
@@ -39,20 +39,14 @@ def unavailable_tools(subject: Subject[Agent]) -> Iterator[Problem]:
 def skipped_preloads(subject: Subject[Agent]) -> Iterator[Problem]:
     for preload in subject.entry.preloads:
         if preload.skipped_because:
-            hint = "" if preload.path else did_you_mean(preload.name, _spellings(subject))
-            message = f"`{preload.name}` is not preloaded: {preload.skipped_because}.{hint}"
+            meant = None if preload.path else subject.directory.meant_skill(preload.name, subject.file)
+            message = f"`{preload.name}` is not preloaded: {preload.skipped_because}.{hint(meant)}"
             fix = (
                 "Let Claude invoke the skill."
                 if preload.path
                 else "Correct it, or list it under `external_skills`."
             )
             yield subject.problem("preload-skipped", "skills", message, fix)
-
-
-def _spellings(subject: Subject[Agent]) -> list[str]:
-    """The skills' names as this agent would write them."""
-    own = f"{subject.entry.plugins[0]}:" if subject.entry.plugins else ""
-    return [name.removeprefix(own) for name in subject.directory.skill_names()]
 
 
 def undescribed_plugin_agent(subject: Subject[Agent]) -> Iterator[Problem]:

@@ -1,6 +1,5 @@
 """Skills that do not run the way their author meant."""
 
-import posixpath
 import re
 from collections.abc import Iterator
 
@@ -10,7 +9,7 @@ from catalog_plugin.analysis.execution import is_read_only_built_in
 from catalog_plugin.analysis.rules.subject import Subject
 from catalog_plugin.model import Problem, Skill
 from catalog_plugin.scan import fields
-from catalog_plugin.suggest import closest
+from catalog_plugin.suggest import hint
 
 _STACK = re.compile(r"/(?<![\w/]/)([\w:-]{1,100}) /([\w:-]{1,100})")
 
@@ -54,27 +53,18 @@ def unknown_agent(subject: Subject[Skill]) -> Iterator[Problem]:
     runs, written = subject.entry.execution, fields.text(subject.fields.get("agent"))
     if runs.mode == "inline" or not written or written == runs.agent:
         return
-    meant = _meant_agent(subject, written)
-    hint = f" Did you mean `{meant}`?" if meant else ""
+    meant = subject.directory.meant_agent(written, subject.file)
     if runs.agent is None:
-        message = f"Its plugin has no agent `{written}`, so the skill refuses to run.{hint}"
+        message = f"Its plugin has no agent `{written}`, so the skill refuses to run.{hint(meant)}"
         fix = f"Write `agent: {meant}`." if meant else "Add the agent to the plugin, or remove `agent`."
         yield subject.problem("missing-plugin-agent", "agent", message, fix)
     else:
         message = (
-            f"No agent `{written}` loads here, so `{runs.agent}` runs the skill, and it can write.{hint}"
+            f"No agent `{written}` loads here, so `{runs.agent}` runs the skill, and it can write."
+            + hint(meant)
         )
         fix = f"Write `agent: {meant}`." if meant else "Add the agent, or list it under `external_agents`."
         yield subject.problem("unknown-agent", "agent", message, fix)
-
-
-def _meant_agent(subject: Subject[Skill], written: str) -> str | None:
-    bare = written.rpartition(":")[2]
-    agents = sorted(subject.directory.agent_files, key=lambda agent: agent.plugins != subject.file.plugins)
-    for agent in agents:
-        if agent.registrations and bare in (agent.name, posixpath.basename(agent.source.path)[:-3]):
-            return agent.registrations[0].name if agent.registrations[0].name != written else None
-    return closest(written, subject.directory.agent_names(subject.file))
 
 
 def fork_cannot_ask(subject: Subject[Skill]) -> Iterator[Problem]:

@@ -9,7 +9,7 @@ from catalog_plugin.analysis.rules.registry import rule_names
 from catalog_plugin.analysis.rules.subject import Subject
 from catalog_plugin.model import VERDICTS, Entry, Problem, Skill, Source
 from catalog_plugin.scan import fields
-from catalog_plugin.suggest import closest, did_you_mean
+from catalog_plugin.suggest import Spellings, did_you_mean
 
 IGNORE_KEY = "catalog-ignore"
 
@@ -32,7 +32,7 @@ def _meant_key(key: str, is_agent: bool) -> str | None:
     carried_over = _ON_AGENTS if is_agent else _ON_SKILLS
     if key in known:
         return None
-    meant = carried_over[key] if key in carried_over else closest(key, known, _NEAR_MISS)
+    meant = carried_over[key] if key in carried_over else Spellings(known).closest(key, _NEAR_MISS)
     return None if meant in _INERT_FIELDS else meant
 
 
