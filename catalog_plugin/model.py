@@ -302,6 +302,8 @@ class Skipped:
     reason: str
     private: bool = False
     """Ignored or excluded, so even its name stays off the site."""
+    unread: bool = False
+    """Out of reach rather than left out by choice: it may hold skills."""
 
 
 @dataclass(frozen=True)
@@ -322,6 +324,12 @@ class Catalog:
     findings: tuple[Finding, ...]
     skipped: tuple[Skipped, ...]
     settings: Settings
+    notes: tuple[str, ...]
+    """How this machine limited the scan. For the terminal, never for the site."""
+
+    @property
+    def unread(self) -> tuple[Skipped, ...]:
+        return tuple(item for item in self.skipped if item.unread and not item.private)
 
     @property
     def entries(self) -> tuple[Skill | Agent, ...]:

@@ -93,6 +93,7 @@ def _start_worker() -> None:
     import signal
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent reports it, and shuts the pool down
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
 
     def leave_with_parent() -> None:
         if parent := multiprocessing.parent_process():

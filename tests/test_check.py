@@ -122,7 +122,13 @@ def test_the_table_shows_the_facts_and_what_was_skipped(tmp_path):
 
 
 def test_check_loads_neither_mkdocs_nor_the_renderer(tmp_path):
-    imports = run("check", write(tmp_path, WARNED), env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
+    imports = "".join(
+        line
+        for line in run(
+            "check", write(tmp_path, WARNED), env={"PYTHONPROFILEIMPORTTIME": "1"}
+        ).stderr.splitlines()
+        if line.startswith("import time")
+    )
     assert "catalog_plugin.analysis" in imports
     assert not any(name in imports for name in ("mkdocs", "jinja2", "pygments", "catalog_plugin.render"))
 

@@ -86,6 +86,10 @@ def test_an_unknown_base_could_not_run(repo):
 @pytest.mark.parametrize("base", [[], ["--base", "main"]])
 def test_only_a_base_loads_the_comparison_and_nothing_loads_mkdocs(repo, base):
     command = [sys.executable, "-X", "importtime", "-m", "catalog_plugin", "check", repo, *base]
-    imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    imports = "".join(
+        line
+        for line in subprocess.run(command, capture_output=True, text=True, check=True).stderr.splitlines()
+        if line.startswith("import time")
+    )
     assert ("catalog_plugin.changes" in imports) == bool(base)
     assert " mkdocs" not in imports

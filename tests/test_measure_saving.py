@@ -9,8 +9,8 @@ from helpers import agent, run, skill, write
 from transcripts import BODY, REPO, Transcript, loaded, measured
 
 from catalog_plugin.analysis.catalog import load_catalog
+from catalog_plugin.choosing import choose
 from catalog_plugin.measure import load_measurements
-from catalog_plugin.project import open_project
 
 SAVED = "skills-measurements.json"
 HERD = ".claude/skills/herd/SKILL.md"
@@ -30,7 +30,7 @@ def saved_runs(repo):
 
 
 def summaries(repo, name, tokenizer="current"):
-    [entry] = [entry for entry in load_catalog(open_project(repo)).entries if entry.name == name]
+    [entry] = [entry for entry in load_catalog(choose(repo).project).entries if entry.name == name]
     return load_measurements((repo / SAVED).read_bytes()).of(
         entry.names, is_agent=entry.kind == "agent", digest=entry.source.digest, tokenizer=tokenizer
     )

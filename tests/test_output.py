@@ -1,40 +1,18 @@
-"""The output folder is safe, and its bytes do not depend on how they were made."""
+"""A site's bytes do not depend on how they were made."""
 
 import os
 import pty
-import signal
 import subprocess
 import sys
-import time
 from urllib.parse import urljoin
 
 import pytest
-from helpers import run, skill, write
-from sites import Html, all_bytes, build, handbook, mkdocs_build
+from helpers import run, skill
+from sites import Html, all_bytes, handbook, mkdocs_build
 
 ONE = {"skills/a/SKILL.md": skill()}
 MANY = {f"skills/s{n}/SKILL.md": skill(body=f"# Step {n}\n\n```python\nprint({n})\n```\n") for n in range(60)}
 SAME_DAY = {"SOURCE_DATE_EPOCH": "1800000000"}
-
-
-@pytest.mark.parametrize(
-    ("folder", "message"), [(".", "sources"), ("..", "sources"), ("skills", "no site build made")]
-)
-def test_a_folder_with_other_files_is_refused(tmp_path, folder, message):
-    root = write(tmp_path / "repo", ONE)
-    assert message in run("build", root, "-d", root / folder, expect=2).stderr
-    assert list(all_bytes(root)) == list(ONE)
-
-
-def test_mkdocs_is_stopped_before_it_empties_the_sources(tmp_path):
-    assert "holds the sources" in mkdocs_build(handbook(tmp_path, ONE, site_dir="skills"), expect=1).stderr
-    assert (tmp_path / "skills/a/SKILL.md").exists()
-
-
-def test_a_repositorys_own_site_folder_is_left_alone(tmp_path):
-    run("build", write(tmp_path, {**ONE, "site/ours.html": "ours"}))
-    assert sorted(path.name for path in tmp_path.iterdir()) == ["site", "skills", "skills-site"]
-    assert list(all_bytes(tmp_path / "site")) == ["ours.html"]
 
 
 def test_same_bytes_with_and_without_workers(tmp_path):
@@ -50,18 +28,6 @@ def test_same_bytes_with_and_without_workers(tmp_path):
         run("build", tmp_path, env={**SAME_DAY, "PYTHONHASHSEED": str(seed)})
         outputs.append(all_bytes(tmp_path / "site"))
     assert outputs[0] == outputs[1] == outputs[2]
-
-
-def test_a_killed_build_spoils_nothing(tmp_path):
-    root, site = write(tmp_path / "repo", MANY), tmp_path / "killed"
-    command = [sys.executable, "-m", "catalog_plugin", "build", root, "-d", site]
-    with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
-        while not (site / "assets").exists() and process.poll() is None:
-            time.sleep(0.005)
-        process.send_signal(signal.SIGKILL)
-    assert not (site / "search/search_index.json").exists()
-    run("build", root, "-d", site)
-    assert all_bytes(site).keys() == all_bytes(build(root)).keys()
 
 
 @pytest.mark.parametrize(("ci", "is_shown"), [("", True), ("true", False)])

@@ -3,6 +3,7 @@
 import hashlib
 import posixpath
 import re
+import unicodedata
 
 _RESERVED = frozenset(
     {
@@ -15,9 +16,9 @@ _RESERVED = frozenset(
         "plugin",
         "rules",
         "search",
-        "skill",
     }
 )
+_ROOT_SKILL = "skill"
 _UNSAFE = re.compile(r"[^\w.-]+")
 _LIKE_A_SITE_FILE = (".html", ".json", ".xml", ".gz", ".md", ".")
 _LONGEST_SEGMENT = 60
@@ -27,25 +28,31 @@ def _short_hash(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:6]
 
 
+def on_any_disk(path: str) -> str:
+    """Paths that are equal in this form are one file on macOS or Windows."""
+    return unicodedata.normalize("NFC", path).casefold()
+
+
 def segment(name: str) -> str:
     """Safe in a URL and on any disk. A name that had to change gets a hash, so no two become one."""
     if name.startswith(".") and not name.startswith(".."):  # hosts and artifact uploads drop hidden folders
         return "dot-" + segment(name[1:])
     is_safe = name and not _UNSAFE.search(name) and len(name) <= _LONGEST_SEGMENT
-    if is_safe and not name.startswith(("dot-", ".")) and not name.endswith(_LIKE_A_SITE_FILE):
+    if is_safe and not name.startswith(("dot-", ".")) and not name.lower().endswith(_LIKE_A_SITE_FILE):
         return name
     return f"{_UNSAFE.sub('-', name)[:_LONGEST_SEGMENT].strip('-.')}-{_short_hash(name)}".lstrip("-")
 
 
 def mirror(path: str) -> str:
     first, *rest = map(segment, path.split("/"))
-    return "/".join([f"{first}-{_short_hash(first)}" if first in _RESERVED else first, *rest])
+    is_reserved = first == _ROOT_SKILL or on_any_disk(first) in _RESERVED
+    return "/".join([f"{first}-{_short_hash(first)}" if is_reserved else first, *rest])
 
 
 def page_of(path: str) -> str:
     folder, name = posixpath.split(path)
     if name == "SKILL.md":
-        return mirror(folder) if folder else "skill"
+        return mirror(folder) if folder else _ROOT_SKILL
     return mirror(posixpath.splitext(path)[0])
 
 
@@ -53,10 +60,10 @@ class Addresses:
     """Hands out pages. In the rare clash, such as `a.md` beside `a/SKILL.md`, the first asker keeps it."""
 
     def __init__(self, taken: tuple[str, ...] = ()) -> None:
-        self._taken = set(taken)
+        self._taken = set(map(on_any_disk, taken))
 
-    def claim(self, page: str, identity: str) -> str:
-        while page in self._taken:
-            page = f"{page}-{_short_hash(identity)}"
-        self._taken.add(page)
+    def claim(self, page: str, identity: str, suffix: str = "") -> str:
+        while on_any_disk(page) in self._taken:
+            page = f"{page.removesuffix(suffix)}-{_short_hash(identity)}{suffix}"
+        self._taken.add(on_any_disk(page))
         return page

@@ -87,4 +87,5 @@ def analyse(
         findings=find_all(subjects, scanned, options),
         skipped=tuple(scanned.skipped),
         settings=scanned.settings,
+        notes=tuple(scanned.notes),
     )

@@ -6,19 +6,16 @@ from dataclasses import replace
 from catalog_plugin import claude_code
 from catalog_plugin.analysis import references
 from catalog_plugin.model import Attachment, Quote, SupportFile
-from catalog_plugin.scan.encoding import decode
+from catalog_plugin.scan.encoding import client_text, encoding_problem
 from catalog_plugin.scan.naming import Named
 from catalog_plugin.scan.repository import Scan
 from catalog_plugin.scan.tree import UnreadableError, join
 from catalog_plugin.tokens import TokenCounter
 from catalog_plugin.work import Work
 
-_SNIFF_BYTES = 8000
 
-
-def _tokens_in(data: bytes, count: TokenCounter) -> int | None:
-    is_binary = b"\0" in data[:_SNIFF_BYTES] and not data.startswith((b"\xff\xfe", b"\xfe\xff"))
-    return None if is_binary else count(decode(data).client)
+def _tokens_in(data: bytes, count: TokenCounter) -> int:
+    return count(client_text(data))
 
 
 class FileCosts:
@@ -35,12 +32,19 @@ class FileCosts:
 
     def _tokens(self, path: str) -> int | None:
         if path not in self._known:
+            self._known[path] = None
+            is_markdown = path.endswith(
+                ".md"
+            )  # large or binary data is ordinary; it is listed as not counted
             try:
-                self._known[path] = self._work.once(_tokens_in, self._scan.tree.read(path), self._count)
+                data = self._scan.tree.read(path)
             except UnreadableError as error:
-                self._known[path] = None
-                if path.endswith(".md"):  # large data files are ordinary; they are listed as not counted
-                    self._scan.problems.append(error.problem)
+                self._scan.problems.extend([error.problem] if is_markdown else [])
+                return None
+            if is_markdown and (problem := encoding_problem(path, data)):
+                self._scan.problems.append(problem)
+            if is_markdown or 0 not in data:
+                self._known[path] = self._work.once(_tokens_in, data, self._count)
         return self._known[path]
 
     def counted(self, file: SupportFile) -> SupportFile:

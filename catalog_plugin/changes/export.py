@@ -12,9 +12,10 @@ from pathlib import Path
 
 from catalog_plugin import claude_code, limits
 from catalog_plugin.changes import history
-from catalog_plugin.changes.history import LINK, SUBMODULE, Tracked
+from catalog_plugin.changes.history import Tracked
 from catalog_plugin.changes.reach import Mentions, catalog_files, files_within
-from catalog_plugin.project import Project
+from catalog_plugin.git.worktree import LINK, SUBMODULE, ignored_paths
+from catalog_plugin.project import Exported, Project
 from catalog_plugin.scan.tree import folders_above
 
 _LFS_POINTER = re.compile(rb"version https://git-lfs\S+\noid sha256:(\w{64})\n")
@@ -37,7 +38,9 @@ class Export:
         self._write_links()
         patterns = ("/" + _GLOB_CHARACTER.sub(r"\\\g<0>", path) for path in ignored)
         options = replace(project.options, exclude=(*project.options.exclude, *patterns))
-        self.project = replace(project, root=self.root, options=options, honour_gitignore=False)
+        submodules = (path for path, file in self._files.items() if file.mode == SUBMODULE)
+        unfetched = tuple(path for path in submodules if not any((project.root / path).glob("*")))
+        self.project = replace(project, root=self.root, options=options, export=Exported(unfetched))
 
     def real_file(self, path: str) -> Path:
         """Where a file's whole content is, since a large one that did not change is exported hollow."""
@@ -66,7 +69,7 @@ class Export:
         for folder in filter(mentions.lead_to, folders):
             with suppress(OSError):
                 (self.root / folder).mkdir(parents=True, exist_ok=True)
-        ignored = set(history.ignored_paths(self._working)) - folders - files.keys()
+        ignored = set(ignored_paths(self._working)) - {"."} - folders - files.keys()
         # The `include` option can bring in files that no commit has. They are no one's change.
         included = files_within(in_use - files.keys(), ignored)
         self._files |= {path: Tracked("", "", self._working, is_untouched=True) for path in included}

@@ -73,7 +73,8 @@ def new_and_fixed(
     for likeness in _LIKENESSES:
         match(likeness)
     take_pairs(old, new, in_moved_manifest)
-    return _gravest_first(new), _gravest_first(old)
+    # A commit holds the pointer of every LFS file, fetched or not.
+    return _gravest_first(new), _gravest_first([finding for finding in old if finding.rule != "lfs-pointer"])
 
 
 def _gravest_first(findings: list[Finding]) -> tuple[Finding, ...]:

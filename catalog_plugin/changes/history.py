@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from catalog_plugin import git
 from catalog_plugin.errors import CatalogError
+from catalog_plugin.git.worktree import SUBMODULE
 
-LINK, SUBMODULE = "120000", "160000"
 _DEEPEN = "Run `git fetch --unshallow`; in GitHub Actions, give actions/checkout `fetch-depth: 0`."
 
 
@@ -76,12 +76,6 @@ def tracked_files(folder: Path, commit: str, notes: list[str]) -> dict[str, Trac
             inner = tracked_files(folder / path, object_id, notes)
             files |= {f"{path}/{name}": file for name, file in inner.items()}
     return files
-
-
-def ignored_paths(folder: Path) -> list[str]:
-    """Untracked paths that git ignores. A folder stands for all that it holds."""
-    paths = git.ask(folder, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
-    return [path.rstrip("/") for path in (paths or "").split("\0") if path.strip("./")]
 
 
 def read_blobs(files: Sequence[Tracked]) -> dict[str, bytes]:

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable
 from urllib.parse import unquote
 
 from catalog_plugin import claude_code
-from catalog_plugin.scan.encoding import decode
+from catalog_plugin.scan.encoding import readable_text
 from catalog_plugin.scan.tree import folders_above
 
 _CATALOG_FOLDERS = frozenset(
@@ -38,7 +38,7 @@ class Mentions:
         self.starts = {"", *(folder for path in starts for folder in folders_above(path))}
         """The folders from which a relative path may set out."""
         self._words: set[str] = set()
-        for text in (decode(data).readable for data in texts):
+        for text in (readable_text(data) for data in texts):
             self._words.update(
                 _WORD.findall(f"{text} {unquote(text)}".lower() if "%" in text else text.lower())
             )

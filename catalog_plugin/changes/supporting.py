@@ -9,7 +9,7 @@ from catalog_plugin import limits
 from catalog_plugin.changes.export import Export
 from catalog_plugin.changes.model import FileChange
 from catalog_plugin.model import Skill, SupportFile
-from catalog_plugin.scan.encoding import decode
+from catalog_plugin.scan.encoding import readable_text
 
 
 def file_changes(before: Skill, after: Skill, base: Export, root: Path) -> Iterator[FileChange]:
@@ -34,6 +34,6 @@ def _is_same(one: Path, other: Path) -> bool:
 def _text(root: Path, file: SupportFile | None) -> str:
     if file and file.kind not in ("image", "binary") and file.size <= limits.FILE_BYTES:
         with suppress(OSError):
-            text = decode((root / file.path).read_bytes()).readable
+            text = readable_text((root / file.path).read_bytes())
             return "" if "\0" in text else text
     return ""

@@ -1,7 +1,51 @@
-"""Arguments that several commands take."""
+"""What every command takes: the repository, and the choice of its configuration."""
 
+from collections.abc import Callable
+from functools import wraps
 from pathlib import Path
+from typing import Any
 
 import click
 
+from catalog_plugin.analysis.catalog import load_catalog
+from catalog_plugin.choosing import choose
+from catalog_plugin.model import Catalog
+from catalog_plugin.project import Project
+from catalog_plugin.report.configuration import choice_lines, scan_notes
+from catalog_plugin.report.terminal import one_line
+
 repo_argument = click.argument("repo", default=".", type=click.Path(path_type=Path))
+
+
+def tell(*lines: str) -> None:
+    for line in lines:
+        click.echo(one_line(line), err=True)
+
+
+def pass_choice(command: Callable[..., None]) -> Callable[..., None]:
+    """Turns `repo` and the two options into a `choice`, and says on standard error what was chosen."""
+
+    @click.option(
+        "--config-file",
+        metavar="FILE",
+        type=click.Path(path_type=Path),
+        help="The file that enables the plugin. By default mkdocs.yml or properdocs.yml in REPO.",
+    )
+    @click.option(
+        "--isolated", is_flag=True, help="Ignore REPO's configuration file, and any code that it names."
+    )
+    @wraps(command)
+    def with_choice(repo: Path, config_file: Path | None, isolated: bool, **others: Any) -> None:
+        if config_file and isolated:
+            raise click.UsageError("Give --config-file or --isolated, not both.")
+        choice = choose(repo, config_file, isolated=isolated)
+        tell(*choice_lines(choice))
+        command(choice=choice, **others)
+
+    return with_choice
+
+
+def read_catalog(project: Project) -> Catalog:
+    catalog = load_catalog(project)
+    tell(*scan_notes(catalog))
+    return catalog

@@ -1,16 +1,14 @@
 """`skills-catalog diff`."""
 
 import re
-from pathlib import Path
 
 import click
 
-from catalog_plugin.analysis.catalog import load_catalog
 from catalog_plugin.changes import changes_since
 from catalog_plugin.changes.as_json import changes_json
 from catalog_plugin.changes.as_markdown import changes_markdown
-from catalog_plugin.cli.arguments import repo_argument
-from catalog_plugin.project import open_project
+from catalog_plugin.choosing import Choice
+from catalog_plugin.cli.arguments import pass_choice, read_catalog, repo_argument
 
 
 def _site_root(context: click.Context, parameter: click.Parameter, url: str | None) -> str | None:
@@ -30,8 +28,9 @@ def _site_root(context: click.Context, parameter: click.Parameter, url: str | No
 @click.option(
     "--preview-url", metavar="URL", callback=_site_root, help="Link to the pages of the site at this address."
 )
-def diff_command(base: str, repo: Path, form: str, preview_url: str | None) -> None:
+@pass_choice
+def diff_command(base: str, choice: Choice, form: str, preview_url: str | None) -> None:
     """Show what changed in the catalog since the working tree left the git ref BASE."""
-    project = open_project(repo)
-    changes = changes_since(project, load_catalog(project), base)
+    project = choice.project
+    changes = changes_since(project, read_catalog(project), base)
     click.echo((changes_json if form == "json" else changes_markdown)(changes, project, preview_url))

@@ -1,12 +1,11 @@
 """`skills-catalog init`."""
 
-import os
-from pathlib import Path
-
 import click
 
-from catalog_plugin.cli.arguments import repo_argument
-from catalog_plugin.scaffold import Choices, set_up
+from catalog_plugin.choosing import Choice
+from catalog_plugin.cli.arguments import pass_choice, repo_argument
+from catalog_plugin.report.configuration import shown
+from catalog_plugin.scaffold import Wishes, set_up
 
 
 @click.command("init")
@@ -24,20 +23,17 @@ from catalog_plugin.scaffold import Choices, set_up
     "By default, from where this copy came.",
 )
 @click.option("--vendor", is_flag=True, help="Put a wheel of this copy in the repository, and install that.")
+@pass_choice
 def init_command(
-    repo: Path, hosted_previews: bool, branch: str | None, install: str | None, vendor: bool
+    choice: Choice, hosted_previews: bool, branch: str | None, install: str | None, vendor: bool
 ) -> None:
     """Write a mkdocs.yml, and GitHub workflows that preview and publish the catalog. Overwrites nothing."""
     if vendor and install is not None:
         raise click.UsageError("Give --install or --vendor, not both.")
-    outcome = set_up(repo, Choices(install, vendor, branch, hosted_previews))
+    outcome = set_up(choice, Wishes(install, vendor, branch, hosted_previews))
     for path in outcome.written:
-        click.echo(f"Wrote {_shown(path)}")
+        click.echo(f"Wrote {shown(path)}")
     for path in outcome.kept:
-        click.echo(f"Kept  {_shown(path)}, which exists")
+        click.echo(f"Kept  {shown(path)}, which exists")
     if outcome.steps:
         click.echo("\n" + "\n".join(f"- {step}" for step in outcome.steps))
-
-
-def _shown(path: Path) -> str:
-    return os.path.relpath(path) if path.is_relative_to(Path.cwd()) else str(path)

@@ -5,14 +5,15 @@ from pathlib import Path
 
 import click
 
-from catalog_plugin.analysis.catalog import load_catalog
+from catalog_plugin.choosing import Choice
+from catalog_plugin.cli.arguments import pass_choice, read_catalog, tell
 from catalog_plugin.errors import CatalogError
 from catalog_plugin.measure.output import HEADER, json_lines, rows
 from catalog_plugin.measure.reading import Reading, read_transcripts
 from catalog_plugin.measure.runs import Run
 from catalog_plugin.measure.saving import can_be_saved, read_saved, save
-from catalog_plugin.project import Project, open_project
-from catalog_plugin.report.terminal import counted, one_line, table
+from catalog_plugin.project import Project
+from catalog_plugin.report.terminal import counted, table
 
 _MOST_LISTED = 10
 
@@ -34,17 +35,18 @@ _MOST_LISTED = 10
     type=click.Path(path_type=Path),
     help="Merge the figures into this file: numbers and catalog names only.",
 )
-def measure_command(paths: tuple[Path, ...], repo: Path, form: str, output: Path | None) -> None:
+@pass_choice
+def measure_command(paths: tuple[Path, ...], choice: Choice, form: str, output: Path | None) -> None:
     """Measure what skills and subagents left in the conversation.
 
     Each PATH is a Claude Code transcript (.jsonl) or a folder of them.
     """
-    project = open_project(repo)
+    project = choice.project
     if output:
         read_saved(output)  # refuse it before the long part
-    reading = read_transcripts(paths, load_catalog(project), exact=project.options.exact)
+    reading = read_transcripts(paths, read_catalog(project), exact=project.options.exact)
     if not any(report.messages for report in reading.files.values()):
-        _tell(*_file_notes(reading))
+        tell(*_file_notes(reading))
         raise CatalogError("Found no conversation. Name Claude Code transcripts: one JSON record a line.")
     if form == "json":
         for line in json_lines(reading, project.options.tokenizer):
@@ -54,14 +56,9 @@ def measure_command(paths: tuple[Path, ...], repo: Path, form: str, output: Path
         click.echo(f"\nMedians of the complete runs, from {counted(len(reading.files), 'file')}.")
     else:
         click.echo(f"No skill or subagent ran in {counted(len(reading.files), 'file')}.")
-    _tell(*_file_notes(reading), *_run_notes(reading))
+    tell(*_file_notes(reading), *_run_notes(reading))
     if output:
         _save(reading.runs, output, project)
-
-
-def _tell(*notes: str) -> None:
-    for note in notes:
-        click.echo(one_line(note), err=True)
 
 
 def _file_notes(reading: Reading) -> Iterator[str]:
@@ -94,7 +91,7 @@ def _save(runs: list[Run], output: Path, project: Project) -> None:
     if unknown:
         names = sorted(set(unknown))
         listed = ", ".join(names[:_MOST_LISTED]) + (", ..." if len(names) > _MOST_LISTED else "")
-        _tell(f"Left out {counted(len(unknown), 'run')} of names that are not in the catalog: {listed}.")
+        tell(f"Left out {counted(len(unknown), 'run')} of names that are not in the catalog: {listed}.")
     if runs and len(unknown) == len(runs):
         raise CatalogError(
             f"Nothing was saved: no name is in the catalog of {project.root}. "
@@ -102,12 +99,12 @@ def _save(runs: list[Run], output: Path, project: Project) -> None:
         )
     kept = [run for run in runs if can_be_saved(run)]
     if headless := len(runs) - len(unknown) - len(kept):
-        _tell(f"Left out {counted(headless, 'run')} whose invocation was not found.")
+        tell(f"Left out {counted(headless, 'run')} whose invocation was not found.")
     if not kept:
-        _tell(f"Nothing to save; {output} was not written.")
+        tell(f"Nothing to save; {output} was not written.")
         return
     new = save(kept, output, project.root)
-    _tell(f"Saved {counted(len(kept), 'run')} to {output}: {new:,} new, {len(kept) - new:,} already there.")
+    tell(f"Saved {counted(len(kept), 'run')} to {output}: {new:,} new, {len(kept) - new:,} already there.")
     read_by_pages = project.root / project.options.measurements
     if output.resolve() != read_by_pages.resolve():
-        _tell(f"Pages read {read_by_pages}; the `measurements` option names another file.")
+        tell(f"Pages read {read_by_pages}; the `measurements` option names another file.")

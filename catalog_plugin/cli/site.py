@@ -4,8 +4,10 @@ import gc
 import logging
 import os
 import re
+import signal
+import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -13,34 +15,61 @@ import click
 import yaml
 from mkdocs.commands.build import build
 from mkdocs.config import load_config
+from mkdocs.config.defaults import MkDocsConfig
 
-from catalog_plugin.cli.arguments import repo_argument
+from catalog_plugin.choosing import Choice
+from catalog_plugin.cli.arguments import pass_choice, repo_argument, tell
 from catalog_plugin.default_site import default_config
 from catalog_plugin.errors import CatalogError
 from catalog_plugin.options import BASE_VARIABLE, PLUGIN_NAME
-from catalog_plugin.output import is_free, refuse_other_files, refuse_sources_inside
-from catalog_plugin.project import Project, open_project
+from catalog_plugin.output.guard import is_free, refuse_sources_inside, refuse_unusable
+from catalog_plugin.output.replacing import replace_site
+from catalog_plugin.plugin import SkillsCatalogPlugin
+from catalog_plugin.report.configuration import code_warning
 
-_base_option = click.option("--base", metavar="REF", help="Mark what changed since a git ref.")
+_MOST_NAMED = 5
+
+_base_option = click.option(
+    "--base", metavar="REF", envvar=BASE_VARIABLE, help="Mark what changed since a git ref."
+)
 
 
-@contextmanager
-def _config_file(project: Project, base: str | None, *, search: bool = True) -> Iterator[str]:
-    """The repository's mkdocs.yml, or the built-in set-up in a temporary folder."""
+def _show_log(*filters: Callable[[logging.LogRecord], bool]) -> None:
     handler = logging.StreamHandler()
     handler.setFormatter(logging.Formatter("%(levelname)-7s -  %(message)s"))
+    for is_shown in filters:
+        handler.addFilter(is_shown)
     logger = logging.getLogger("mkdocs")
     logger.addHandler(handler)
     logger.setLevel(logging.INFO)
+
+
+def _is_about_the_site(record: logging.LogRecord) -> bool:
+    """MkDocs's own steps concern the temporary folder, and a failure of the disk gets one line of ours."""
+    if record.name != build.__module__:
+        return True
+    if record.levelno == logging.INFO:
+        return not str(record.msg).startswith(("Cleaning site directory", "Building documentation to"))
+    return not isinstance(sys.exception(), OSError)
+
+
+@contextmanager
+def _config_file(choice: Choice, base: str | None, *, search: bool = True) -> Iterator[str]:
+    """The repository's own, or the built-in set-up in a temporary folder."""
+    project = choice.project
     if base:
+        from catalog_plugin.changes.history import merge_base  # most builds compare nothing
+
+        merge_base(project.root, base)  # refuse an unknown ref before anything starts
         os.environ[BASE_VARIABLE] = base
     if project.config_file:
+        tell(code_warning(choice))
         yield str(project.config_file)
         return
     site_name = re.sub(r"[^\w .+-]", " ", project.root.name) or "Skills"  # themes do not escape it
     config = default_config(site_name)
     plugin = config["plugins"][-1]
-    plugin[PLUGIN_NAME]["root"] = str(project.root)
+    plugin[PLUGIN_NAME] |= {"root": str(project.root), "exclude": list(project.options.exclude)}
     if not search:
         config["plugins"] = [plugin]
     with tempfile.TemporaryDirectory(prefix="skills-catalog-") as folder:
@@ -57,39 +86,91 @@ def _config_file(project: Project, base: str | None, *, search: bool = True) -> 
 @click.option("--strict", is_flag=True, help="Fail on MkDocs's warnings.")
 @_base_option
 @click.option("--portable", is_flag=True, help="Make links work without a web server, for a downloaded copy.")
-def build_command(repo: Path, site_dir: Path | None, strict: bool, base: str | None, portable: bool) -> None:
+@pass_choice
+def build_command(
+    choice: Choice, site_dir: Path | None, strict: bool, base: str | None, portable: bool
+) -> None:
     """Build the site for REPO."""
-    project = open_project(repo)
-    if site_dir is None and project.config_file is None:
-        site_dir = project.root / ("site" if is_free(project.root / "site") else "skills-site")
-    if site_dir:
-        refuse_sources_inside(site_dir, project.root, ())
-    # Material's search needs a web server.
-    with _config_file(project, base, search=not portable) as config_file:
-        config = load_config(
-            config_file,
-            site_dir=str(site_dir.resolve()) if site_dir else None,
-            strict=strict or None,
-            use_directory_urls=False if portable else None,
-        )
-        refuse_other_files(Path(config.site_dir))
+    root = choice.project.root
+    _show_log(_is_about_the_site)
+    try:
+        if site_dir is None and choice.project.config_file is None:
+            site_dir = _default_folder(root)
+        if site_dir:
+            refuse_sources_inside(site_dir, root, ())
+        # Material's search needs a web server.
+        with _interrupted_by_sigterm(), _config_file(choice, base, search=not portable) as config_file:
+            config = load_config(
+                config_file,
+                site_dir=str(site_dir.resolve()) if site_dir else None,
+                strict=strict or None,
+                use_directory_urls=False if portable else None,
+            )
+            _build_and_replace(config)
+    except OSError as error:
+        place = f" ({error.filename2 or error.filename})" if error.filename else ""
+        raise CatalogError(
+            f"Cannot build the site: {error.strerror or error}{place}. The output folder is as it was."
+        ) from None
+    gc.freeze()  # the process is about to end, and need not search the whole site for cycles first
+
+
+def _default_folder(root: Path) -> Path:
+    """Never through a link, which a clone could aim anywhere."""
+    for folder in (root / "site", root / "skills-site"):
+        if is_free(folder) and folder.resolve().is_relative_to(root):
+            return folder
+    raise CatalogError(
+        f"Both site and skills-site in {root} hold other files. Name an output folder with -d."
+    )
+
+
+@contextmanager
+def _interrupted_by_sigterm() -> Iterator[None]:
+    """A cancelled job cleans up as Ctrl-C does."""
+    previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, previous)
+
+
+def _build_and_replace(config: MkDocsConfig) -> None:
+    folder = Path(config.site_dir).resolve()
+    refuse_unusable(folder)
+    for plugin in config.plugins.values():
+        if isinstance(plugin, SkillsCatalogPlugin):
+            plugin.stage_for(folder)
+    with tempfile.TemporaryDirectory(prefix="skills-catalog-") as scratch:
+        built = Path(scratch, "site")
+        config.site_dir = str(built)
         config.plugins.on_startup(command="build", dirty=False)
         try:
             build(config)
         finally:
             config.plugins.on_shutdown()
-    gc.freeze()  # the process is about to end, and need not search the whole site for cycles first
+        edited = replace_site(built, folder)
+    tell(
+        *(
+            f"Replaced {name}, which was edited after the last build."
+            for name in edited.replaced[:_MOST_NAMED]
+        )
+    )
+    tell(*(f"Kept {name}: it left the site, but was edited after the last build." for name in edited.kept))
+    tell(f"The site is in {folder}.")
 
 
 @click.command("serve")
 @repo_argument
 @click.option("-a", "--dev-addr", metavar="HOST:PORT", help="Where to listen. By default 127.0.0.1:8000.")
 @_base_option
-def serve_command(repo: Path, dev_addr: str | None, base: str | None) -> None:
+@pass_choice
+def serve_command(choice: Choice, dev_addr: str | None, base: str | None) -> None:
     """Serve the site for REPO, and rebuild it on every save."""
     from mkdocs.commands.serve import serve  # the server is slow to import
 
-    with _config_file(open_project(repo), base) as config_file:
+    _show_log()
+    with _config_file(choice, base) as config_file:
         try:
             serve(config_file, dev_addr=dev_addr)
         except OSError as error:

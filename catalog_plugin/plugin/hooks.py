@@ -16,10 +16,13 @@ from mkdocs.utils import get_relative_url
 from mkdocs.utils.templates import TemplateContext
 
 from catalog_plugin import claude_code
+from catalog_plugin.analysis.addresses import on_any_disk
 from catalog_plugin.analysis.catalog import analyse
+from catalog_plugin.config_file import read_config
 from catalog_plugin.errors import CatalogError
 from catalog_plugin.options import BASE_VARIABLE, GUIDES, PLUGIN_NAME, Options, parse_options
-from catalog_plugin.output import mark_as_site, refuse_sources_inside
+from catalog_plugin.output.guard import refuse_sources_inside
+from catalog_plugin.output.record import mark_as_site, record_all
 from catalog_plugin.plugin.config import SCHEME
 from catalog_plugin.plugin.frames import Frames
 from catalog_plugin.plugin.navigation import join_navigation
@@ -27,7 +30,7 @@ from catalog_plugin.plugin.page import CatalogFile, CatalogPage
 from catalog_plugin.plugin.reporting import log, report_findings, reported
 from catalog_plugin.plugin.watching import Watcher, watched_folders
 from catalog_plugin.progress import Progress
-from catalog_plugin.project import Project, configured_project, read_config
+from catalog_plugin.project import Project, configured_project
 from catalog_plugin.render.arrivals import Arrivals
 from catalog_plugin.render.embedding import Embedder
 from catalog_plugin.render.hosting import find_hosting
@@ -39,6 +42,8 @@ from catalog_plugin.work import Work
 
 if TYPE_CHECKING:
     from mkdocs.livereload import LiveReloadServer
+
+    from catalog_plugin.changes import Changes
 
 
 _STYLES = ("catalog.css", "pages.css")
@@ -53,6 +58,12 @@ class SkillsCatalogPlugin(BasePlugin[LegacyConfig]):
         self._work = Work()
         self._serving = False
         self._watcher: Watcher | None = None
+        self._fills_folder_alone = False
+        self._final_folder: Path | None = None
+
+    def stage_for(self, folder: Path) -> None:
+        """Says that `site_dir` is temporary, and that the caller will move the site to this folder."""
+        self._final_folder = folder
 
     def load_config(
         self, options: dict[str, Any], config_file_path: str | None = None
@@ -66,6 +77,7 @@ class SkillsCatalogPlugin(BasePlugin[LegacyConfig]):
     def on_startup(self, *, command: str, dirty: bool) -> None:
         # Having this hook also keeps the plugin, and with it the results, alive between rebuilds.
         self._serving = command == "serve"
+        self._fills_folder_alone = not (self._serving or dirty)
         self._work = Work(remember=self._serving)
 
     # After the offline plugin has turned directory URLs off.
@@ -94,11 +106,28 @@ class SkillsCatalogPlugin(BasePlugin[LegacyConfig]):
         with reported():
             self._scan = scan(self._project, self._work)
             refuse_sources_inside(
-                Path(config.site_dir), self._project.root, (f.source.path for f in self._scan.files)
+                self._final_folder or Path(config.site_dir),
+                self._project.root,
+                (f.source.path for f in self._scan.files),
             )
             self._catalog = analyse(self._project, self._scan, self._work, meanwhile=self._order_bodies)
-            mark_as_site(Path(config.site_dir))
+            self._changes = self._compare_with_base()
         report_findings(self._catalog, self._options, stop=not self._serving)
+        try:
+            mark_as_site(Path(config.site_dir))
+        except OSError as error:
+            if self._final_folder:
+                raise
+            raise PluginError(
+                f"{PLUGIN_NAME}: Cannot write to {config.site_dir}: {error.strerror}."
+            ) from None
+
+    def _compare_with_base(self) -> "Changes | None":
+        if base := os.environ.get(BASE_VARIABLE):
+            from catalog_plugin.changes import changes_since
+
+            return changes_since(self._project, self._catalog, base)
+        return None
 
     def _order_bodies(self) -> None:
         files = sorted(self._scan.files, key=lambda file: (file.kind == "agent", file.name.casefold()))
@@ -113,6 +142,7 @@ class SkillsCatalogPlugin(BasePlugin[LegacyConfig]):
             self._site = self._make_site(files, config)
         self._embedder = Embedder(self._site)
         self._host_files = {file.dest_uri: file for file in files if file.inclusion.is_included()}
+        self._host_files_on_any_disk = {on_any_disk(uri): file for uri, file in self._host_files.items()}
         self._pages: dict[str, CatalogPage] = {}
         for spec in self._site.pages():
             file = self._add(files, config, project.source_uri(spec.page), spec.file)
@@ -125,11 +155,7 @@ class SkillsCatalogPlugin(BasePlugin[LegacyConfig]):
         self._writing = Progress("Writing", len(self._pages))
 
     def _make_site(self, files: Files, config: MkDocsConfig) -> Site:
-        project, changes = self._project, None
-        if base := os.environ.get(BASE_VARIABLE):
-            from catalog_plugin.changes import changes_since
-
-            changes = changes_since(project, self._catalog, base)
+        project = self._project
         config_file = project.config_file or project.root / "mkdocs.yml"
         written = read_config(config_file) if config_file.is_file() else {}
         edit_uri = written.get("edit_uri") or written.get("edit_uri_template")
@@ -146,7 +172,7 @@ class SkillsCatalogPlugin(BasePlugin[LegacyConfig]):
             ),
             replaced_guides={name: file.url for name, file in _replaced_guides(project, files).items()},
             template_overrides=self._templates,
-            changes=changes,
+            changes=self._changes,
         )
 
     def _add(self, files: Files, config: MkDocsConfig, uri: str, source: Path | None) -> File:
@@ -158,6 +184,10 @@ class SkillsCatalogPlugin(BasePlugin[LegacyConfig]):
             raise PluginError(
                 f"{PLUGIN_NAME}: `{other.src_uri}` and the catalog both want `{file.dest_uri}`. "
                 "Move that file, or set the plugin's `url_prefix` to a folder that is free."
+            )
+        if other := self._host_files_on_any_disk.get(on_any_disk(file.dest_uri)):
+            log.info(
+                f"`{other.src_uri}` and the catalog's `{file.dest_uri}` are one file on macOS and Windows."
             )
         if excluded := files.src_uris.get(uri):
             files.remove(excluded)
@@ -188,7 +218,7 @@ class SkillsCatalogPlugin(BasePlugin[LegacyConfig]):
     def on_env(self, env: Environment, /, *, config: MkDocsConfig, files: Files) -> None:
         """All pages are rendered now, and none is written yet."""
         self._work.close()
-        for name, path in self._site.bodies.images.items():
+        for path, name in self._site.bodies.images.items():
             self._add(files, config, self._project.file_url(name), self._project.root / path)
         for file in files.documentation_pages():
             for target in (file.page.links_to_anchors or ()) if file.page else ():
@@ -223,7 +253,11 @@ class SkillsCatalogPlugin(BasePlugin[LegacyConfig]):
 
     on_page_context = CombinedEvent(_before_search, _after_search, _frame)
 
+    # After other plugins have written their files.
+    @event_priority(-200)
     def on_post_build(self, *, config: MkDocsConfig) -> None:
+        if self._fills_folder_alone and self._final_folder is None:
+            record_all(Path(config.site_dir))
         if self._watcher:
             self._watcher.follow(self._project.root, watched_folders(self._catalog))
             self._watcher.building = False

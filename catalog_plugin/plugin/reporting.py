@@ -10,7 +10,8 @@ from catalog_plugin.errors import CatalogError
 from catalog_plugin.model import Catalog
 from catalog_plugin.options import PLUGIN_NAME, Options
 from catalog_plugin.report import findings
-from catalog_plugin.report.terminal import counted
+from catalog_plugin.report.configuration import scan_notes
+from catalog_plugin.report.terminal import counted, one_line
 
 log = get_plugin_logger(PLUGIN_NAME)
 
@@ -25,6 +26,8 @@ def reported() -> Iterator[None]:
 
 def report_findings(catalog: Catalog, options: Options, *, stop: bool) -> None:
     """As `info`, because `--strict` fails on warnings and only `fail_on` may fail a build."""
+    for note in scan_notes(catalog):
+        log.info(one_line(note))
     failing = findings.at_or_above(catalog.findings, options.fail_on) if options.fail_on else []
     for finding in failing or findings.at_or_above(catalog.findings, "warning"):
         log.info(findings.finding_line(finding))

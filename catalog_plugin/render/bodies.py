@@ -62,7 +62,8 @@ class Bodies:
         self._scan, self._documents, self._listed, self._hosting = scan, documents, listed, hosting
         self._anchors: dict[str, frozenset[str]] = {}
         self.images: dict[str, str] = {}
-        """Name in the site, and path, of each image that a page has asked for."""
+        """Path, and name in the site, of each image that a page has asked for."""
+        self._image_names = addresses.Addresses()
 
     def html(self, fragment: Fragment, place: Place) -> Markup:
         self._anchors[place.path] = frozenset(heading.anchor for heading in fragment.headings)
@@ -85,9 +86,10 @@ class Bodies:
             return None
         if not _RASTER_START.match(self._scan.tree.first_bytes(path)):
             return None
-        name = f"catalog-assets/images/{addresses.mirror(stem)}{suffix}"
-        self.images[name] = path
-        return links.file(name)
+        if path not in self.images:
+            name = f"catalog-assets/images/{addresses.mirror(stem)}{suffix}"
+            self.images[path] = self._image_names.claim(name, path, suffix)
+        return links.file(self.images[path])
 
     def _candidates(self, path: str, place: Place) -> list[str]:
         return references.candidates(path, place.path, place.skill_folder, place.plugin_root)

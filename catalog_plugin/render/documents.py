@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from catalog_plugin.analysis import addresses
 from catalog_plugin.model import Catalog, Skill, SupportFile
 from catalog_plugin.render.bodies import Document
-from catalog_plugin.scan.encoding import decode
+from catalog_plugin.scan.encoding import readable_text
 from catalog_plugin.scan.tree import Tree, UnreadableError
 
 _FRONTMATTER = re.compile(r"---\n([\w-]+:.*?\n)---\n", re.DOTALL)
@@ -34,7 +34,7 @@ def collect(
             if file.kind != "markdown" or file.path in documents or file.tokens is None:
                 continue
             try:
-                text = decode(tree.read(file.path)).readable
+                text = readable_text(tree.read(file.path))
             except UnreadableError:
                 continue  # it changed since the scan, which reports such files
             if found := _FRONTMATTER.match(text):

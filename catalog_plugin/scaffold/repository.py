@@ -43,7 +43,3 @@ def default_branch(folder: Path) -> str:
     return (
         git.default_branch(folder) or git.ask(folder, "symbolic-ref", "--quiet", "--short", "HEAD") or "main"
     )
-
-
-def is_ignored(folder: Path, path: Path) -> bool:
-    return git.ask(folder, "check-ignore", "--quiet", "--", str(path)) is not None

@@ -7,13 +7,16 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from catalog_plugin import git
+from catalog_plugin.choosing import Choice
+from catalog_plugin.config_file import config_files, read_config
 from catalog_plugin.errors import CatalogError
-from catalog_plugin.project import Project, find_config, open_project, read_config
+from catalog_plugin.git.worktree import is_ignored
+from catalog_plugin.project import Project
 from catalog_plugin.scaffold import install, repository, site_config, workflows
 
 
 @dataclass(frozen=True)
-class Choices:
+class Wishes:
     install: str | None = None
     vendor: bool = False
     branch: str | None = None
@@ -29,47 +32,57 @@ class Outcome:
     """What the user has to do or know."""
 
 
-def set_up(repo: Path, choices: Choices) -> Outcome:
-    project = open_project(repo)
-    repo = repo.resolve()
+def set_up(choice: Choice, wishes: Wishes) -> Outcome:
+    repo, project = choice.repo, choice.project
     top = git.top_level(repo) or repo
-    if clashing := workflows.of_other_kind(top, hosted_previews=choices.hosted_previews):
+    if clashing := workflows.of_other_kind(top, hosted_previews=wishes.hosted_previews):
         raise CatalogError(
-            f"The workflows here were set up {'without' if choices.hosted_previews else 'with'} "
+            f"The workflows here were set up {'without' if wishes.hosted_previews else 'with'} "
             f"--hosted-previews, and the two kinds do not mix. To switch, delete {' and '.join(clashing)} "
             f"in {workflows.FOLDER} and run this again."
         )
-    config_file = find_config(repo)
+    config_file = None if choice.isolated else project.config_file or next(iter(config_files(repo)), None)
     site_url = read_config(config_file).get("site_url") if config_file else None
     site_url = site_url if isinstance(site_url, str) and site_url else repository.pages_url(top)
-    branch = choices.branch or repository.default_branch(top)
-    source = _install(choices, top)
+    branch = wishes.branch or repository.default_branch(top)
+    source = _install(wishes, top)
     texts = workflows.Workflows(
         requirement=source.requirement(exact=project.options.exact),
         folder=git.prefix_from(top, repo).rstrip("/"),
+        config_arguments=_config_arguments(choice, top),
         branch=branch,
-        hosted_previews=choices.hosted_previews,
+        hosted_previews=wishes.hosted_previews,
         site_url=site_url,
     ).render()
     files = {top / workflows.FOLDER / name: text.encode() for name, text in texts.items()}
     writes_workflows = not all(map(os.path.lexists, files))
-    if writes_workflows or choices.vendor:
+    if writes_workflows or wishes.vendor:
         files |= {top / path: content for path, content in source.files.items()}
-    if config_file is None:
+    if config_file is None and not choice.isolated:
         files = site_config.new_site(repo, site_url) | files
     kept = [path for path in (config_file, *files) if path and os.path.lexists(path)]
     written = _write({path: content for path, content in files.items() if path not in kept})
     steps = [*_config_steps(project, config_file)]
     steps += [source.note] if source.note and writes_workflows else []
     steps += _warnings(top, written)
-    steps += _publishing_steps(branch, site_url, choices) if writes_workflows else []
+    steps += _publishing_steps(branch, site_url, wishes) if writes_workflows else []
     return Outcome(written, tuple(kept), tuple(steps))
 
 
-def _install(choices: Choices, top: Path) -> install.Install:
-    if choices.install is not None:
-        return install.given(choices.install, top)
-    return install.vendored() if choices.vendor else install.derived(top)
+def _config_arguments(choice: Choice, top: Path) -> tuple[str, ...]:
+    """Those that make a workflow choose the same configuration."""
+    file = choice.project.config_file
+    if file is None or [file] == config_files(choice.repo)[:1]:
+        return ("--isolated",) if choice.isolated else ()
+    if not file.is_relative_to(top):
+        raise CatalogError(f"{file} is outside the repository, so a workflow could not read it.")
+    return "--config-file", f"./{file.relative_to(top).as_posix()}"
+
+
+def _install(wishes: Wishes, top: Path) -> install.Install:
+    if wishes.install is not None:
+        return install.given(wishes.install, top)
+    return install.vendored() if wishes.vendor else install.derived(top)
 
 
 def _write(files: Mapping[Path, bytes]) -> tuple[Path, ...]:
@@ -94,7 +107,7 @@ def _config_steps(project: Project, config_file: Path | None) -> Iterator[str]:
 
 def _warnings(top: Path, written: tuple[Path, ...]) -> Iterator[str]:
     for path in written:
-        if repository.is_ignored(top, path):
+        if is_ignored(top, path):
             yield f"Git ignores {path.relative_to(top).as_posix()}. Add it with `git add --force`."
     for name in workflows.other_publishers(top):
         yield (
@@ -103,10 +116,10 @@ def _warnings(top: Path, written: tuple[Path, ...]) -> Iterator[str]:
         )
 
 
-def _publishing_steps(branch: str, site_url: str | None, choices: Choices) -> list[str]:
+def _publishing_steps(branch: str, site_url: str | None, wishes: Wishes) -> list[str]:
     push = f"Commit the new files and push them to `{branch}` on GitHub."
     settings = "In the repository's Settings > Pages, set Source to"
-    if choices.hosted_previews:
+    if wishes.hosted_previews:
         steps = [push, f'{settings} "Deploy from a branch" and choose gh-pages, which the first run makes.']
     else:
         steps = [f'{settings} "GitHub Actions".', push]

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import yaml
 
+from catalog_plugin.config_file import read_config
 from catalog_plugin.default_site import default_config
 from catalog_plugin.options import PLUGIN_NAME
-from catalog_plugin.project import read_config
 from catalog_plugin.scan.clutter import SITE_MARKER
 
 
@@ -19,7 +19,7 @@ def new_site(repo: Path, site_url: str | None) -> dict[Path, bytes]:
     site = _unused(repo, "site", lambda folder: (folder / SITE_MARKER).is_file())
     config = {"site_name": repo.name, **({"site_url": site_url} if site_url else {})}
     config |= {"docs_dir": docs, "site_dir": site, **default_config(repo.name)}
-    text = f"# Pages of your own go in {docs}/. Every build empties {site}/.\n"
+    text = f"# Pages of your own go in {docs}/. The site is built into {site}/.\n"
     text += yaml.safe_dump(config, sort_keys=False, allow_unicode=True)
     return {repo / "mkdocs.yml": text.encode(), repo / docs / ".gitkeep": b""}
 

@@ -31,12 +31,19 @@ class Workflows:
     requirement: str
     folder: str
     """The catalog's, from the top of the repository."""
+    config_arguments: tuple[str, ...]
     branch: str
     hosted_previews: bool
     site_url: str | None
 
     def render(self) -> dict[str, str]:
-        for value in (self.requirement, self.folder, self.branch, self.site_url or ""):
+        for value in (
+            self.requirement,
+            self.folder,
+            *self.config_arguments,
+            self.branch,
+            self.site_url or "",
+        ):
             if "${{" in value or not value.isprintable():
                 raise CatalogError(f"A workflow cannot hold {value!r}: GitHub would not read it as text.")
         environment = Environment(
@@ -54,7 +61,7 @@ class Workflows:
         values = {
             "action": _ACTIONS,
             "requirement": shlex.quote(self.requirement),
-            "repo": shlex.quote(f"./{self.folder}" if self.folder else "."),
+            "repo": shlex.join([f"./{self.folder}" if self.folder else ".", *self.config_arguments]),
             "branch": json.dumps(re.sub(r"[+!]", r"\\\g<0>", self.branch), ensure_ascii=False),
             "hosted": self.hosted_previews,
             "site_url": self.site_url and json.dumps(self.site_url.rstrip("/"), ensure_ascii=False),

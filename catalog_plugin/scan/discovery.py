@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from catalog_plugin import claude_code
 from catalog_plugin.model import Kind, Plugin, Problem, Scope, Skipped
-from catalog_plugin.scan import clutter
+from catalog_plugin.scan import clutter, gaps
 from catalog_plugin.scan.ignoring import IGNORED, Ignoring
 from catalog_plugin.scan.manifests import ManifestReader, PluginLayout
 from catalog_plugin.scan.tree import UNUSABLE, Node, Tree, folders_above, is_within, join
@@ -51,34 +51,36 @@ class Discovery:
         self.skipped = found.skipped
         for folder in self._wanted(found.projects, claude_code.PROJECT_FOLDER):
             self._project(folder)
-        layouts = ManifestReader(tree, problems).read(
+        layouts = ManifestReader(tree, ignoring, problems).read(
             self._wanted(found.manifests, claude_code.MANIFEST_FOLDER)
         )
-        layouts = [layout for layout in layouts if self._is_new(layout, layouts)]
+        # Two marketplaces can offer the same folder.
+        distinct: dict[tuple[str, str | None], PluginLayout] = {}
+        for layout in layouts:
+            root = layout.plugin.root
+            if not root or self._admit(Node(root, root, "folder")):
+                distinct.setdefault((layout.plugin.name, root), layout)
+        layouts = list(distinct.values())
+        self.declared_paths = {
+            *(layout.plugin.root for layout in layouts if layout.plugin.root),
+            *(node.path for layout in layouts for nodes in layout.declared.values() for node in nodes),
+        }
         self.plugins = [layout.plugin for layout in layouts]
         for layout in layouts:
             self._plugin(layout)
         self._undeclared_skills(found.skill_files)
         self._plain_folders()
 
-    def _is_new(self, layout: PluginLayout, layouts: list[PluginLayout]) -> bool:
-        """Two marketplaces can offer the same folder."""
-        plugin = layout.plugin
-        if plugin.root and not self._admit(Node(plugin.root, plugin.root, "folder")):
-            return False
-        twins = (
-            other for other in layouts if (other.plugin.name, other.plugin.root) == (plugin.name, plugin.root)
-        )
-        return next(twins) is layout
-
     def _wanted(self, folders: list[str], marker: str) -> list[str]:
         wanted = []
         for folder in folders:
             path = join(folder, marker)
+            if self.ignoring.reason(path, folder=True):
+                continue
             reason = clutter.reason_to_leave_out(folder, declares=True)
             if reason and not self.ignoring.may_include_below(folder):
                 self.skipped.append(Skipped(path + "/", reason))
-            elif not self.ignoring.reason(path, folder=True):
+            else:
                 wanted.append(folder)
         return wanted
 
@@ -92,12 +94,13 @@ class Discovery:
         if reason:
             self.skipped.append(Skipped(node.written + "/" * is_folder, reason, private=True))
         elif node.kind in UNUSABLE:
-            self.skipped.append(Skipped(node.written, UNUSABLE[node.kind]))
-            if loaded:
-                rule = "path-outside-root" if node.kind == "outside" else "unreadable-file"
+            self.skipped.append(node.unusable())
+            if loaded and node.kind == "outside":
+                self.problems.append(gaps.outside_link(node.written))
+            elif loaded:
                 message = f"This is {UNUSABLE[node.kind]}, so it was not read."
                 fix = "Replace it with the real files, or link to them inside the repository."
-                self.problems.append(Problem(rule, node.written, 1, message, fix))
+                self.problems.append(Problem("unreadable-file", node.written, 1, message, fix))
         return not reason and node.kind not in UNUSABLE
 
     def _folder(self, written: str) -> Node | None:

@@ -8,7 +8,7 @@ from dataclasses import replace
 from catalog_plugin import claude_code, limits
 from catalog_plugin.model import Problem, Source
 from catalog_plugin.scan import yaml12
-from catalog_plugin.scan.encoding import decode
+from catalog_plugin.scan.encoding import client_text, encoding_problem, readable_text
 
 _OPENING = re.compile(r"---[^\S\n]*\n")
 _KEY_VALUE = re.compile(r"^([A-Za-z_-]+):[ \t]+(\S.*)$", re.MULTILINE)
@@ -23,17 +23,14 @@ _PROSE_KEYS = ("description", "when_to_use", "argument-hint")
 
 
 def read_source(path: str, data: bytes) -> Source:
-    decoded = decode(data)
     digest = hashlib.sha256(data.replace(b"\r\n", b"\n")).hexdigest()[:16]
-    source = _read(Source(path, digest), decoded.client)
-    if decoded.encoding is None:
-        return source
-    meant = _read(Source(path, digest), decoded.readable)
+    text, readable = client_text(data), readable_text(data)
+    source = _read(Source(path, digest), text)
+    meant = source if readable == text else _read(Source(path, digest), readable)
     lost = bool(meant.declared) and not source.fields
-    name = "damaged UTF-8" if decoded.encoding == "utf-8-sig" else decoded.encoding.upper()
-    effect = "drops the frontmatter and garbles the text" if lost else "garbles the characters outside ASCII"
-    message = f"The file looks like {name}. Claude Code reads only UTF-8, so it {effect}."
-    problem = Problem("not-utf8", path, decoded.line, message, "Save the file as UTF-8.")
+    problem = encoding_problem(path, data, loses_frontmatter=lost and not meant.lost_frontmatter)
+    if problem is None:
+        return source
     return replace(
         meant,
         fields=source.fields,

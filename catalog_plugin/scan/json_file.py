@@ -1,11 +1,13 @@
 """JSON files that Claude Code reads: manifests and settings."""
 
 import json
+import posixpath
 import re
 from dataclasses import dataclass, field
 
 from catalog_plugin.model import Fields, Problem
-from catalog_plugin.scan.encoding import decode
+from catalog_plugin.scan.encoding import encoding_problem, readable_text
+from catalog_plugin.scan.ignoring import IGNORED, Ignoring
 from catalog_plugin.scan.tree import UNUSABLE, Tree, UnreadableError
 
 _SURROGATE_ESCAPES = re.compile(r"\\\\|\\ud[89ab]..\\ud[c-f]..|(\\ud[89a-f][0-9a-f]{2})", re.IGNORECASE)
@@ -23,18 +25,23 @@ class JsonFile:
         return self.text.count("\n", 0, max(self.text.find(json.dumps(value, ensure_ascii=False)), 0)) + 1
 
 
-def read_json(tree: Tree, written: str, rule: str, problems: list[Problem]) -> JsonFile | None:
-    """None if there is no such file."""
+def read_json(
+    tree: Tree, ignoring: Ignoring, written: str, rule: str, problems: list[Problem]
+) -> JsonFile | None:
+    """None if there is no such file, or none that git would publish."""
     node = tree.find(written)
-    if node.kind == "missing":
+    if node.kind == "missing" or IGNORED in (ignoring.reason(node.written), ignoring.reason(node.path)):
         return None
+    if node.kind == "outside" and tree.find(posixpath.dirname(written)).kind == "outside":
+        return None  # the folder has the finding
     fix = "Make it a file that holds one JSON object, without comments or trailing commas."
     try:
         if node.kind != "file":
             raise ValueError(f"is {UNUSABLE.get(node.kind, 'a folder')}")
-        decoded = decode(tree.read(node.path))
+        saved = tree.read(node.path)
+        problems += filter(None, [encoding_problem(node.path, saved)])
         # A lone surrogate is valid JSON but cannot be written to a page.
-        text = _SURROGATE_ESCAPES.sub(lambda found: "\ufffd" if found[1] else found[0], decoded.readable)
+        text = _SURROGATE_ESCAPES.sub(lambda found: "\ufffd" if found[1] else found[0], readable_text(saved))
         data = json.loads(text, parse_int=float)
         if not isinstance(data, dict):
             raise ValueError("does not hold a JSON object")
@@ -49,8 +56,5 @@ def read_json(tree: Tree, written: str, rule: str, problems: list[Problem]) -> J
         cause = "nests too deeply" if isinstance(error, RecursionError) else error
         problems.append(Problem(rule, node.path, 1, f"The file {cause}, so it was not used.", fix))
     else:
-        if decoded.encoding:
-            message = f"The file looks like {decoded.encoding.upper()}. Claude Code reads only UTF-8."
-            problems.append(Problem("not-utf8", node.path, decoded.line, message, "Save the file as UTF-8."))
-        return JsonFile(node.path, text, data, usable="\0" not in decoded.client)
+        return JsonFile(node.path, text, data, usable=0 not in saved)
     return JsonFile(node.path, usable=False)

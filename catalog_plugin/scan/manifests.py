@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from catalog_plugin import claude_code
 from catalog_plugin.model import Fields, Plugin, Problem
 from catalog_plugin.scan import fields
+from catalog_plugin.scan.ignoring import Ignoring
 from catalog_plugin.scan.json_file import JsonFile, read_json
 from catalog_plugin.scan.tree import Node, Tree, join
 
@@ -23,7 +24,8 @@ class PluginLayout:
 
 
 class ManifestReader:
-    def __init__(self, tree: Tree, problems: list[Problem]) -> None:
+    def __init__(self, tree: Tree, ignoring: Ignoring, problems: list[Problem]) -> None:
+        self.ignoring = ignoring
         self.tree = tree
         self.problems = problems
 
@@ -40,7 +42,11 @@ class ManifestReader:
 
     def _plugin_file(self, root: str) -> JsonFile | None:
         file = read_json(
-            self.tree, join(root, claude_code.PLUGIN_MANIFEST), "invalid-manifest", self.problems
+            self.tree,
+            self.ignoring,
+            join(root, claude_code.PLUGIN_MANIFEST),
+            "invalid-manifest",
+            self.problems,
         )
         if file and file.usable and not _name(file.data):
             self._report(
@@ -50,7 +56,7 @@ class ManifestReader:
 
     def _marketplace(self, folder: str) -> Iterator[PluginLayout]:
         written = join(folder, claude_code.MARKETPLACE_MANIFEST)
-        file = read_json(self.tree, written, "invalid-manifest", self.problems)
+        file = read_json(self.tree, self.ignoring, written, "invalid-manifest", self.problems)
         if file is None or not file.data:
             if file and file.usable:
                 self._report(

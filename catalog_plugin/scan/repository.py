@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from catalog_plugin import claude_code
 from catalog_plugin.model import Plugin, Problem, Settings, Skipped, Source, SupportFile
 from catalog_plugin.project import Project
+from catalog_plugin.scan import gaps
+from catalog_plugin.scan.checkouts import Checkouts
 from catalog_plugin.scan.discovery import Claim, Discovery
 from catalog_plugin.scan.frontmatter import read_source
 from catalog_plugin.scan.ignoring import Ignoring
@@ -27,11 +29,13 @@ class Scan:
     settings: Settings
     problems: list[Problem]
     skipped: list[Skipped]
+    notes: list[str]
 
 
 def scan(project: Project, work: Work) -> Scan:
     tree = Tree(project.root)
-    ignoring = Ignoring(tree, project)
+    checkouts = Checkouts(tree, project)
+    ignoring = Ignoring(checkouts, project)
     problems: list[Problem] = []
     discovery = Discovery(tree, ignoring, problems)
     sources = {path: _read(tree, path, work) for path in {claim.path for claim in discovery.claims}}
@@ -50,11 +54,17 @@ def scan(project: Project, work: Work) -> Scan:
     for folder, cause in tree.unreadable_folders.items():
         message = f"The folder cannot be read ({cause}), so skills in it are missing here."
         problems.append(Problem("unreadable-file", folder or ".", 1, message, "Check its permissions."))
-    settings = read_settings(tree, problems)
+    settings = read_settings(tree, ignoring, problems)
+    skipped += gaps.absent_paths(checkouts, ignoring)
+    problems += gaps.unfetched_submodules(checkouts, ignoring, discovery.declared_paths)
+    problems += gaps.client_folders_outside(skipped)
+    problems += gaps.lfs_pointers(tree, [*paths, *(file.path for own in support.values() for file in own)])
     skipped = sorted(
         {item for item in skipped if item.path not in paths}, key=lambda item: (item.path, item.reason)
     )
-    return Scan(tree, ignoring, files, support, discovery.plugins, settings, problems, skipped)
+    return Scan(
+        tree, ignoring, files, support, discovery.plugins, settings, problems, skipped, checkouts.notes
+    )
 
 
 def _read(tree: Tree, path: str, work: Work) -> Source:

@@ -3,14 +3,15 @@
 from catalog_plugin import claude_code
 from catalog_plugin.model import Problem, Settings
 from catalog_plugin.scan import fields
+from catalog_plugin.scan.ignoring import Ignoring
 from catalog_plugin.scan.json_file import read_json
 from catalog_plugin.scan.tree import Tree
 
 _MOST_CHARACTERS = 10**9
 
 
-def read_settings(tree: Tree, problems: list[Problem]) -> Settings:
-    file = read_json(tree, claude_code.SETTINGS_FILE, "invalid-settings", problems)
+def read_settings(tree: Tree, ignoring: Ignoring, problems: list[Problem]) -> Settings:
+    file = read_json(tree, ignoring, claude_code.SETTINGS_FILE, "invalid-settings", problems)
     if file is None or not file.usable:
         return Settings()
 

@@ -7,7 +7,7 @@ from typing import Literal
 from catalog_plugin.model import Skipped, SupportFile
 from catalog_plugin.scan import clutter
 from catalog_plugin.scan.ignoring import Ignoring
-from catalog_plugin.scan.tree import UNUSABLE, Node, Tree, is_within, join
+from catalog_plugin.scan.tree import Node, Tree, is_within, join
 
 _Kind = Literal["markdown", "text", "script", "image", "binary"]
 _SUFFIXES: dict[_Kind, str] = {
@@ -42,7 +42,7 @@ def supporting_files(
             if child.kind == "file":
                 files.append(SupportFile(child.path, name, _kind(name, child.path), tree.size(child.path)))
             elif child.kind != "folder":
-                skipped.append(Skipped(child.written, UNUSABLE[child.kind]))
+                skipped.append(child.unusable())
             elif child.path not in seen and not is_within(top, child.path):
                 seen.add(child.path)
                 if not clutter.is_tool_state(child.name) and not clutter.reason_not_to_enter(child.path):

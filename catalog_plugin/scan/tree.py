@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from catalog_plugin import limits
-from catalog_plugin.model import Problem
+from catalog_plugin.model import Problem, Skipped
 
 NodeKind = Literal["file", "folder", "missing", "outside", "special", "misnamed"]
 
@@ -18,6 +18,7 @@ UNUSABLE: dict[NodeKind, str] = {
     "special": "not a regular file",
     "misnamed": "named with bytes that are not UTF-8",
 }
+_LFS_POINTER, _LFS_POINTER_BYTES = b"version https://git-lfs.", 1024
 
 
 class Node(NamedTuple):
@@ -30,6 +31,9 @@ class Node(NamedTuple):
     @property
     def name(self) -> str:
         return self.written.rpartition("/")[2]
+
+    def unusable(self, *, private: bool = False) -> Skipped:
+        return Skipped(self.written, UNUSABLE[self.kind], private, unread=self.kind == "outside")
 
 
 class UnreadableError(Exception):
@@ -94,6 +98,13 @@ class Tree:
             return self.find(path)
         return Node(path, path, "folder" if entry.is_dir() else "file" if entry.is_file() else "special")
 
+    def has_repository(self, folder: str) -> bool:
+        return os.path.exists(f"{self._prefix}{folder}/.git") and self.find(folder) == (
+            folder,
+            folder,
+            "folder",
+        )
+
     def size(self, path: str) -> int:
         try:
             return os.stat(self._prefix + path).st_size
@@ -106,6 +117,9 @@ class Tree:
                 return file.read(32)
         except OSError:
             return b""
+
+    def is_lfs_pointer(self, path: str) -> bool:
+        return self.size(path) < _LFS_POINTER_BYTES and self.first_bytes(path).startswith(_LFS_POINTER)
 
     def read(self, path: str) -> bytes:
         """Of a real, regular file."""

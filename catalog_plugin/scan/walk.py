@@ -6,7 +6,7 @@ from catalog_plugin import claude_code
 from catalog_plugin.model import Skipped
 from catalog_plugin.scan import clutter
 from catalog_plugin.scan.ignoring import Ignoring
-from catalog_plugin.scan.tree import UNUSABLE, Node, Tree
+from catalog_plugin.scan.tree import Node, Tree
 
 
 @dataclass
@@ -28,6 +28,8 @@ def survey(tree: Tree, ignoring: Ignoring) -> Survey:
         children = tree.children(folder)
         names = {child.name for child in children}
         if folder and (clutter.is_built_site(names) or "pyvenv.cfg" in names):
+            if clutter.SITE_MARKER not in names and "pyvenv.cfg" not in names:
+                found.skipped.append(Skipped(folder + "/", "a built site"))
             continue
         below = []
         for child in children:
@@ -43,9 +45,11 @@ def survey(tree: Tree, ignoring: Ignoring) -> Survey:
             elif name.lower() == "skill.md":
                 if name == claude_code.SKILL_FILE or claude_code.SKILL_FILE not in names:
                     found.skill_files.append(child)
-            elif child.kind != "file" and (folder.endswith("skills") or name in ("skills", ".claude")):
-                private = ignoring.reason(child.written) is not None
-                found.skipped.append(Skipped(child.written, UNUSABLE[child.kind], private))
+            elif child.kind == "outside" or (
+                child.kind != "file" and (folder.endswith("skills") or name in ("skills", ".claude"))
+            ):
+                private = any(ignoring.reason(child.written, folder=is_folder) for is_folder in (False, True))
+                found.skipped.append(child.unusable(private=private))
         pending.extend(reversed(below))
     return found
 

@@ -8,6 +8,7 @@ from catalog_plugin import claude_code, limits
 from catalog_plugin.analysis import references
 from catalog_plugin.analysis.rules.subject import Subject
 from catalog_plugin.model import Entry, Problem, Skill
+from catalog_plugin.scan.gaps import lfs_pointers
 from catalog_plugin.scan.tree import join
 
 _FILE_NAME = re.compile(r"\.[A-Za-z][A-Za-z0-9]{0,7}$|/$")
@@ -44,7 +45,10 @@ def broken_links(subject: Subject[Skill]) -> Iterator[Problem]:
             continue
         seen.add(path)
         places = references.candidates(path, file, posixpath.dirname(file), subject.plugin_root)
-        if all(tree.find(place).kind == "missing" for place in places):
+        node = next((node for node in map(tree.find, places) if node.kind != "missing"), None)
+        if node and node.kind == "file" and not subject.scan.ignoring.reason(node.path):
+            yield from lfs_pointers(tree, [node.path])
+        elif node is None:
             message = f"The link to `{path}` leads to no file."
             yield subject.problem("broken-link", line, message, "Correct the path, or add the file.")
 

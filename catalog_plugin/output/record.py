@@ -1,0 +1,58 @@
+"""The list, kept in the output folder, of the files that the last build wrote."""
+
+import hashlib
+import json
+import os
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from catalog_plugin.scan.clutter import SITE_MARKER
+
+_SCHEMA = 1
+
+
+def digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:16]
+
+
+def files_in(folder: Path) -> Iterator[str]:
+    for place, _, names in os.walk(folder):
+        below = Path(place).relative_to(folder)
+        yield from ((below / name).as_posix() for name in names if below.parts or name != SITE_MARKER)
+
+
+def own_file(folder: Path, name: str) -> Path | None:
+    """The regular file of that name, if no link or `..` leads to it. The folder is resolved."""
+    path = folder / name
+    is_plain = (
+        os.path.isfile(path) and os.path.realpath(path) == f"{folder}{os.sep}{name.replace('/', os.sep)}"
+    )
+    return path if is_plain else None
+
+
+def record_bytes(digests: Mapping[str, str]) -> bytes:
+    return json.dumps({"schema": _SCHEMA, "files": digests}, indent=0, sort_keys=True).encode() + b"\n"
+
+
+def read_record(folder: Path) -> dict[str, str] | None:
+    """Each file's digest. None where the marker lists no files, as that of release 0.1.0 does not."""
+    try:
+        record = json.loads((folder / SITE_MARKER).read_bytes())
+        return dict(record["files"]) if record["schema"] == _SCHEMA else None
+    except (OSError, ValueError, LookupError, TypeError, RecursionError):
+        return None
+
+
+def mark_as_site(folder: Path) -> None:
+    """So that no scan enters it, even if the build is interrupted."""
+    folder.mkdir(parents=True, exist_ok=True)
+    if not os.path.lexists(folder / SITE_MARKER):
+        (folder / SITE_MARKER).write_text("This folder is a built site.\n")
+
+
+def record_all(folder: Path) -> None:
+    """After MkDocs has emptied and filled the folder itself. It leaves hidden names at the top alone."""
+    names = (name for name in files_in(folder) if not name.startswith("."))
+    record = record_bytes({name: digest((folder / name).read_bytes()) for name in names})
+    (folder / SITE_MARKER).unlink(missing_ok=True)  # never write through a link
+    (folder / SITE_MARKER).write_bytes(record)

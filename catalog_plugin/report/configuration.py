@@ -1,0 +1,61 @@
+"""What a command says about the configuration in force, and about what it could not read."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from catalog_plugin.choosing import Choice, Unused
+from catalog_plugin.model import Catalog
+from catalog_plugin.options import PLUGIN_NAME
+
+_MOST_NAMED = 5
+
+
+def shown(path: Path) -> str:
+    return os.path.relpath(path) if path.is_relative_to(Path.cwd()) else str(path)
+
+
+def choice_lines(choice: Choice) -> Iterator[str]:
+    file, root = choice.project.config_file, choice.project.root
+    if file and root == choice.repo:
+        yield f"Using {shown(file)}."
+    elif file:
+        yield f"Using {shown(file)}, whose `root` scans {shown(root)}."
+    elif choice.isolated:
+        yield "Using no configuration file but the built-in set-up, as --isolated asks."
+    elif choice.unused:
+        yield "Using no configuration file but the built-in set-up."
+    else:
+        yield "Using no configuration file but the built-in set-up: found no mkdocs.yml or properdocs.yml."
+    for unused in choice.unused:
+        yield _why_unused(unused)
+        if unused.exclude:
+            yield f"Of the options in {shown(unused.file)}, only `exclude` is honoured."
+
+
+def _why_unused(unused: Unused) -> str:
+    file = shown(unused.file)
+    return {
+        "unlisted": f"{file} is not used: its `plugins` do not list `{PLUGIN_NAME}`.",
+        "disabled": f"{file} is not used: `{PLUGIN_NAME}` is disabled there, by `enabled: false`.",
+        "elsewhere": f"{file} is not used: it is in another folder. To use it, add `--config-file {file}`.",
+        "second": f"{file} is not used. To use it instead, add `--config-file {file}`.",
+    }[unused.cause]
+
+
+def code_warning(choice: Choice) -> str:
+    """For the commands that hand the file to MkDocs."""
+    hooks, plugins = (", ".join(names) or "none" for names in (choice.hooks, choice.other_plugins))
+    return (
+        f"MkDocs will run the code that this file names (hooks: {hooks}; other plugins: {plugins}). "
+        "For a repository that you do not trust, add --isolated."
+    )
+
+
+def scan_notes(catalog: Catalog) -> Iterator[str]:
+    yield from catalog.notes
+    unread = catalog.unread
+    for item in unread[:_MOST_NAMED]:
+        yield f"Not read: {item.path} is {item.reason}."
+    if unread[_MOST_NAMED:]:
+        yield f"Not read: {len(unread):,} paths in all. `skills-catalog list --skipped` names them."

@@ -1,0 +1,100 @@
+"""The git checkouts at and below the root: what each ignores, and what it lacks."""
+
+import os
+import re
+import unicodedata
+from contextlib import suppress
+
+from catalog_plugin import git
+from catalog_plugin.git import worktree
+from catalog_plugin.project import Project
+from catalog_plugin.scan.encoding import client_text
+from catalog_plugin.scan.ignore_files import IgnoreFiles
+from catalog_plugin.scan.tree import Tree, UnreadableError, folders_above, join
+
+_SUBMODULE_PATH = re.compile(r'^[ \t]*path[ \t]*=[ \t]*"?(?:\./)?([^"\n]*[^"\s/])', re.MULTILINE)
+
+
+class Checkouts:
+    """Git answers for each folder that lies in a repository. A clone below the root answers for itself."""
+
+    def __init__(self, tree: Tree, project: Project) -> None:
+        self._tree, self._is_export = tree, project.export is not None
+        self._files = IgnoreFiles(tree)
+        self._ignored_folders: dict[str, bool] = {"": False}
+        self._answers: dict[str, frozenset[str] | None] = {}
+        self.unfetched_submodules = set(project.export.unfetched_submodules if project.export else ())
+        self.not_checked_out: list[str] = []
+        """Files that a sparse checkout leaves out."""
+        self.notes: list[str] = []
+        if not self._is_export:
+            self._answer_in("")
+
+    def ignores(self, path: str, *, folder: bool) -> bool:
+        if self._is_export:
+            return False
+        if folder and path in self._ignored_folders:
+            return self._ignored_folders[path]
+        parent = path.rpartition("/")[0]
+        if self.ignores(parent, folder=True):
+            ignored = True
+        elif (answer := self._answer_in(parent)) is None:
+            ignored = self._files.match(parent, path + "/" * folder)
+        else:
+            ignored = _composed(path) in answer
+        if folder:
+            self._ignored_folders[path] = ignored
+        return ignored
+
+    def _answer_in(self, folder: str) -> frozenset[str] | None:
+        """What the folder's repository ignores; None where git cannot say."""
+        if folder not in self._answers:
+            if not folder:
+                self._answers[folder] = self._ask("") if git.top_level(self._tree.root) else None
+                if self._answers[folder] is None:
+                    self._note_submodules("", self._declared_submodules())
+            elif self._tree.has_repository(folder):
+                self._answers[folder] = self._ask(folder)
+            else:
+                self._answers[folder] = self._answer_in(folder.rpartition("/")[0])
+        return self._answers[folder]
+
+    def _ask(self, folder: str) -> frozenset[str] | None:
+        place = self._tree.root / folder
+        try:
+            # Whoever names an ignored folder as the root wants it scanned.
+            if git.top_level(place) != place and worktree.is_ignored(place, place):
+                return None
+            ignored, absent = worktree.ignored_paths(place), worktree.possibly_absent(place)
+        except git.GitError as error:
+            self.notes.append(
+                f"{error}. So only the repository's own ignore files are honoured, not the global one."
+            )
+            return None
+        # Git also names a folder that merely holds nothing but ignored files.
+        ignored = list(
+            set(ignored) - {above or "." for path in ignored if path != "." for above in folders_above(path)}
+        )
+        if "." in ignored:
+            ignored = [child.name for child in self._tree.children(folder)]
+        self._note_submodules(folder, absent.submodules)
+        sparse = (join(folder, path) for path in absent.outside_sparse_checkout)
+        self.not_checked_out += [path for path in sparse if not os.path.lexists(self._tree.root / path)]
+        return frozenset(_composed(join(folder, path)) for path in ignored)
+
+    def _declared_submodules(self) -> list[str]:
+        with suppress(UnreadableError):
+            if (node := self._tree.find(".gitmodules")).kind == "file":
+                return _SUBMODULE_PATH.findall(client_text(self._tree.read(node.path)))
+        return []
+
+    def _note_submodules(self, folder: str, paths: list[str]) -> None:
+        for path in paths:
+            node = self._tree.find(join(folder, path))
+            if node.kind == "missing" or (node.kind == "folder" and not self._tree.children(node.path)):
+                self.unfetched_submodules.add(node.written)
+
+
+def _composed(path: str) -> str:
+    """On macOS, git composes accents that the disk keeps apart."""
+    return unicodedata.normalize("NFC", path)

@@ -1,0 +1,67 @@
+"""What the repository has and the scan could not read: links that leave it, and content not fetched."""
+
+import posixpath
+from collections.abc import Collection, Iterable, Iterator
+
+from catalog_plugin import claude_code
+from catalog_plugin.model import Problem, Skipped
+from catalog_plugin.scan import clutter
+from catalog_plugin.scan.checkouts import Checkouts
+from catalog_plugin.scan.ignoring import Ignoring
+from catalog_plugin.scan.tree import Tree
+
+_CLIENT_FOLDERS = (claude_code.PROJECT_FOLDER, claude_code.MANIFEST_FOLDER)
+_TOP_FOLDERS = ("plugins", "commands", "agents")
+
+
+def absent_paths(checkouts: Checkouts, ignoring: Ignoring) -> Iterator[Skipped]:
+    for path in checkouts.unfetched_submodules:
+        private = ignoring.reason(path, folder=True) is not None
+        yield Skipped(path + "/", "a submodule that is not checked out", private, unread=True)
+    for path in checkouts.not_checked_out:
+        if path.endswith(claude_code.SKILL_FILE) or (path.endswith(".md") and _holds_skills(path)):
+            yield Skipped(path, "outside the sparse checkout", ignoring.reason(path) is not None, unread=True)
+
+
+def unfetched_submodules(
+    checkouts: Checkouts, ignoring: Ignoring, declared: Collection[str]
+) -> Iterator[Problem]:
+    for path in checkouts.unfetched_submodules:
+        is_declared = path in declared or posixpath.dirname(path) in declared
+        if (is_declared or _holds_skills(path)) and not ignoring.reason(path, folder=True):
+            yield Problem(
+                "submodule-not-fetched",
+                path,
+                1,
+                "This submodule is not checked out, so any skills in it are missing here.",
+                "Run `git submodule update --init`, or give actions/checkout `submodules: true`.",
+            )
+
+
+def client_folders_outside(skipped: Iterable[Skipped]) -> Iterator[Problem]:
+    for item in skipped:
+        if item.unread and not item.private and posixpath.basename(item.path) in _CLIENT_FOLDERS:
+            yield outside_link(item.path)
+
+
+def outside_link(path: str) -> Problem:
+    message = "This is a link that leads outside the scanned folder, so it was not read."
+    fix = "Replace it with the real files, or link to them inside the repository."
+    return Problem("path-outside-root", path, 1, message, fix)
+
+
+def lfs_pointers(tree: Tree, paths: Iterable[str]) -> Iterator[Problem]:
+    for path in filter(tree.is_lfs_pointer, paths):
+        message = (
+            "This is a Git LFS pointer, not the file itself, so neither Claude nor the site has its content."
+        )
+        fix = "Run `git lfs pull`; in GitHub Actions, give actions/checkout `lfs: true`."
+        yield Problem("lfs-pointer", path, 1, message, fix)
+
+
+def _holds_skills(path: str) -> bool:
+    parts = path.lower().split("/")
+    if any(part in _CLIENT_FOLDERS for part in parts):
+        return True
+    is_named_so = parts[0] in _TOP_FOLDERS or any("skill" in part or "claude" in part for part in parts)
+    return is_named_so and not clutter.reason_to_leave_out(path)
