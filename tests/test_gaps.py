@@ -112,3 +112,9 @@ def test_every_file_that_is_not_utf8_is_reported_with_its_cause(tmp_path, path, 
     catalog = Listed(tmp_path, {**ONE, path: '{"note": "Räumt auf"}'.encode(encoding)})
     ((where, message),) = [(f["path"], f["message"]) for f in catalog.findings if f["rule"] == "not-utf8"]
     assert where == path and cause in message
+
+
+def test_a_stray_zero_byte_is_still_utf8(tmp_path):
+    catalog = Listed(tmp_path, {**ONE, "skills/a/notes.md": "Split the names at \0."})
+    assert catalog.problems == []
+    assert catalog.named("a")["cost"]["on_demand"] > 0

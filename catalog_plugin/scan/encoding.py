@@ -24,7 +24,7 @@ def encoding_problem(path: str, data: bytes, *, loses_frontmatter: bool = False)
     position = _first_foreign_byte(data)
     if position is None:
         return None
-    if 0 in data:
+    if 0 in data[:4]:
         cause = "The file is not UTF-8 text: it holds zero bytes, as UTF-16 does."
     else:
         cause = f"The file is not UTF-8: the byte 0x{data[position]:02X} belongs to another encoding."
@@ -41,7 +41,7 @@ def _first_foreign_byte(data: bytes) -> int | None:
         data.decode()
     except UnicodeDecodeError as error:
         return error.start
-    return data.index(0) if 0 in data else None
+    return 0 if 0 in data[:2] else None  # UTF-16 without a byte order mark can be valid UTF-8
 
 
 def _unix_lines(text: str) -> str:
