@@ -6,10 +6,9 @@ from html import escape
 
 from pygments.lexer import Lexer
 from pygments.lexers import find_lexer_class_by_name, get_all_lexers
-from pygments.token import Token, _TokenType
+from pygments.token import Token
 
 from catalog_plugin import limits
-from catalog_plugin.render.lexing import tokens
 
 # The first match counts, so narrower kinds stand first.
 _CLASSES = (
@@ -49,8 +48,8 @@ def _lexer(language: str) -> Lexer:
     return create()
 
 
-class _CssClasses(dict[_TokenType, str]):
-    def __missing__(self, kind: _TokenType) -> str:
+class _CssClasses(dict[tuple[str, ...], str]):
+    def __missing__(self, kind: tuple[str, ...]) -> str:
         self[kind] = next((name for parent, name in _CLASSES if kind[: len(parent)] == parent), "")
         return self[kind]
 
@@ -92,7 +91,7 @@ def _highlighted(code: str, info: str) -> str:
         return escape(code, quote=False)
     parts, current = [], ""
     try:
-        for _, kind, text in tokens(_lexer(language), code):
+        for _, kind, text in _lexer(language).get_tokens_unprocessed(code):
             css = _CSS_CLASSES[kind]
             if css != current and not text.isspace():
                 # Markup goes in as control characters first, so that the text is escaped in one go.
