@@ -17,15 +17,15 @@ import numpy as np
 from fork_priors import PRIORS
 from scipy.optimize import minimize
 
-from catalog_plugin.analysis.fork import weights as shipped
-from catalog_plugin.analysis.fork.observation import Observation
-from catalog_plugin.analysis.fork.reading import Reading
-from catalog_plugin.analysis.fork.scoring import BIAS, Question, Weights
-from catalog_plugin.analysis.fork.verdict import conclude
-from catalog_plugin.claude_code import SKILL_FILE
+from catalog_plugin.client.claude_code import SKILL_FILE
+from catalog_plugin.fork import weights as shipped
+from catalog_plugin.fork.observation import Observation
+from catalog_plugin.fork.reading import Reading
+from catalog_plugin.fork.scoring import BIAS, Question, Weights
+from catalog_plugin.fork.verdict import conclude
+from catalog_plugin.markdown.outline import outline
 from catalog_plugin.model import VERDICTS, ForkVerdict, SupportFile
 from catalog_plugin.scan.frontmatter import read_source
-from catalog_plugin.scan.outline import outline
 
 LABELS = Path(__file__).with_name("fork-labels.tsv")
 PULL_TO_PRIOR = 3.0
@@ -137,7 +137,7 @@ def figures(judged: Judged) -> str:
 def write_weights(weights: Weights) -> None:
     lines = [
         '"""Written by calibration/fit_fork.py. Change the priors or the labels there, not this file."""\n',
-        "from catalog_plugin.analysis.fork.scoring import Weights\n",
+        "from catalog_plugin.fork.scoring import Weights\n",
         "WEIGHTS: Weights = {",
     ]
     for question, fitted in weights.items():

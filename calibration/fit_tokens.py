@@ -24,9 +24,9 @@ from typing import Any, get_args
 import numpy as np
 from scipy import linalg, sparse
 
-from catalog_plugin.errors import CatalogError
 from catalog_plugin.model import Tokenizer
 from catalog_plugin.scan.frontmatter import read_source
+from catalog_plugin.support.errors import CatalogError
 from catalog_plugin.tokens import TokenCounter, features, weights
 from catalog_plugin.tokens.estimate import estimate
 from catalog_plugin.tokens.weights import UNITS_PER_TOKEN, ZERO

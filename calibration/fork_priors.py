@@ -4,7 +4,7 @@ The fit pulls each weight towards its value here and never lets it change sign. 
 does not list has no say in it.
 """
 
-from catalog_plugin.analysis.fork.scoring import Weights
+from catalog_plugin.fork.scoring import Weights
 
 PRIORS: Weights = {
     "reference": {

@@ -130,7 +130,7 @@ def test_check_loads_neither_mkdocs_nor_the_renderer(tmp_path):
         if line.startswith("import time")
     )
     assert "catalog_plugin.analysis" in imports
-    assert not any(name in imports for name in ("mkdocs", "jinja2", "pygments", "catalog_plugin.render"))
+    assert not any(name in imports for name in ("mkdocs", "jinja2", "pygments", "catalog_plugin.site"))
 
 
 def test_the_pre_commit_hook_fails_on_an_error(tmp_path):

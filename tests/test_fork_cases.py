@@ -2,9 +2,9 @@
 
 import pytest
 
-from catalog_plugin.analysis.fork import judge
+from catalog_plugin.fork import judge
+from catalog_plugin.markdown.outline import outline
 from catalog_plugin.scan.frontmatter import read_source
-from catalog_plugin.scan.outline import outline
 
 AUDIT = (
     "Search every file under $ARGUMENTS for unsafe SQL, and report each finding with its file and line.\n\n"

@@ -3,14 +3,14 @@
 import pytest
 from helpers import PROJECT
 
-from catalog_plugin.analysis.fork.phrases import chinese, english, japanese, russian
-from catalog_plugin.analysis.fork.reading import Reading
-from catalog_plugin.analysis.fork.scoring import BIAS
-from catalog_plugin.analysis.fork.signals import SIGNALS
-from catalog_plugin.analysis.fork.weights import WEIGHTS
+from catalog_plugin.fork.phrases import chinese, english, japanese, russian
+from catalog_plugin.fork.reading import Reading
+from catalog_plugin.fork.scoring import BIAS
+from catalog_plugin.fork.signals import SIGNALS
+from catalog_plugin.fork.weights import WEIGHTS
+from catalog_plugin.markdown.outline import outline
 from catalog_plugin.model import SupportFile
 from catalog_plugin.scan.frontmatter import read_source
-from catalog_plugin.scan.outline import outline
 
 
 def skill(body="Text.", frontmatter="description: Something", path="skills/x/SKILL.md", files=()):

@@ -3,10 +3,10 @@
 import pytest
 from helpers import TASK
 
-from catalog_plugin.analysis.fork import judge
+from catalog_plugin.fork import judge
+from catalog_plugin.markdown.outline import outline
 from catalog_plugin.model import Evidence
 from catalog_plugin.scan.frontmatter import read_source
-from catalog_plugin.scan.outline import outline
 
 RULES = "# API conventions\n\n- Use plural nouns.\n- Never return a bare list.\n"
 GUIDE = "\n".join(

@@ -13,8 +13,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sites import PNG, all_bytes, build, dead_links, read
 
-from catalog_plugin import claude_code
-from catalog_plugin.render.fragment import render
+from catalog_plugin.client import claude_code
+from catalog_plugin.markdown.fragment import render
 
 GOOD = {".claude/skills/good/SKILL.md": skill()}
 BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n}: &a{n} [*a{n - 1}, *a{n - 1}]\n" for n in range(1, 30))

@@ -7,9 +7,9 @@ from catalogs import Listed
 from helpers import PROJECT, skill
 from sites import example_files
 
-from catalog_plugin.analysis.rules.registry import rule, rule_names
-from catalog_plugin.options import GUIDES
-from catalog_plugin.render.manual import read_guide
+from catalog_plugin.config.options import GUIDES
+from catalog_plugin.rules.registry import rule, rule_names
+from catalog_plugin.site.manual import read_guide
 
 
 @pytest.mark.parametrize("name", rule_names())

@@ -12,8 +12,8 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from catalog_plugin.errors import CatalogError
 from catalog_plugin.model import Tokenizer
+from catalog_plugin.support.errors import CatalogError
 from catalog_plugin.tokens import TokenCounter, features, weights
 from catalog_plugin.tokens.estimate import estimate
 

@@ -4,9 +4,8 @@ import json
 import re
 from dataclasses import replace
 
-from catalog_plugin import claude_code
+from catalog_plugin.client import claude_code, fields
 from catalog_plugin.model import VERDICTS, Advice, Execution, ForkVerdict, Source
-from catalog_plugin.scan import fields
 
 VERDICT_KEY = "catalog-fork"
 REASON_KEY = "catalog-fork-reason"

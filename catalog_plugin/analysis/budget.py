@@ -4,8 +4,7 @@ import math
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
-from catalog_plugin import claude_code
-from catalog_plugin.analysis import listing
+from catalog_plugin.client import claude_code, listing
 from catalog_plugin.model import Catalog, Registration, Settings, Skill, Tokenizer
 
 

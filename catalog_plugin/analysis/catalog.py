@@ -5,26 +5,26 @@ from dataclasses import replace
 
 from catalog_plugin.analysis import addresses
 from catalog_plugin.analysis.costs import FileCosts
-from catalog_plugin.analysis.directory import Directory
 from catalog_plugin.analysis.entries import Assembler
 from catalog_plugin.analysis.inspection import inspect
-from catalog_plugin.analysis.rules import Subject, check_rule_names, find_all
-from catalog_plugin.errors import CatalogError
-from catalog_plugin.measure import Measurements, load_measurements
+from catalog_plugin.analysis.name_lookup import NameLookup
+from catalog_plugin.config.project import Project
+from catalog_plugin.measurements.store import Measurements, load_measurements
 from catalog_plugin.model import Agent, Catalog, Problem, Skill
-from catalog_plugin.progress import Progress
-from catalog_plugin.project import Project
+from catalog_plugin.rules import Case, check_rule_names, find_all
 from catalog_plugin.scan.repository import Scan, scan
+from catalog_plugin.support.errors import CatalogError
+from catalog_plugin.support.progress import Progress
+from catalog_plugin.support.workers import Workers
 from catalog_plugin.tokens import TokenCounter
-from catalog_plugin.work import Work
 
 
 def load_catalog(project: Project) -> Catalog:
-    work = Work(project.options.workers)
+    workers = Workers(project.options.workers)
     try:
-        return analyse(project, scan(project, work), work)
+        return analyse(project, scan(project, workers), workers)
     finally:
-        work.close()
+        workers.close()
 
 
 def _measurements(scanned: Scan, written: str) -> Measurements:
@@ -43,22 +43,22 @@ def _measurements(scanned: Scan, written: str) -> Measurements:
 
 
 def analyse(
-    project: Project, scanned: Scan, work: Work, meanwhile: Callable[[], None] = lambda: None
+    project: Project, scanned: Scan, workers: Workers, meanwhile: Callable[[], None] = lambda: None
 ) -> Catalog:
-    """`meanwhile` may queue further work, to keep the workers busy while this process assembles."""
+    """`meanwhile` may queue further workers, to keep the workers busy while this process assembles."""
     options = project.options
     check_rule_names(options.ignore)
     count = TokenCounter(options.tokenizer, options.exact)
     jobs = [(file.source, scanned.support.get(file.source.path, ()), count) for file in scanned.files]
-    results = Progress("Analysing", len(jobs)).over(work.each(inspect, jobs))
+    results = Progress("Analysing", len(jobs)).over(workers.each(inspect, jobs))
     meanwhile()
     inspections = {file.source.path: result for file, result in zip(scanned.files, results, strict=True)}
-    directory = Directory(scanned.files, scanned.settings, options)
+    lookup = NameLookup(scanned.files, scanned.settings, options)
     assembler = Assembler(
         scanned,
-        directory,
+        lookup,
         inspections,
-        FileCosts(scanned, count, work),
+        FileCosts(scanned, count, workers),
         count,
         _measurements(scanned, options.measurements),
     )
@@ -69,7 +69,7 @@ def analyse(
         page = pages.claim(addresses.page_of(path), path)
         entry = assembler.agent(file, page) if file.kind == "agent" else assembler.skill(file, page)
         subjects.append(
-            Subject(entry, file, inspections[path], assembler.plugin_root(file), directory, scanned, options)
+            Case(entry, file, inspections[path], assembler.plugin_root(file), lookup, scanned, options)
         )
     entries = sorted(
         (subject.entry for subject in subjects), key=lambda entry: (entry.name.casefold(), entry.path)

@@ -3,15 +3,15 @@
 import posixpath
 from dataclasses import replace
 
-from catalog_plugin import claude_code
 from catalog_plugin.analysis import references
+from catalog_plugin.client import claude_code
 from catalog_plugin.model import Attachment, Quote, SupportFile
 from catalog_plugin.scan.encoding import client_text, encoding_problem
 from catalog_plugin.scan.naming import Named
 from catalog_plugin.scan.repository import Scan
 from catalog_plugin.scan.tree import UnreadableError, join
+from catalog_plugin.support.workers import Workers
 from catalog_plugin.tokens import TokenCounter
-from catalog_plugin.work import Work
 
 
 def _tokens_in(data: bytes, count: TokenCounter) -> int:
@@ -19,8 +19,8 @@ def _tokens_in(data: bytes, count: TokenCounter) -> int:
 
 
 class FileCosts:
-    def __init__(self, scan: Scan, count: TokenCounter, work: Work) -> None:
-        self._scan, self._count, self._work = scan, count, work
+    def __init__(self, scan: Scan, count: TokenCounter, workers: Workers) -> None:
+        self._scan, self._count, self._workers = scan, count, workers
         self._known: dict[str, int | None] = {}
         self.memory = sum(
             self._tokens(path) or 0 for path in {*map(self._readable, claude_code.MEMORY_FILES)} if path
@@ -44,7 +44,7 @@ class FileCosts:
             if is_markdown and (problem := encoding_problem(path, data)):
                 self._scan.problems.append(problem)
             if is_markdown or 0 not in data:
-                self._known[path] = self._work.once(_tokens_in, data, self._count)
+                self._known[path] = self._workers.once(_tokens_in, data, self._count)
         return self._known[path]
 
     def counted(self, file: SupportFile) -> SupportFile:

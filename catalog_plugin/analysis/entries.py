@@ -4,14 +4,13 @@ import posixpath
 from collections.abc import Mapping
 from typing import Any
 
-from catalog_plugin import claude_code
-from catalog_plugin.analysis import advice, execution, listing
+from catalog_plugin.analysis import advice, execution
 from catalog_plugin.analysis.costs import FileCosts
-from catalog_plugin.analysis.directory import Directory, alias_of, own_plugin
 from catalog_plugin.analysis.inspection import Inspection
-from catalog_plugin.measure import Measurements
+from catalog_plugin.analysis.name_lookup import NameLookup, alias_of, own_plugin
+from catalog_plugin.client import claude_code, fields, listing
+from catalog_plugin.measurements.store import Measurements
 from catalog_plugin.model import Agent, Cost, Execution, ForkStart, Measured, Preload, Skill, Source
-from catalog_plugin.scan import fields
 from catalog_plugin.scan.naming import Named
 from catalog_plugin.scan.repository import Scan
 from catalog_plugin.tokens import TokenCounter
@@ -21,13 +20,13 @@ class Assembler:
     def __init__(
         self,
         scan: Scan,
-        directory: Directory,
+        lookup: NameLookup,
         inspections: Mapping[str, Inspection],
         costs: FileCosts,
         count: TokenCounter,
         measurements: Measurements,
     ) -> None:
-        self._scan, self._directory, self._inspections = scan, directory, inspections
+        self._scan, self._names, self._inspections = scan, lookup, inspections
         self._costs, self._count, self._measurements = costs, count, measurements
         self._registered = {name.name for file in scan.files for name in file.registrations}
         self._plugin_roots = {plugin.name: plugin.root for plugin in reversed(scan.plugins)}
@@ -64,7 +63,7 @@ class Assembler:
         )
 
     def agent(self, file: Named, page: str) -> Agent:
-        tools, preloads = execution.agent_tools(file), self._directory.preloads(file)
+        tools, preloads = execution.agent_tools(file), self._names.preloads(file)
         description = fields.text(file.source.fields.get("description"))
         lines = [
             listing.agent_line(registration.name, description, tools) for registration in file.registrations
@@ -86,7 +85,7 @@ class Assembler:
         overrides = {
             listing.override(registration, self._scan.settings) for registration in file.registrations
         }
-        runs = execution.resolve(file, self._directory)
+        runs = execution.resolve(file, self._names)
         verdict = advice.with_override(inspection.verdict, source)
         files = tuple(map(self._costs.counted, self._scan.support.get(source.path, ())))
         attachments = self._costs.attachments(file, inspection.mentions, self.plugin_root(file))

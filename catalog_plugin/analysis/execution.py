@@ -2,10 +2,9 @@
 
 from collections.abc import Iterable
 
-from catalog_plugin import claude_code
-from catalog_plugin.analysis.directory import Directory, own_plugin
+from catalog_plugin.analysis.name_lookup import NameLookup, own_plugin
+from catalog_plugin.client import claude_code, fields
 from catalog_plugin.model import Execution, Fields, ToolSet
-from catalog_plugin.scan import fields
 from catalog_plugin.scan.naming import Named
 
 
@@ -24,19 +23,19 @@ def agent_tools(agent: Named) -> ToolSet:
     return _less(tools, [*_denied(read.get("disallowedTools")), *lacking])
 
 
-def resolve(skill: Named, directory: Directory) -> Execution:
+def resolve(skill: Named, lookup: NameLookup) -> Execution:
     read = skill.source.fields
     denied = _denied(read.get("disallowed-tools"))
     if read.get("context") != "fork":
         return Execution("inline", model=model_of(read), tools=_less(ToolSet(), denied))
     background = fields.boolean(read, "background", default=True)
     name = fields.text(read.get("agent")) or claude_code.DEFAULT_AGENT
-    if not directory.agent(name, skill):
+    if not lookup.agent(name, skill):
         if name.partition(":")[0] == own_plugin(skill) and ":" in name:
             return Execution("fork", background=background)  # it refuses to run
-        if name not in (*claude_code.BUILT_IN_AGENTS, *directory.external_agents):
+        if name not in (*claude_code.BUILT_IN_AGENTS, *lookup.external_agents):
             name = claude_code.DEFAULT_AGENT
-    agent = directory.agent(name, skill)
+    agent = lookup.agent(name, skill)
     tools = agent_tools(agent) if agent else _less(ToolSet(), claude_code.SUBAGENTS_LACK)
     if agent is None and name in claude_code.READ_ONLY_AGENTS:
         tools = _less(tools, claude_code.READ_ONLY_AGENTS_LACK)
@@ -49,7 +48,7 @@ def resolve(skill: Named, directory: Directory) -> Execution:
         background=background,
         model=model_of(read) or (model_of(agent.source.fields) if agent else None),
         tools=_less(tools, denied),
-        preloads=directory.preloads(agent) if agent else (),
+        preloads=lookup.preloads(agent) if agent else (),
     )
 
 

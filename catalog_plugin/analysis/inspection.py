@@ -3,11 +3,10 @@
 import re
 from dataclasses import dataclass
 
-from catalog_plugin import claude_code
-from catalog_plugin.analysis import placeholders
-from catalog_plugin.analysis.fork import judge
+from catalog_plugin.client import claude_code, placeholders
+from catalog_plugin.fork import judge
+from catalog_plugin.markdown.outline import Outline, outline
 from catalog_plugin.model import ForkVerdict, Quote, Source, SupportFile
-from catalog_plugin.scan.outline import Outline, outline
 from catalog_plugin.tokens import TokenCounter
 
 _FORK_LINE = re.compile(r"^context:[ \t]*[\"']?fork[\"']?[ \t]*$", re.MULTILINE)

@@ -10,14 +10,14 @@ from catalog_plugin.analysis.catalog import load_catalog
 from catalog_plugin.changes.export import Export
 from catalog_plugin.changes.facts import details_between, new_grants
 from catalog_plugin.changes.findings import new_and_fixed
-from catalog_plugin.changes.history import merge_base
 from catalog_plugin.changes.model import STATUSES, Changes, Detail, EntryChange, FileChange, Status
 from catalog_plugin.changes.pairing import Pair, take_entry_pairs
 from catalog_plugin.changes.supporting import file_changes
-from catalog_plugin.errors import CatalogError
+from catalog_plugin.config.options import Options
+from catalog_plugin.config.project import Project
+from catalog_plugin.git.history import merge_base
 from catalog_plugin.model import Agent, Catalog, Skill
-from catalog_plugin.options import Options
-from catalog_plugin.project import Project
+from catalog_plugin.support.errors import CatalogError
 
 
 def changes_since(project: Project, catalog: Catalog, base: str) -> Changes:

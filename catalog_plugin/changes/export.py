@@ -10,12 +10,13 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from catalog_plugin import claude_code, limits
-from catalog_plugin.changes import history
-from catalog_plugin.changes.history import Tracked
-from catalog_plugin.changes.reach import Mentions, catalog_files, files_within
+from catalog_plugin.changes.reachable_files import Mentions, catalog_files, files_within
+from catalog_plugin.client import claude_code
+from catalog_plugin.config import limits
+from catalog_plugin.config.project import Exported, Project
+from catalog_plugin.git import history
+from catalog_plugin.git.history import Tracked
 from catalog_plugin.git.worktree import LINK, SUBMODULE, ignored_paths
-from catalog_plugin.project import Exported, Project
 from catalog_plugin.scan.tree import folders_above
 
 _LFS_POINTER = re.compile(rb"version https://git-lfs\S+\noid sha256:(\w{64})\n")

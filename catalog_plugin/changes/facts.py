@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 
 from catalog_plugin.changes.model import Detail, Grant
+from catalog_plugin.client import fields
 from catalog_plugin.model import Agent, Preload, Skill, ToolSet
 from catalog_plugin.report.catalog_table import mode_label
-from catalog_plugin.scan import fields
 
 _MODES_THAT_ASK = ("", "default", "plan")
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from catalog_plugin import limits
 from catalog_plugin.changes.export import Export
 from catalog_plugin.changes.model import FileChange
+from catalog_plugin.config import limits
 from catalog_plugin.model import Skill, SupportFile
 from catalog_plugin.scan.encoding import readable_text
 

@@ -9,13 +9,13 @@ from typing import Any
 import click
 
 from catalog_plugin import __version__
-from catalog_plugin.errors import CatalogError
+from catalog_plugin.support.errors import CatalogError
 
 # Each command's module is imported when it runs, so that `check` never pays for MkDocs.
 _COMMANDS = {
     "build": "site",
     "serve": "site",
-    "list": "listing",
+    "list": "list",
     "check": "check",
     "diff": "diff",
     "init": "init",

@@ -5,10 +5,10 @@ from pathlib import Path
 import click
 
 from catalog_plugin import git
-from catalog_plugin.choosing import Choice
 from catalog_plugin.cli.arguments import pass_choice, read_catalog, repo_argument, tell
+from catalog_plugin.config.choice import Choice
+from catalog_plugin.config.project import Project
 from catalog_plugin.model import SEVERITIES, Catalog, Finding, Severity
-from catalog_plugin.project import Project
 from catalog_plugin.report.findings import FORMATS, at_or_above
 from catalog_plugin.report.terminal import counted
 

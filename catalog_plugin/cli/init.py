@@ -2,8 +2,8 @@
 
 import click
 
-from catalog_plugin.choosing import Choice
 from catalog_plugin.cli.arguments import pass_choice, repo_argument
+from catalog_plugin.config.choice import Choice
 from catalog_plugin.report.configuration import shown
 from catalog_plugin.scaffold import Wishes, set_up
 

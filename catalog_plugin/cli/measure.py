@@ -5,15 +5,15 @@ from pathlib import Path
 
 import click
 
-from catalog_plugin.choosing import Choice
 from catalog_plugin.cli.arguments import pass_choice, read_catalog, tell
-from catalog_plugin.errors import CatalogError
-from catalog_plugin.measure.output import HEADER, json_lines, rows
-from catalog_plugin.measure.reading import Reading, read_transcripts
-from catalog_plugin.measure.runs import Run
-from catalog_plugin.measure.saving import can_be_saved, read_saved, save
-from catalog_plugin.project import Project
+from catalog_plugin.config.choice import Choice
+from catalog_plugin.config.project import Project
+from catalog_plugin.report.runs import HEADER, json_lines, rows
 from catalog_plugin.report.terminal import counted, table
+from catalog_plugin.support.errors import CatalogError
+from catalog_plugin.transcripts.reader import RecordedRuns, read_transcripts
+from catalog_plugin.transcripts.runs import Run
+from catalog_plugin.transcripts.saving import can_be_saved, read_saved, save
 
 _MOST_LISTED = 10
 
@@ -44,25 +44,25 @@ def measure_command(paths: tuple[Path, ...], choice: Choice, form: str, output: 
     project = choice.project
     if output:
         read_saved(output)  # refuse it before the long part
-    reading = read_transcripts(paths, read_catalog(project), exact=project.options.exact)
-    if not any(report.messages for report in reading.files.values()):
-        tell(*_file_notes(reading))
+    recorded = read_transcripts(paths, read_catalog(project), exact=project.options.exact)
+    if not any(report.messages for report in recorded.files.values()):
+        tell(*_file_notes(recorded))
         raise CatalogError("Found no conversation. Name Claude Code transcripts: one JSON record a line.")
     if form == "json":
-        for line in json_lines(reading, project.options.tokenizer):
+        for line in json_lines(recorded, project.options.tokenizer):
             click.echo(line)
-    elif reading.runs:
-        click.echo(table(HEADER, rows(reading.runs, project.options.tokenizer)))
-        click.echo(f"\nMedians of the complete runs, from {counted(len(reading.files), 'file')}.")
+    elif recorded.runs:
+        click.echo(table(HEADER, rows(recorded.runs, project.options.tokenizer)))
+        click.echo(f"\nMedians of the complete runs, from {counted(len(recorded.files), 'file')}.")
     else:
-        click.echo(f"No skill or subagent ran in {counted(len(reading.files), 'file')}.")
-    tell(*_file_notes(reading), *_run_notes(reading))
+        click.echo(f"No skill or subagent ran in {counted(len(recorded.files), 'file')}.")
+    tell(*_file_notes(recorded), *_run_notes(recorded))
     if output:
-        _save(reading.runs, output, project)
+        _save(recorded.runs, output, project)
 
 
-def _file_notes(reading: Reading) -> Iterator[str]:
-    for file, report in reading.files.items():
+def _file_notes(recorded: RecordedRuns) -> Iterator[str]:
+    for file, report in recorded.files.items():
         if report.damaged:
             line, cause = report.first_damaged[0]
             lines = counted(report.damaged, "damaged line")
@@ -74,15 +74,15 @@ def _file_notes(reading: Reading) -> Iterator[str]:
             yield f"{file}: passed over {messages}; they are read only from files named agent-ID.jsonl."
 
 
-def _run_notes(reading: Reading) -> Iterator[str]:
-    incomplete = [run for run in reading.runs if run.gap]
+def _run_notes(recorded: RecordedRuns) -> Iterator[str]:
+    incomplete = [run for run in recorded.runs if run.gap]
     for run in incomplete[:_MOST_LISTED]:
         yield f"{run.file}:{run.line}: the run of {run.name} is incomplete: {run.gap}."
     if len(incomplete) > _MOST_LISTED:
         yield f"{counted(len(incomplete), 'run')} are incomplete in all; --format json lists them."
-    if failed := sum(report.failed_calls for report in reading.files.values()):
+    if failed := sum(report.failed_calls for report in recorded.files.values()):
         yield f"Not counted as runs: {counted(failed, 'failed call')} to a skill or subagent."
-    if images := sum(run.images for run in reading.runs):
+    if images := sum(run.images for run in recorded.runs):
         yield f"Not in the figures: {counted(images, 'image')} in tool results."
 
 

@@ -17,15 +17,15 @@ from mkdocs.commands.build import build
 from mkdocs.config import load_config
 from mkdocs.config.defaults import MkDocsConfig
 
-from catalog_plugin.choosing import Choice
 from catalog_plugin.cli.arguments import pass_choice, repo_argument, tell
-from catalog_plugin.default_site import default_config
-from catalog_plugin.errors import CatalogError
-from catalog_plugin.options import BASE_VARIABLE, PLUGIN_NAME
-from catalog_plugin.output.guard import is_free, refuse_sources_inside, refuse_unusable
-from catalog_plugin.output.replacing import replace_site
+from catalog_plugin.config.choice import Choice
+from catalog_plugin.config.default_site import default_config
+from catalog_plugin.config.options import BASE_VARIABLE, PLUGIN_NAME
 from catalog_plugin.plugin import SkillsCatalogPlugin
 from catalog_plugin.report.configuration import code_warning
+from catalog_plugin.site.output.guard import is_free, refuse_sources_inside, refuse_unusable
+from catalog_plugin.site.output.replacing import replace_site
+from catalog_plugin.support.errors import CatalogError
 
 _MOST_NAMED = 5
 
@@ -58,7 +58,7 @@ def _config_file(choice: Choice, base: str | None, *, search: bool = True) -> It
     """The repository's own, or the built-in set-up in a temporary folder."""
     project = choice.project
     if base:
-        from catalog_plugin.changes.history import merge_base  # most builds compare nothing
+        from catalog_plugin.git.history import merge_base  # most builds compare nothing
 
         merge_base(project.root, base)  # refuse an unknown ref before anything starts
         os.environ[BASE_VARIABLE] = base

@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from catalog_plugin.errors import CatalogError
+from catalog_plugin.support.errors import CatalogError
 
 # Git sets these for a hook, to name the repository that runs it. We name ours by its folder.
 _ANOTHER_REPOSITORYS = frozenset({

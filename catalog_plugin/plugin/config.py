@@ -4,7 +4,7 @@ from typing import Any
 
 from mkdocs.config.base import BaseConfigOption, PlainConfigSchema, ValidationError
 
-from catalog_plugin.options import PARSERS, Parser
+from catalog_plugin.config.options import PARSERS, Parser
 
 
 class _Option(BaseConfigOption[Any]):

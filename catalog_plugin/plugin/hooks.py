@@ -15,30 +15,30 @@ from mkdocs.structure.pages import Page
 from mkdocs.utils import get_relative_url
 from mkdocs.utils.templates import TemplateContext
 
-from catalog_plugin import claude_code
 from catalog_plugin.analysis.addresses import on_any_disk
 from catalog_plugin.analysis.catalog import analyse
-from catalog_plugin.config_file import read_config
-from catalog_plugin.errors import CatalogError
-from catalog_plugin.options import BASE_VARIABLE, GUIDES, PLUGIN_NAME, Options, parse_options
-from catalog_plugin.output.guard import refuse_sources_inside
-from catalog_plugin.output.record import mark_as_site, record_all
+from catalog_plugin.client import claude_code
+from catalog_plugin.config.file import read_config
+from catalog_plugin.config.options import BASE_VARIABLE, GUIDES, PLUGIN_NAME, Options, parse_options
+from catalog_plugin.config.project import Project, configured_project
 from catalog_plugin.plugin.config import SCHEME
 from catalog_plugin.plugin.frames import Frames
 from catalog_plugin.plugin.navigation import join_navigation
 from catalog_plugin.plugin.page import CatalogFile, CatalogPage
 from catalog_plugin.plugin.reporting import log, report_findings, reported
 from catalog_plugin.plugin.watching import Watcher, watched_folders
-from catalog_plugin.progress import Progress
-from catalog_plugin.project import Project, configured_project
-from catalog_plugin.render.arrivals import Arrivals
-from catalog_plugin.render.embedding import Embedder
-from catalog_plugin.render.hosting import find_hosting
-from catalog_plugin.render.site import ASSETS, Site
-from catalog_plugin.render.templating import CompiledTemplates
 from catalog_plugin.report.catalog_json import catalog_json
 from catalog_plugin.scan.repository import scan
-from catalog_plugin.work import Work
+from catalog_plugin.site.arrivals import Arrivals
+from catalog_plugin.site.builder import ASSETS, Site
+from catalog_plugin.site.embedding import Embedder
+from catalog_plugin.site.hosting import find_hosting
+from catalog_plugin.site.output.guard import refuse_sources_inside
+from catalog_plugin.site.output.record import mark_as_site, record_all
+from catalog_plugin.site.templating import CompiledTemplates
+from catalog_plugin.support.errors import CatalogError
+from catalog_plugin.support.progress import Progress
+from catalog_plugin.support.workers import Workers
 
 if TYPE_CHECKING:
     from mkdocs.livereload import LiveReloadServer
@@ -55,7 +55,7 @@ class SkillsCatalogPlugin(BasePlugin[LegacyConfig]):
 
     def __init__(self) -> None:
         self._options = Options()
-        self._work = Work()
+        self._workers = Workers()
         self._serving = False
         self._watcher: Watcher | None = None
         self._fills_folder_alone = False
@@ -78,7 +78,7 @@ class SkillsCatalogPlugin(BasePlugin[LegacyConfig]):
         # Having this hook also keeps the plugin, and with it the results, alive between rebuilds.
         self._serving = command == "serve"
         self._fills_folder_alone = not (self._serving or dirty)
-        self._work = Work(remember=self._serving)
+        self._workers = Workers(remember=self._serving)
 
     # After the offline plugin has turned directory URLs off.
     @event_priority(-50)
@@ -99,18 +99,18 @@ class SkillsCatalogPlugin(BasePlugin[LegacyConfig]):
 
     def on_pre_build(self, *, config: MkDocsConfig) -> None:
         """Scans before MkDocs empties the output folder, which might hold the sources."""
-        self._work.workers = self._options.workers
-        self._work.start_round()
+        self._workers.workers = self._options.workers
+        self._workers.start_round()
         if self._watcher:
             self._watcher.building = True
         with reported():
-            self._scan = scan(self._project, self._work)
+            self._scan = scan(self._project, self._workers)
             refuse_sources_inside(
                 self._final_folder or Path(config.site_dir),
                 self._project.root,
                 (f.source.path for f in self._scan.files),
             )
-            self._catalog = analyse(self._project, self._scan, self._work, meanwhile=self._order_bodies)
+            self._catalog = analyse(self._project, self._scan, self._workers, meanwhile=self._order_bodies)
             self._changes = self._compare_with_base()
         report_findings(self._catalog, self._options, stop=not self._serving)
         try:
@@ -131,7 +131,7 @@ class SkillsCatalogPlugin(BasePlugin[LegacyConfig]):
 
     def _order_bodies(self) -> None:
         files = sorted(self._scan.files, key=lambda file: (file.kind == "agent", file.name.casefold()))
-        self._arrivals = Arrivals(self._work)
+        self._arrivals = Arrivals(self._workers)
         self._arrivals.order({f.source.path: (f.source.readable_body, f.source.body_line) for f in files})
 
     # After other plugins have added their files, so that a clash with those is seen too.
@@ -217,7 +217,7 @@ class SkillsCatalogPlugin(BasePlugin[LegacyConfig]):
 
     def on_env(self, env: Environment, /, *, config: MkDocsConfig, files: Files) -> None:
         """All pages are rendered now, and none is written yet."""
-        self._work.close()
+        self._workers.close()
         for path, name in self._site.bodies.images.items():
             self._add(files, config, self._project.file_url(name), self._project.root / path)
         for file in files.documentation_pages():
@@ -263,7 +263,7 @@ class SkillsCatalogPlugin(BasePlugin[LegacyConfig]):
             self._watcher.building = False
 
     def on_build_error(self, *, error: Exception) -> None:
-        self._work.close()
+        self._workers.close()
         if self._watcher:
             self._watcher.building = False
 
@@ -283,7 +283,7 @@ class SkillsCatalogPlugin(BasePlugin[LegacyConfig]):
             server.watch(str(self._templates))
 
     def on_shutdown(self) -> None:
-        self._work.close()
+        self._workers.close()
         if self._watcher:
             self._watcher.stopped.set()
 

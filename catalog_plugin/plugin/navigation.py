@@ -7,7 +7,7 @@ from mkdocs.structure import StructureItem
 from mkdocs.structure.nav import Navigation, Section
 from mkdocs.structure.pages import Page
 
-from catalog_plugin.options import Options
+from catalog_plugin.config.options import Options
 from catalog_plugin.plugin.page import CatalogPage
 
 

@@ -12,10 +12,10 @@ from mkdocs.structure.files import File, Files
 from mkdocs.structure.pages import Page
 from mkdocs.structure.toc import AnchorLink, TableOfContents
 
+from catalog_plugin.markdown.fragment import Heading
 from catalog_plugin.plugin.reporting import reported
-from catalog_plugin.render.fragment import Heading
-from catalog_plugin.render.pages import PageSpec
-from catalog_plugin.render.search import inert
+from catalog_plugin.site.pages import PageSpec
+from catalog_plugin.site.search import inert
 
 _ID = re.compile(r' id="([^"]+)"')
 

@@ -6,12 +6,12 @@ from contextlib import contextmanager
 from mkdocs.exceptions import PluginError
 from mkdocs.plugins import get_plugin_logger
 
-from catalog_plugin.errors import CatalogError
+from catalog_plugin.config.options import PLUGIN_NAME, Options
 from catalog_plugin.model import Catalog
-from catalog_plugin.options import PLUGIN_NAME, Options
 from catalog_plugin.report import findings
 from catalog_plugin.report.configuration import scan_notes
 from catalog_plugin.report.terminal import counted, one_line
+from catalog_plugin.support.errors import CatalogError
 
 log = get_plugin_logger(PLUGIN_NAME)
 

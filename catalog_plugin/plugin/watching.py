@@ -11,7 +11,7 @@ import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from catalog_plugin import claude_code
+from catalog_plugin.client import claude_code
 from catalog_plugin.model import Catalog
 from catalog_plugin.scan import clutter
 from catalog_plugin.scan.tree import is_within

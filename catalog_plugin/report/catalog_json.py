@@ -3,10 +3,10 @@
 from dataclasses import asdict
 from typing import Any
 
-from catalog_plugin import claude_code
 from catalog_plugin.analysis.budget import default_fit
+from catalog_plugin.client import claude_code
+from catalog_plugin.config.project import Project
 from catalog_plugin.model import Agent, Catalog, Entry, Finding, Skill
-from catalog_plugin.project import Project
 from catalog_plugin.report.terminal import json_text
 
 SCHEMA = 1

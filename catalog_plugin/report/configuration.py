@@ -4,9 +4,9 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from catalog_plugin.choosing import Choice, Unused
+from catalog_plugin.config.choice import Choice, Unused
+from catalog_plugin.config.options import PLUGIN_NAME
 from catalog_plugin.model import Catalog
-from catalog_plugin.options import PLUGIN_NAME
 
 _MOST_NAMED = 5
 

@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterable, Sequence
 from urllib.parse import quote
 
 from catalog_plugin import __version__
-from catalog_plugin.analysis.rules.registry import rule
 from catalog_plugin.model import SEVERITIES, Finding, Severity
 from catalog_plugin.report.catalog_json import SCHEMA, finding_json
 from catalog_plugin.report.terminal import counted, json_text, one_line
+from catalog_plugin.rules.registry import rule
 
 _GITHUB_LEVELS = {"error": "error", "warning": "warning", "info": "notice"}
 _GITHUB_PROPERTY = {ord(character): f"%{ord(character):02X}" for character in "%:,\r\n"}

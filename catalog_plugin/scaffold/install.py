@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from catalog_plugin import git
-from catalog_plugin.errors import CatalogError
 from catalog_plugin.scaffold.repository import origin, web_address
 from catalog_plugin.scaffold.wheel import DISTRIBUTION, PACKAGE, installed, packed_wheel
+from catalog_plugin.support.errors import CatalogError
 
 _VENDOR_FOLDER = ".github/skills-catalog"
 _CREDENTIALS = re.compile(r"https?://[^/\s]*@|://[^/\s]*:[^/\s]*@")

@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from catalog_plugin import git
-from catalog_plugin.choosing import Choice
-from catalog_plugin.config_file import config_files, read_config
-from catalog_plugin.errors import CatalogError
+from catalog_plugin.config.choice import Choice
+from catalog_plugin.config.file import config_files, read_config
+from catalog_plugin.config.project import Project
 from catalog_plugin.git.worktree import is_ignored
-from catalog_plugin.project import Project
 from catalog_plugin.scaffold import install, repository, site_config, workflows
+from catalog_plugin.support.errors import CatalogError
 
 
 @dataclass(frozen=True)

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import yaml
 
-from catalog_plugin.config_file import read_config
-from catalog_plugin.default_site import default_config
-from catalog_plugin.options import PLUGIN_NAME
+from catalog_plugin.config.default_site import default_config
+from catalog_plugin.config.file import read_config
+from catalog_plugin.config.options import PLUGIN_NAME
 from catalog_plugin.scan.clutter import SITE_MARKER
 
 

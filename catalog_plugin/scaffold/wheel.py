@@ -7,7 +7,7 @@ import zipfile
 from importlib import metadata
 from pathlib import Path
 
-from catalog_plugin.errors import CatalogError
+from catalog_plugin.support.errors import CatalogError
 
 DISTRIBUTION = "mkdocs-skills-catalog"
 PACKAGE = Path(__file__).resolve().parent.parent

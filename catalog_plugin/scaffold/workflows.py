@@ -8,7 +8,7 @@ from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from catalog_plugin.errors import CatalogError
+from catalog_plugin.support.errors import CatalogError
 
 FOLDER = ".github/workflows"
 NAMES = ("skills-catalog-preview.yml", "skills-catalog-publish.yml")

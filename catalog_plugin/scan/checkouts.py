@@ -6,8 +6,8 @@ import unicodedata
 from contextlib import suppress
 
 from catalog_plugin import git
+from catalog_plugin.config.project import Project
 from catalog_plugin.git import worktree
-from catalog_plugin.project import Project
 from catalog_plugin.scan.encoding import client_text
 from catalog_plugin.scan.ignore_files import IgnoreFiles
 from catalog_plugin.scan.tree import Tree, UnreadableError, folders_above, join

@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from catalog_plugin import claude_code
+from catalog_plugin.client import claude_code
 from catalog_plugin.model import Kind, Plugin, Problem, Scope, Skipped
 from catalog_plugin.scan import clutter, gaps
 from catalog_plugin.scan.ignoring import IGNORED, Ignoring

@@ -5,7 +5,8 @@ import json
 import re
 from dataclasses import replace
 
-from catalog_plugin import claude_code, limits
+from catalog_plugin.client import claude_code
+from catalog_plugin.config import limits
 from catalog_plugin.model import Problem, Source
 from catalog_plugin.scan import yaml12
 from catalog_plugin.scan.encoding import client_text, encoding_problem, readable_text
@@ -95,7 +96,7 @@ def _parse(source: Source, block: str) -> Source:
     return replace(source, fields=fields, declared=fields, key_lines=key_lines, problems=tuple(problems))
 
 
-def _load_with_retry(block: str) -> tuple[yaml12.Document, yaml12.YamlError | None]:
+def _load_with_retry(block: str) -> tuple[yaml12.Parsed, yaml12.YamlError | None]:
     first_error = None
     try:
         document = yaml12.load(block)
@@ -123,7 +124,7 @@ def _quoted(line: re.Match[str]) -> str:
     return f"{line[1]}: {json.dumps(value, ensure_ascii=False)}"
 
 
-def _losses(path: str, document: yaml12.Document) -> list[Problem]:
+def _losses(path: str, document: yaml12.Parsed) -> list[Problem]:
     problems = []
     seen: dict[str, int] = {}
     for key, line in document.keys:

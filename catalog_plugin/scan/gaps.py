@@ -3,7 +3,7 @@
 import posixpath
 from collections.abc import Collection, Iterable, Iterator
 
-from catalog_plugin import claude_code
+from catalog_plugin.client import claude_code
 from catalog_plugin.model import Problem, Skipped
 from catalog_plugin.scan import clutter
 from catalog_plugin.scan.checkouts import Checkouts

@@ -2,10 +2,10 @@
 
 from typing import TYPE_CHECKING
 
-from catalog_plugin.errors import CatalogError
-from catalog_plugin.project import Project
+from catalog_plugin.config.project import Project
 from catalog_plugin.scan.checkouts import Checkouts
 from catalog_plugin.scan.ignore_files import spec_of
+from catalog_plugin.support.errors import CatalogError
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec

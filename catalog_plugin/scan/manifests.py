@@ -5,9 +5,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from catalog_plugin import claude_code
+from catalog_plugin.client import claude_code, fields
 from catalog_plugin.model import Fields, Plugin, Problem
-from catalog_plugin.scan import fields
 from catalog_plugin.scan.ignoring import Ignoring
 from catalog_plugin.scan.json_file import JsonFile, read_json
 from catalog_plugin.scan.tree import Node, Tree, join

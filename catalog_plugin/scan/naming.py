@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
+from catalog_plugin.client import fields
 from catalog_plugin.model import Kind, Problem, Registration, Scope, Source
-from catalog_plugin.scan import fields
 from catalog_plugin.scan.discovery import Claim, Origin
 
 _SCOPE_ORDER: tuple[Scope, ...] = ("project", "plugin", "nested", "library")

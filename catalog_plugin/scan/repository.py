@@ -4,9 +4,9 @@ import posixpath
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from catalog_plugin import claude_code
+from catalog_plugin.client import claude_code
+from catalog_plugin.config.project import Project
 from catalog_plugin.model import Plugin, Problem, Settings, Skipped, Source, SupportFile
-from catalog_plugin.project import Project
 from catalog_plugin.scan import gaps
 from catalog_plugin.scan.checkouts import Checkouts
 from catalog_plugin.scan.discovery import Claim, Discovery
@@ -14,9 +14,9 @@ from catalog_plugin.scan.frontmatter import read_source
 from catalog_plugin.scan.ignoring import Ignoring
 from catalog_plugin.scan.naming import Named, name_files
 from catalog_plugin.scan.settings import read_settings
-from catalog_plugin.scan.support import supporting_files
+from catalog_plugin.scan.supporting_files import supporting_files
 from catalog_plugin.scan.tree import Tree, UnreadableError
-from catalog_plugin.work import Work
+from catalog_plugin.support.workers import Workers
 
 
 @dataclass(frozen=True)
@@ -32,13 +32,13 @@ class Scan:
     notes: list[str]
 
 
-def scan(project: Project, work: Work) -> Scan:
+def scan(project: Project, workers: Workers) -> Scan:
     tree = Tree(project.root)
     checkouts = Checkouts(tree, project)
     ignoring = Ignoring(checkouts, project)
     problems: list[Problem] = []
     discovery = Discovery(tree, ignoring, problems)
-    sources = {path: _read(tree, path, work) for path in {claim.path for claim in discovery.claims}}
+    sources = {path: _read(tree, path, workers) for path in {claim.path for claim in discovery.claims}}
     claims = [claim for claim in discovery.claims if _is_meant(claim, sources[claim.path])]
     files = name_files(claims, sources, project.root.name, problems)
     paths = {file.source.path for file in files}
@@ -67,9 +67,9 @@ def scan(project: Project, work: Work) -> Scan:
     )
 
 
-def _read(tree: Tree, path: str, work: Work) -> Source:
+def _read(tree: Tree, path: str, workers: Workers) -> Source:
     try:
-        return work.once(read_source, path, tree.read(path))
+        return workers.once(read_source, path, tree.read(path))
     except UnreadableError as error:
         return Source(path, "", problems=(error.problem,), lost_frontmatter=True)
 

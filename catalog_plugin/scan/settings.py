@@ -1,8 +1,7 @@
 """What the repository's `.claude/settings.json` says about the skill listing."""
 
-from catalog_plugin import claude_code
+from catalog_plugin.client import claude_code, fields
 from catalog_plugin.model import Problem, Settings
-from catalog_plugin.scan import fields
 from catalog_plugin.scan.ignoring import Ignoring
 from catalog_plugin.scan.json_file import read_json
 from catalog_plugin.scan.tree import Tree

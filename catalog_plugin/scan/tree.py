@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from catalog_plugin import limits
+from catalog_plugin.config import limits
 from catalog_plugin.model import Problem, Skipped
 
 NodeKind = Literal["file", "folder", "missing", "outside", "special", "misnamed"]

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from catalog_plugin import claude_code
+from catalog_plugin.client import claude_code
 from catalog_plugin.model import Skipped
 from catalog_plugin.scan import clutter
 from catalog_plugin.scan.ignoring import Ignoring

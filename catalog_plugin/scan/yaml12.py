@@ -7,7 +7,7 @@ from typing import Any
 
 import yaml
 
-from catalog_plugin import limits
+from catalog_plugin.config import limits
 
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _CONSTANTS: dict[str, object] = {
@@ -34,7 +34,7 @@ class YamlLimitError(YamlError):
 
 
 @dataclass
-class Document:
+class Parsed:
     value: object = None
     keys: list[tuple[str, int]] = field(default_factory=list)
     """Top-level keys with their lines from 0, duplicates included."""
@@ -42,7 +42,7 @@ class Document:
     """For a key whose unquoted value ends at a `#`: the line, and the text left out."""
 
 
-def load(text: str) -> Document:
+def load(text: str) -> Parsed:
     """Numbers stay as written, so that `version: 1.10` is not shown as 1.1."""
     text, parked = _AWKWARD.subn(lambda found: chr(_PRIVATE_PLANE + ord(found[0])), text)
     try:
@@ -65,9 +65,9 @@ class _Builder:
         self.restore = restore
         self.anchors: dict[str, tuple[object, int, int]] = {}
         self.values = self.deepest = 0
-        self.document = Document()
+        self.document = Parsed()
 
-    def build(self) -> Document:
+    def build(self) -> Parsed:
         for event in self.events:
             if isinstance(event, yaml.DocumentStartEvent):
                 self.document.value = self.node(next(self.events), 0)

@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from catalog_plugin.errors import CatalogError
+from catalog_plugin.support.errors import CatalogError
 
 _CTOK_VERSIONS = {"current": "4.8", "legacy": "3.0"}
 

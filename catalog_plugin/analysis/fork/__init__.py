@@ -1,5 +1,0 @@
-"""Judges whether a skill should run with `context: fork`."""
-
-from catalog_plugin.analysis.fork.verdict import judge
-
-__all__ = ["judge"]

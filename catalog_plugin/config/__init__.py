@@ -1,0 +1,1 @@
+"""The options, the project that they describe, and the limits on input."""

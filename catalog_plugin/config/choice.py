@@ -1,0 +1,125 @@
+"""Chooses the configuration that a command runs with, and says why."""
+
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+from catalog_plugin import git
+from catalog_plugin.config.file import (
+    CONFIG_NAMES,
+    config_files,
+    is_enabled,
+    our_entry,
+    plugin_entries,
+    read_config,
+)
+from catalog_plugin.config.options import PLUGIN_NAME, Options, parse_options
+from catalog_plugin.config.project import Project, configured_project
+from catalog_plugin.support.errors import CatalogError
+
+_NOT_SEARCHED = ("node_modules", ".git", ".venv", "venv")
+
+
+@dataclass(frozen=True)
+class Unused:
+    """A configuration file that is not in force."""
+
+    file: Path
+    cause: Literal["unlisted", "disabled", "elsewhere", "second"]
+    exclude: tuple[str, ...] = ()
+    """What it would keep out of this same folder. That holds all the same, lest it be published."""
+
+
+@dataclass(frozen=True)
+class Choice:
+    repo: Path
+    project: Project
+    isolated: bool = False
+    unused: tuple[Unused, ...] = ()
+    hooks: tuple[str, ...] = ()
+    other_plugins: tuple[str, ...] = ()
+
+
+def choose(repo: Path, config_file: Path | None = None, *, isolated: bool = False) -> Choice:
+    if not repo.is_dir():
+        raise CatalogError(f"{repo} is not a folder. Name the repository that holds the skills.")
+    repo = repo.resolve()
+    if isolated:
+        return Choice(repo, _built_in(repo, ()), isolated=True)
+    files = [_named_file(repo, config_file)] if config_file else config_files(repo)
+    unused = []
+    for position, file in enumerate(files):
+        config = read_config(file)
+        written = our_entry(file, config)
+        if written is not None and is_enabled(written):
+            unused += [Unused(later, "second") for later in files[position + 1 :]]
+            return _configured(repo, file, config, written, tuple(unused))
+        if config_file:
+            raise CatalogError(f"{file} does not enable `{PLUGIN_NAME}`. List it under `plugins:`.")
+        cause: Literal["unlisted", "disabled"] = "unlisted" if written is None else "disabled"
+        unused.append(Unused(file, cause, _exclusions(repo, file, written)))
+    unused += _configured_elsewhere(repo)
+    exclude = tuple(pattern for item in unused for pattern in item.exclude)
+    return Choice(repo, _built_in(repo, exclude), unused=tuple(unused))
+
+
+def _built_in(repo: Path, exclude: tuple[str, ...]) -> Project:
+    return Project(repo, Options(url_prefix="", exclude=exclude))  # the built-in site is the catalog alone
+
+
+def _named_file(repo: Path, written: Path) -> Path:
+    for file in (written, repo / written):
+        if file.is_file():
+            return file.parent.resolve() / file.name
+    raise CatalogError(f"--config-file: there is no file {written}, from here or from {repo}.")
+
+
+def _configured(
+    repo: Path, file: Path, config: dict[str, Any], written: object, unused: tuple[Unused, ...]
+) -> Choice:
+    try:
+        options = parse_options(written)
+    except CatalogError as error:
+        raise CatalogError(f"{file}: {error}") from None
+    others = tuple(name for name, own in plugin_entries(config) if name != PLUGIN_NAME and is_enabled(own))
+    directory_urls = (
+        config.get("use_directory_urls") is not False and "offline" not in others
+    )  # it turns them off
+    hooks = config.get("hooks")
+    return Choice(
+        repo,
+        configured_project(file, options, directory_urls=directory_urls),
+        unused=unused,
+        hooks=tuple(map(str, hooks)) if isinstance(hooks, list) else (),
+        other_plugins=others,
+    )
+
+
+def _exclusions(repo: Path, file: Path, written: object) -> tuple[str, ...]:
+    if not isinstance(written, dict):
+        return ()
+    options = parse_options({name: written.get(name) for name in ("root", "exclude")})
+    return options.exclude if (file.parent / options.root).resolve() == repo else ()
+
+
+def _configured_elsewhere(repo: Path) -> Iterator[Unused]:
+    """Above the folder in its repository, or up to two folders below it."""
+    top = git.top_level(repo)
+    above = [folder for folder in repo.parents if top and folder.is_relative_to(top)]
+    for file in [*(file for folder in above for file in config_files(folder)), *_config_files_below(repo)]:
+        with suppress(CatalogError):  # a fault in a file that is not in force stops nothing
+            written = our_entry(file, read_config(file))
+            if written is not None:
+                yield Unused(file, "elsewhere", _exclusions(repo, file, written))
+
+
+def _config_files_below(repo: Path) -> Iterator[Path]:
+    for place, folders, names in os.walk(repo):
+        folder = Path(place)
+        is_deepest = folder.parent.parent == repo
+        folders[:] = [] if is_deepest else sorted(name for name in folders if name not in _NOT_SEARCHED)
+        if folder != repo and any(name in CONFIG_NAMES for name in names):
+            yield from config_files(folder)

@@ -1,0 +1,139 @@
+"""The options that the plugin and the commands share, and their validation."""
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+from catalog_plugin.client import claude_code
+from catalog_plugin.model import SEVERITIES, Severity, Tokenizer
+from catalog_plugin.support.errors import CatalogError
+from catalog_plugin.support.suggestions import did_you_mean
+
+PLUGIN_NAME = "skills-catalog"
+BASE_VARIABLE = "SKILLS_CATALOG_BASE"
+GUIDES = (
+    "inline-or-fork",
+    "reference-or-task",
+    "skill-or-subagent",
+    "which-agent",
+    "background-or-wait",
+    "passing-context",
+    "what-a-skill-costs",
+    "common-mistakes",
+)
+LIMITED_COSTS = ("always_on", "on_invoke", "on_demand")
+
+Parser = Callable[[Any], Any]
+
+
+def _accept(expected: str, test: Callable[[Any], object], convert: Parser = lambda value: value) -> Parser:
+    def parse(value: Any) -> Any:
+        if not test(value):
+            raise ValueError(f"expected {expected}, got {value!r}")
+        return convert(value)
+
+    return parse
+
+
+def _one_of(*choices: str) -> Parser:
+    return _accept(" or ".join(choices), lambda value: value in choices)
+
+
+def _at_least(least: int) -> Parser:
+    return _accept(f"a whole number from {least}", lambda value: type(value) is int and value >= least)
+
+
+def _table(keys: tuple[str, ...], parse_value: Parser) -> Parser:
+    def parse(value: Any) -> dict[str, Any]:
+        _accept(f"a mapping with keys among {', '.join(keys)}", lambda table: isinstance(table, dict))(value)
+        return {_one_of(*keys)(key): parse_value(item) for key, item in value.items()}
+
+    return parse
+
+
+_text = _accept("text", lambda value: isinstance(value, str))
+_flag = _accept("true or false", lambda value: isinstance(value, bool))
+_texts = _accept(
+    "a list of text", lambda value: isinstance(value, list) and all(isinstance(v, str) for v in value), tuple
+)
+_url_prefix = _accept(
+    "a path such as `team/skills`",
+    lambda value: isinstance(value, str) and re.fullmatch(r"/?([\w-][\w.-]*(/|$))*", value),
+    lambda value: value.strip("/"),
+)
+_guide = _accept("a page in docs/, or false", lambda value: value is False or isinstance(value, str))
+
+
+def _guides(value: Any) -> dict[str, Any]:
+    if isinstance(value, bool):
+        return {} if value else dict.fromkeys(GUIDES, False)
+    return dict(_table(GUIDES, _guide)(value))
+
+
+@dataclass(frozen=True)
+class Options:
+    root: str = field(default=".", metadata={"parse": _text})
+    """The folder to scan, from the folder of mkdocs.yml."""
+    include: tuple[str, ...] = field(default=(), metadata={"parse": _texts})
+    """Patterns, as in .gitignore, for paths to scan although they would be left out."""
+    exclude: tuple[str, ...] = field(default=(), metadata={"parse": _texts})
+    """Patterns for paths to leave out."""
+    title: str = field(default="Skills", metadata={"parse": _text})
+    """The section's title."""
+    url_prefix: str = field(default="catalog", metadata={"parse": _url_prefix})
+    """The folder of the site that holds the catalog."""
+    nav_position: int | None = field(default=None, metadata={"parse": _at_least(0)})
+    """How many top-level items stand before the section; by default all."""
+    guides: Mapping[str, str | bool] = field(default_factory=dict, metadata={"parse": _guides})
+    """False for no guides, or for single guides a replacement page or false."""
+    supporting_pages: bool = field(default=True, metadata={"parse": _flag})
+    """Whether a skill's supporting Markdown files get pages."""
+    templates: str | None = field(default=None, metadata={"parse": _text})
+    """A folder whose templates override the catalog's."""
+    ignore: tuple[str, ...] = field(default=(), metadata={"parse": _texts})
+    """Rules that report nothing."""
+    external_agents: tuple[str, ...] = field(default=(), metadata={"parse": _texts})
+    """Agents that users have from elsewhere."""
+    external_skills: tuple[str, ...] = field(default=(), metadata={"parse": _texts})
+    """Skills that users have from elsewhere."""
+    fail_on: Severity | None = field(default=None, metadata={"parse": _one_of(*SEVERITIES)})
+    """The least severity that fails a build."""
+    context_window: int = field(default=claude_code.DEFAULT_CONTEXT_WINDOW, metadata={"parse": _at_least(1)})
+    """In tokens; it sets the listing's budget."""
+    tokenizer: Tokenizer = field(default="current", metadata={"parse": _one_of("current", "legacy")})
+    """`legacy` counts for models before Opus 4.7."""
+    exact: bool = field(default=False, metadata={"parse": _flag})
+    """Count with ctok instead of estimating."""
+    limits: Mapping[str, int] = field(
+        default_factory=dict, metadata={"parse": _table(LIMITED_COSTS, _at_least(0))}
+    )
+    """The most tokens that one skill may cost."""
+    assumed_steps: int = field(default=3400, metadata={"parse": _at_least(0)})
+    """Tokens of working steps in a run that nobody measured."""
+    assumed_answer: int = field(default=300, metadata={"parse": _at_least(0)})
+    """Tokens in the answer of such a run."""
+    measurements: str = field(default="skills-measurements.json", metadata={"parse": _text})
+    """The file that `measure` saved, from the scanned root."""
+    workers: int = field(default=0, metadata={"parse": _at_least(0)})
+    """Processes to use; 0 chooses by the machine and the work."""
+
+
+PARSERS: Mapping[str, Parser] = {option.name: option.metadata["parse"] for option in fields(Options)}
+
+
+def parse_options(written: object) -> Options:
+    if not isinstance(written, Mapping):
+        raise CatalogError(f"The options of `{PLUGIN_NAME}` must be a mapping, got {written!r}.")
+    values = {}
+    for name, value in written.items():
+        if name == "enabled":  # MkDocs's own switch
+            continue
+        if name not in PARSERS:
+            raise CatalogError(f"`{PLUGIN_NAME}` has no option `{name}`.{did_you_mean(str(name), PARSERS)}")
+        try:
+            if value is not None:
+                values[name] = PARSERS[name](value)
+        except ValueError as error:
+            raise CatalogError(f"Option `{name}` of `{PLUGIN_NAME}`: {error}.") from None
+    return Options(**values)

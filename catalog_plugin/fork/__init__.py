@@ -1,0 +1,5 @@
+"""Judges whether a skill should run with `context: fork`."""
+
+from catalog_plugin.fork.verdict import judge
+
+__all__ = ["judge"]

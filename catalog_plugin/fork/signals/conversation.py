@@ -1,0 +1,112 @@
+"""Signals that a skill needs the user, or the conversation before or after it."""
+
+from collections.abc import Sequence
+
+from catalog_plugin.fork.reading import Hit, Part, Reading
+from catalog_plugin.fork.signals.base import NOTHING, Seen, counted, prose_size, signal, varied
+from catalog_plugin.fork.signals.invocation import takes_arguments
+from catalog_plugin.fork.steps import affirmed, steps
+
+_CHARACTERS_PER_STRAY_PHRASE = 2000
+
+
+def _with_standing(skill: Reading, cues: Sequence[str], standing: str) -> list[Hit]:
+    parts = (skill.instructions, skill.headings)
+    found = [step for part in parts for cue in cues if part.find(cue) for step in steps(part, cue)]
+    return list({step.hit.line: step.hit for step in found if step.standing == standing}.values())
+
+
+def _telling(skill: Reading, most: int) -> int:
+    """How many hits settle it: a long text has more room for a stray phrase."""
+    return min(1 + prose_size(skill) // _CHARACTERS_PER_STRAY_PHRASE, most)
+
+
+@signal
+def asks_user(skill: Reading) -> Seen:
+    """It asks the user as a normal step."""
+    return counted(_with_standing(skill, ["ask"], "firm"), _telling(skill, 4))
+
+
+@signal
+def uses_question_tool(skill: Reading) -> Seen:
+    """It calls the question tool as a normal step."""
+    return counted(_with_standing(skill, ["ask_tool"], "firm"), _telling(skill, 3))
+
+
+@signal
+def waits_for_user(skill: Reading) -> Seen:
+    """It waits for an answer or for approval."""
+    gates = _with_standing(skill, ["wait"], "firm") or affirmed(skill.headings, "gate_heading")
+    return counted(gates, _telling(skill, 2))
+
+
+@signal
+def sometimes_asks(skill: Reading) -> Seen:
+    """It asks under a condition other than a missing input or an error."""
+    return counted(_with_standing(skill, ["ask", "ask_tool", "wait"], "conditional"), 4)
+
+
+@signal
+def acts_on_replies(skill: Reading) -> Seen:
+    """It branches on what the user answers."""
+    return counted(skill.instructions.hits("reply"), 4)
+
+
+@signal
+def scripted_questions(skill: Reading) -> Seen:
+    """It spells out questions for the user."""
+    questions = [block for block in skill.prose if "?" in block.text or "？" in block.text]
+    return counted(Part(questions, skill.language).hits("question"), 4)
+
+
+@signal
+def dialogue_headings(skill: Reading) -> Seen:
+    """It has a section for an interview, a clarification or an approval."""
+    return counted(affirmed(skill.headings, "dialogue_heading"), 2)
+
+
+@signal
+def described_as_dialogue(skill: Reading) -> Seen:
+    """The description or first lines call it interactive, guided or an interview."""
+    return counted(affirmed(skill.description, "dialogue") or affirmed(skill.lead, "dialogue"), 2)
+
+
+@signal
+def works_on_conversation(skill: Reading) -> Seen:
+    """Its instructions refer to what was said or done earlier in the conversation."""
+    # "For the rest of this conversation" looks ahead, not back.
+    ahead = {hit.line for hit in skill.instructions.hits("lasting")}
+    return counted(
+        [hit for hit in _with_standing(skill, ["history"], "firm") if hit.line not in ahead],
+        _telling(skill, 3),
+    )
+
+
+@signal
+def described_by_conversation(skill: Reading) -> Seen:
+    """The description or first lines name the conversation or session as the material."""
+    parts = (skill.lead, skill.description)
+    return counted(
+        [hit for part in parts for cue in ("history", "session") for hit in affirmed(part, cue)], 2
+    )
+
+
+@signal
+def lasts_beyond_task(skill: Reading) -> Seen:
+    """It applies from now on, or for the rest of the session."""
+    return counted(
+        affirmed(skill.instructions, "lasting") + skill.description.hits("lasting"), _telling(skill, 2)
+    )
+
+
+@signal
+def imposes_discipline(skill: Reading) -> Seen:
+    """It imposes a way of working, such as test-first."""
+    hits = skill.instructions.hits("test_first") + skill.instructions.hits("discipline")
+    return varied(hits + skill.description.hits("discipline"), 5)
+
+
+@signal
+def demands_tests_first(skill: Reading) -> Seen:
+    """Its first lines demand a test before any code, and name nothing to build."""
+    return NOTHING if takes_arguments(skill).strength else counted(affirmed(skill.lead, "test_first"), 1)

@@ -1,0 +1,96 @@
+"""Reads commits with git's plumbing, which runs no hook and writes nothing."""
+
+import io
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from catalog_plugin import git
+from catalog_plugin.git.worktree import SUBMODULE
+from catalog_plugin.support.errors import CatalogError
+
+_DEEPEN = "Run `git fetch --unshallow`; in GitHub Actions, give actions/checkout `fetch-depth: 0`."
+
+
+class Tracked(NamedTuple):
+    mode: str
+    object_id: str
+    repository: Path
+    is_untouched: bool
+    """Git vouches that the working tree has the same."""
+
+
+def merge_base(folder: Path, ref: str) -> str:
+    if git.ask(folder, "--version") is None:
+        raise CatalogError(f"Comparing with `{ref}` needs git. Install it, and put it on the PATH.")
+    if git.top_level(folder) is None:
+        raise CatalogError(
+            f"{folder} is not in a git repository, so there is no `{ref}` to compare with. "
+            "Run this in a clone, or start one with `git init` and a commit."
+        )
+    is_shallow = git.run(folder, "rev-parse", "--is-shallow-repository").strip() == b"true"
+    if commit_of(folder, "HEAD") is None:
+        raise CatalogError("The current branch has no commit yet, so there is nothing to compare with.")
+    commit = commit_of(folder, ref)
+    if commit is None:
+        raise CatalogError(f"Git knows no commit `{ref}` here. {_how_to_get(folder, ref, is_shallow)}")
+    if shared := git.ask(folder, "merge-base", commit, "HEAD"):
+        return shared
+    if is_shallow:
+        raise CatalogError(f"This shallow clone does not reach the point where HEAD left `{ref}`. {_DEEPEN}")
+    raise CatalogError(f"`{ref}` and HEAD share no history. Name the branch that this one started from.")
+
+
+def commit_of(folder: Path, ref: str) -> str | None:
+    return git.ask(folder, "rev-parse", "--verify", "--quiet", "--end-of-options", f"{ref}^{{commit}}")
+
+
+def _how_to_get(folder: Path, ref: str, is_shallow: bool) -> str:
+    if commit_of(folder, f"origin/{ref}"):
+        return f"Did you mean `origin/{ref}`?"
+    if is_shallow:
+        return (
+            "The clone is shallow. Run `git fetch --unshallow origin '+refs/heads/*:refs/remotes/origin/*'`; "
+            "in GitHub Actions, give actions/checkout `fetch-depth: 0`."
+        )
+    return "Check the name with `git branch --all`, or get it with `git fetch`."
+
+
+def tracked_files(folder: Path, commit: str, notes: list[str]) -> dict[str, Tracked]:
+    """Everything below the folder in a commit, with the files of submodules that are checked out."""
+    touched = set(
+        git.records(folder, "diff-index", "-z", "--name-only", "--relative", "--ignore-submodules", commit)
+    )
+    files = {}
+    for record in git.records(folder, "ls-tree", "-r", "-z", commit):
+        description, _, path = record.partition("\t")
+        mode, _, object_id = description.split()
+        if {"", ".", "..", ".git"} & set(path.replace(os.sep, "/").split("/")):
+            continue  # git would not check it out either
+        files[path] = Tracked(mode, object_id, folder, path not in touched)
+        if mode == SUBMODULE and (folder / path / ".git").exists():
+            if commit_of(folder / path, object_id) is None:
+                notes.append(f"The submodule {path} is not compared: fetch its commit {object_id[:12]}.")
+                object_id = "HEAD"
+            inner = tracked_files(folder / path, object_id, notes)
+            files |= {f"{path}/{name}": file for name, file in inner.items()}
+    return files
+
+
+def read_blobs(files: Sequence[Tracked]) -> dict[str, bytes]:
+    """As they are stored: unlike `git archive` and `git checkout`, this ignores `.gitattributes`."""
+    blobs = {}
+    for repository in {file.repository for file in files}:
+        wanted = {file.object_id for file in files if file.repository == repository}
+        stream = io.BytesIO(
+            git.run(repository, "cat-file", "--batch", given="\n".join([*wanted, ""]).encode())
+        )
+        while header := stream.readline().decode().split():
+            if header[1] != "blob":
+                raise CatalogError(
+                    f"Git lacks the object {header[0]} of the base. Run `git fetch --refetch`."
+                )
+            blobs[header[0]] = stream.read(int(header[2]))
+            stream.readline()
+    return blobs

@@ -1,0 +1,1 @@
+"""GitHub-flavoured Markdown, as an outline for analysis and as inert HTML."""

@@ -1,0 +1,282 @@
+"""Markdown to HTML as GitHub structures it. Markup stays text, and links are left open for the page."""
+
+import re
+import unicodedata
+from bisect import bisect_right
+from dataclasses import dataclass
+from html import escape
+from typing import Any, Literal, NamedTuple
+
+from catalog_plugin.config import limits
+from catalog_plugin.markdown.events import events
+from catalog_plugin.markdown.highlight import code_block
+from catalog_plugin.site.search import search_terms
+
+_SIMPLE = {"Emphasis": "em", "Strong": "strong", "Strikethrough": "del"}
+_BARE_URL = re.compile(r"(?<![\w/@.])(?:https?://|www\.)[A-Za-z0-9][!#-&(-;=?-Z_a-z~]*")
+_LOOKS_LIKE_PATH = re.compile(r"[^\s<>*|]{0,200}\.[A-Za-z]\w{0,8}(?:#[\w-]+)?")
+_LINE_BREAK = re.compile(r"<br ?/?>", re.IGNORECASE)
+_DETAILS = re.compile(
+    r"<details( open)?>\s*<summary>(?:<(?:b|strong)>)?([^<]*)(?:</(?:b|strong)>)?</summary>"
+)
+_NOT_IN_SLUG = re.compile(r"[^\w -]")
+_TAKEN_BY_THE_PAGE = ("__", "sc-", "mkdocs")
+
+
+class Reference(NamedTuple):
+    kind: Literal["link", "image", "image-in-link", "code"]
+    """A link stands for its opening tag alone."""
+    target: str
+    label: str = ""
+
+
+class Heading(NamedTuple):
+    level: int
+    anchor: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Fragment:
+    parts: tuple[str | Reference, ...]
+    headings: tuple[Heading, ...] = ()
+    lines: tuple[int, ...] = ()
+    """The lines on which blocks start. Each block has the anchor `L` and its line, or its heading's."""
+    heading_lines: tuple[int, ...] = ()
+    terms: str = ""
+
+    def anchor_at(self, line: int) -> str | None:
+        index = bisect_right(self.lines, line)
+        if not index:
+            return None
+        start = self.lines[index - 1]
+        return (
+            self.headings[self.heading_lines.index(start)].anchor
+            if start in self.heading_lines
+            else f"L{start}"
+        )
+
+
+def slug(text: str) -> str:
+    """GitHub's anchor for a heading. Combining marks stay, or Hindi and Thai would lose their vowels."""
+    kept = _NOT_IN_SLUG.sub(
+        lambda c: c[0] if unicodedata.category(c[0])[0] == "M" else "", text.strip().lower()
+    )
+    kept = kept.replace(" ", "-") or "section"
+    return f"h-{kept}" if kept.startswith(_TAKEN_BY_THE_PAGE) else kept
+
+
+class _TooDeepError(Exception):
+    pass
+
+
+def render(text: str, first_line: int = 1, highlight: bool = True) -> Fragment:
+    try:
+        return _Writer(text, first_line, highlight).write()
+    except _TooDeepError:
+        return Fragment((code_block(text),), terms=search_terms(text))
+
+
+class _Writer:
+    def __init__(self, text: str, first_line: int, highlight: bool) -> None:
+        self.text, self.data, self.highlight = text, text.encode(), highlight
+        self.line, self.position = first_line, 0
+        self.out: list[Any] = []
+        self.closers: list[str] = []
+        self.lines: list[int] = []
+        self.headings: list[Heading] = []
+        self.heading_lines: list[int] = []
+        self.slugs: dict[str, int] = {}
+        self.footnotes: dict[str, int] = {}
+        self.words: list[str] | None = None  # of the heading being written
+        self.heading_at = self.demote = self.in_link = self.open_details = self.column = 0
+        self.alignments: tuple[str, ...] = ()
+        self.cell = "td"
+        self.events = events(text)
+
+    def write(self) -> Fragment:
+        add = self.out.append
+        for event, value, details, start, _ in self.events:
+            if event == "Text" or event == "InlineHtml" or event == "Code":
+                if self.words is not None:
+                    self.words.append(value)
+                if event == "Code":
+                    add(self.code_span(value))
+                elif event == "InlineHtml" and _LINE_BREAK.fullmatch(value):
+                    add("<br>")
+                elif ("://" in value or "www." in value) and not self.in_link:
+                    add(_autolinked(value))
+                else:
+                    add(escape(value, quote=False))
+            elif event == "Start":
+                if len(self.closers) >= limits.MARKDOWN_DEPTH:
+                    raise _TooDeepError
+                self.start(value, details, start)
+            elif event == "End":
+                if value == "Heading":
+                    self.end_heading()
+                elif value == "Link":
+                    self.in_link -= 1
+                add(self.closers.pop())
+            else:
+                add(self.leaf(event, value))
+        add("</details>" * self.open_details)
+        return Fragment(
+            _joined(self.out),
+            tuple(self.headings),
+            tuple(self.lines),
+            tuple(self.heading_lines),
+            search_terms(self.text),
+        )
+
+    def leaf(self, event: str, value: Any) -> str:
+        if event == "TaskListMarker":
+            state = 'checked aria-label="Done"' if value else 'aria-label="To do"'
+            return f'<input type="checkbox" disabled {state}> '
+        if event == "FootnoteReference":
+            number = self.footnotes.setdefault(value.casefold(), len(self.footnotes) + 1)
+            return f'<sup><a href="#sc-note-{number}">{number}</a></sup>'
+        if self.words is not None:
+            self.words.append(" ")
+        return {"HardBreak": "<br>", "Rule": "<hr>"}.get(event, "\n")
+
+    def code_span(self, code: str) -> str | Reference:
+        if "." in code and not self.in_link and self.words is None and _LOOKS_LIKE_PATH.fullmatch(code):
+            return Reference("code", code)
+        return f"<code>{escape(code, quote=False)}</code>"
+
+    def line_id(self, start: int) -> str:
+        if start > self.position:
+            self.line += self.data.count(b"\n", self.position, start)
+            self.position = start
+        if self.lines and self.lines[-1] == self.line:
+            return ""
+        self.lines.append(self.line)
+        return f' id="L{self.line}"'
+
+    def open(self, opening: str | Reference, closing: str) -> None:
+        self.out.append(opening)
+        self.closers.append(closing)
+
+    def contents(self) -> str:
+        """The plain text up to the end of the element that just started."""
+        words, depth = [], 1
+        for event, value, *_ in self.events:
+            depth += (event == "Start") - (event == "End")
+            if not depth:
+                break
+            if event in ("Text", "Code", "Html", "InlineHtml"):
+                words.append(value)
+        return "".join(words)
+
+    def start(self, tag: str, details: Any, start: int) -> None:
+        if tag == "Item":
+            self.open(f"<li{self.line_id(start)}>", "</li>")
+        elif tag == "Paragraph":
+            self.open(f"<p{self.line_id(start)}>", "</p>")
+        elif tag in _SIMPLE:
+            self.open(f"<{_SIMPLE[tag]}>", f"</{_SIMPLE[tag]}>")
+        elif tag.startswith("Table"):
+            self.start_table_part(tag, details, start)
+        elif tag == "Heading":
+            self.start_heading(int(details["level"][1]), start)
+        elif tag == "List":
+            name = "ul" if details is None else "ol"
+            self.open(f"<{name}>" if details in (None, 1) else f'<ol start="{details}">', f"</{name}>")
+        elif tag == "CodeBlock":
+            info = details["Fenced"] if self.highlight and details != "Indented" else ""
+            self.out.append(code_block(self.contents(), info, self.line_id(start)))
+        elif tag == "Link":
+            self.in_link += 1
+            scheme = "mailto:" if details["link_type"] == "Email" else ""
+            self.open(Reference("link", scheme + details["dest_url"], details["title"]), "</a>")
+        elif tag == "Image":
+            self.out.append(
+                Reference("image-in-link" if self.in_link else "image", details["dest_url"], self.contents())
+            )
+        elif tag == "HtmlBlock":
+            self.html_block(self.contents().strip("\n"), start)
+        elif tag == "BlockQuote" and details:
+            title = f'<p class="sc-alert-title">{details}</p>'
+            self.open(f'<div class="sc-alert sc-alert-{details.lower()}">{title}', "</div>")
+        elif tag == "BlockQuote":
+            self.open("<blockquote>", "</blockquote>")
+        elif tag == "FootnoteDefinition":
+            number = self.footnotes.setdefault(details.casefold(), len(self.footnotes) + 1)
+            self.open(f'<div class="sc-footnote" id="sc-note-{number}"><sup>{number}</sup>', "</div>")
+        else:
+            self.open("", "")
+
+    def start_table_part(self, tag: str, details: Any, start: int) -> None:
+        if tag == "TableCell":
+            side = self.alignments[self.column] if self.column < len(self.alignments) else "None"
+            self.column += 1
+            style = "" if side == "None" else f' style="text-align:{side.lower()}"'
+            self.open(f"<{self.cell}{style}>", f"</{self.cell}>")
+        elif tag == "Table":
+            self.alignments = details
+            self.open("<table>", "</tbody></table>")
+        elif tag == "TableHead":
+            self.cell, self.column = "th", 0
+            self.open(f"<thead><tr{self.line_id(start)}>", "</tr></thead><tbody>")
+        else:
+            self.cell, self.column = "td", 0
+            self.open(f"<tr{self.line_id(start)}>", "</tr>")
+
+    def start_heading(self, level: int, start: int) -> None:
+        if level == 1 and not self.headings:
+            self.demote = 1  # the page has its own h1
+        level = min(max(level + self.demote, 2), 6)
+        self.heading_lines.append(self.line if self.line_id(start) else 0)
+        self.headings.append(Heading(level, "", ""))
+        self.words, self.heading_at = [], len(self.out)
+        self.open("", f"</h{level}>")
+
+    def end_heading(self) -> None:
+        text, level = "".join(self.words or ()), self.headings[-1].level
+        base = anchor = slug(text)
+        while anchor in self.slugs:
+            self.slugs[base] += 1
+            anchor = f"{base}-{self.slugs[base]}"
+        self.slugs[anchor] = 0
+        self.headings[-1], self.words = Heading(level, anchor, text), None
+        self.out[self.heading_at] = f'<h{level} id="{anchor}">'
+        self.out.append(f'<a class="headerlink" href="#{anchor}" title="Link to this section">¶</a>')
+
+    def html_block(self, html: str, start: int) -> None:
+        """A plain `<details>` folds, as on GitHub. All other markup is shown, since Claude reads it too."""
+        if not self.closers and (found := _DETAILS.match(html)):
+            self.open_details += 1
+            self.out.append(f"<details{found[1] or ''}><summary>{escape(found[2])}</summary>")
+            html = html[found.end() :].strip()
+        closes = not self.closers and self.open_details and html.endswith("</details>")
+        if html := html.removesuffix("</details>").rstrip() if closes else html:
+            self.out.append(f'<p class="sc-markup"{self.line_id(start)}>{escape(html, quote=False)}</p>')
+        if closes:
+            self.open_details -= 1
+            self.out.append("</details>")
+
+
+def _autolinked(text: str) -> str:
+    parts, position = [], 0
+    for found in _BARE_URL.finditer(text):
+        url = found[0].rstrip(".,:;!?*_~")
+        unopened = url.count(")") - url.count("(")
+        if unopened > 0:
+            url = url[: max(len(url.rstrip(")")), len(url) - unopened)].rstrip(".,")
+        href = escape(url if url.startswith("http") else f"http://{url}")
+        parts += [escape(text[position : found.start()]), f'<a href="{href}">{escape(url)}</a>']
+        position = found.start() + len(url)
+    return "".join(parts) + escape(text[position:])
+
+
+def _joined(out: list[str | Reference]) -> tuple[str | Reference, ...]:
+    parts: list[str | Reference] = []
+    run: list[str] = []
+    for part in out:
+        if isinstance(part, str):
+            run.append(part)
+        else:
+            parts += ["".join(run), part]
+            run = []
+    return (*parts, "".join(run))

@@ -1,0 +1,1 @@
+"""The file in which measured runs are saved."""

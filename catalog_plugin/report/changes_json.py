@@ -1,0 +1,62 @@
+"""The changes for programs: `diff --format json`. Nothing is shortened."""
+
+from typing import Any
+from urllib.parse import quote
+
+from catalog_plugin.changes.model import Changes, EntryChange
+from catalog_plugin.config.project import Project
+from catalog_plugin.model import Agent, Skill
+from catalog_plugin.report.catalog_json import SCHEMA, finding_json
+from catalog_plugin.report.terminal import json_text
+
+
+def changes_json(changes: Changes, project: Project, preview_url: str | None) -> str:
+    def entry(change: EntryChange) -> dict[str, Any]:
+        page = project.page_url(change.entry.page)
+        return {
+            "status": change.status,
+            "kind": change.entry.kind,
+            "name": change.entry.label,
+            "path": change.entry.path,
+            "url": change.after and (preview_url + quote(page) if preview_url else page),
+            "indirect": change.is_indirect,
+            "before": _state(change.before),
+            "after": _state(change.after),
+            "details": [detail._asdict() for detail in change.details],
+            "grants": [grant._asdict() for grant in change.grants],
+            "files": [{"status": file.status, "name": file.name} for file in change.files],
+        }
+
+    data = {
+        "schema": SCHEMA,
+        "base": changes.base,
+        "commit": changes.commit,
+        "entries": [*map(entry, changes.entries)],
+        "findings": {
+            "new": [*map(finding_json, changes.new_findings)],
+            "fixed": [*map(finding_json, changes.fixed_findings)],
+        },
+        "always_on": {"before": changes.always_on_before, "after": changes.always_on_after},
+        "listing": {
+            "fell_off": [skill.label for skill in changes.fell_off],
+            "returned": [skill.label for skill in changes.returned],
+        },
+        "notes": changes.notes,
+    }
+    return json_text(data, indent=2)
+
+
+def _state(entry: Skill | Agent | None) -> dict[str, Any] | None:
+    if entry is None:
+        return None
+    common = {"name": entry.label, "path": entry.path, "scope": entry.scope}
+    if isinstance(entry, Agent):
+        return common | {"cost": {"always_on": entry.always_on, "body": entry.prompt_tokens}}
+    runs = entry.execution
+    return common | {
+        "mode": runs.mode,
+        "agent": runs.agent,
+        "background": runs.background,
+        "verdict": entry.fork.verdict,
+        "cost": vars(entry.cost),
+    }

@@ -1,0 +1,65 @@
+"""Agent files that promise what Claude Code will not do."""
+
+from collections.abc import Iterator
+
+from catalog_plugin.client import claude_code, fields
+from catalog_plugin.model import Agent, Problem
+from catalog_plugin.rules.case import Case
+from catalog_plugin.support.suggestions import hint
+
+
+def fork_on_agent(case: Case[Agent]) -> Iterator[Problem]:
+    if fields.text(case.fields.get("context")).lower() == "fork":
+        message = "`context` is a field of skills. On an agent it does nothing, and passes no history."
+        yield case.problem(
+            "misplaced-fork", "context", message, "Remove it: an agent always has its own context."
+        )
+
+
+def ignored_fields(case: Case[Agent]) -> Iterator[Problem]:
+    for key in claude_code.IGNORED_ON_PLUGIN_AGENTS:
+        if case.entry.scope == "plugin" and case.fields.get(key):
+            message = f"Claude Code ignores `{key}` on a plugin's agent."
+            yield case.problem(
+                "field-ignored", key, message, "Remove it, or keep the agent in `.claude/agents/`."
+            )
+
+
+def unavailable_tools(case: Case[Agent]) -> Iterator[Problem]:
+    listed = fields.words(case.fields.get("tools"))
+    lacking = [
+        tool for tool in listed if tool in claude_code.SUBAGENTS_LACK and not case.entry.tools.has(tool)
+    ]
+    if lacking:
+        message = f"It lists `{'`, `'.join(lacking)}`, which no subagent gets."
+        yield case.problem("agent-lacks-tool", "tools", message, "Remove it, and any step that needs it.")
+
+
+def skipped_preloads(case: Case[Agent]) -> Iterator[Problem]:
+    for preload in case.entry.preloads:
+        if preload.skipped_because:
+            meant = None if preload.path else case.lookup.meant_skill(preload.name, case.file)
+            message = f"`{preload.name}` is not preloaded: {preload.skipped_because}.{hint(meant)}"
+            fix = (
+                "Let Claude invoke the skill."
+                if preload.path
+                else "Correct it, or list it under `external_skills`."
+            )
+            yield case.problem("preload-skipped", "skills", message, fix)
+
+
+def undescribed_plugin_agent(case: Case[Agent]) -> Iterator[Problem]:
+    agent = case.entry
+    if agent.scope != "plugin" or not agent.registrations or agent.source.lost_frontmatter:
+        return
+    if agent.name.lower() == "readme" and not case.fields:
+        message = f"Claude Code loads this README as the agent `{agent.label}`."
+        yield case.problem("readme-loaded", 1, message, "Move it out of the agents folder.")
+    elif not fields.text(case.fields.get("description")):
+        message = f"It loads as `{agent.label}` with no `description`, so Claude cannot tell when to use it."
+        yield case.problem(
+            "missing-description", "description", message, "Add a `description`, or move the file."
+        )
+
+
+CHECKS = (fork_on_agent, ignored_fields, unavailable_tools, skipped_preloads, undescribed_plugin_agent)

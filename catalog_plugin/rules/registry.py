@@ -1,0 +1,45 @@
+"""The rules, each read from its page."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import cast
+
+from catalog_plugin.model import Severity
+from catalog_plugin.support.errors import CatalogError
+from catalog_plugin.support.suggestions import did_you_mean
+
+_PAGES = Path(__file__).with_name("pages")
+
+
+@dataclass(frozen=True)
+class Rule:
+    name: str
+    severity: Severity
+    summary: str
+    markdown: str
+    """Why it matters, with a bad and a good example."""
+    file: Path
+
+
+@cache
+def rule_names() -> tuple[str, ...]:
+    return tuple(sorted(page.stem for page in _PAGES.glob("*.md")))
+
+
+@cache
+def rule(name: str) -> Rule:
+    """A page starts with `SEVERITY: summary`."""
+    file = _PAGES / f"{name}.md"
+    heading, _, markdown = file.read_text(encoding="utf-8").partition("\n")
+    severity, _, summary = heading.partition(": ")
+    return Rule(name, cast(Severity, severity), summary, markdown.strip(), file)
+
+
+def check_rule_names(names: Iterable[str]) -> None:
+    for name in names:
+        if name not in rule_names():
+            raise CatalogError(
+                f"Option `ignore`: there is no rule `{name}`.{did_you_mean(name, rule_names())}"
+            )

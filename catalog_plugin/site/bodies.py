@@ -1,0 +1,175 @@
+"""Fills in a body's links: to pages, to published images, to the source, or marked as missing."""
+
+import posixpath
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from html import escape
+from urllib.parse import quote
+
+from markupsafe import Markup
+
+from catalog_plugin.analysis import addresses, references
+from catalog_plugin.config import limits
+from catalog_plugin.markdown.fragment import Fragment, Reference, render, slug
+from catalog_plugin.scan.repository import Scan
+from catalog_plugin.scan.tree import Node, is_within, join
+from catalog_plugin.site.hosting import Hosting
+from catalog_plugin.site.links import Links
+
+_SAFE_URL = re.compile(r"https?://|mailto:|//", re.IGNORECASE)
+_RASTER_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif")
+_RASTER_START = re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8|RIFF....WEBP|....ftypavi", re.DOTALL)
+
+
+@dataclass(frozen=True)
+class Document:
+    """A file that has a page."""
+
+    page: str
+    text: str
+    first_line: int = 1
+
+
+@dataclass(frozen=True)
+class Place:
+    """The file whose links are being filled in."""
+
+    path: str
+    skill_folder: str
+    plugin_root: str | None
+    links: Links
+    file_list: str | None
+    """The address of its skill's list of supporting files."""
+
+
+def fill(fragment: Fragment, resolve: Callable[[Reference], str]) -> Markup:
+    return Markup("".join(part if isinstance(part, str) else resolve(part) for part in fragment.parts))
+
+
+def opening_tag(href: str, title: str = "") -> str:
+    return f'<a href="{escape(href)}"' + (f' title="{escape(title)}">' if title else ">")
+
+
+def _dead_end(css: str, why: str) -> str:
+    return f'<a class="{css}" title="{escape(why)}">'
+
+
+class Bodies:
+    def __init__(
+        self, scan: Scan, documents: Mapping[str, Document], listed: set[str], hosting: Hosting
+    ) -> None:
+        self._scan, self._documents, self._listed, self._hosting = scan, documents, listed, hosting
+        self._anchors: dict[str, frozenset[str]] = {}
+        self.images: dict[str, str] = {}
+        """Path, and name in the site, of each image that a page has asked for."""
+        self._image_names = addresses.Addresses()
+
+    def html(self, fragment: Fragment, place: Place) -> Markup:
+        self._anchors[place.path] = frozenset(heading.anchor for heading in fragment.headings)
+        known: dict[Reference, str] = {}
+
+        def resolve(reference: Reference) -> str:
+            if reference not in known:
+                writer = {"link": self._link, "code": self._code}.get(reference.kind, self._image)
+                known[reference] = writer(reference, place)
+            return known[reference]
+
+        html = fill(fragment, resolve)
+        del self._anchors[place.path]
+        return html
+
+    def image_url(self, path: str, links: Links) -> str | None:
+        """Publishes the file if it really is a raster image."""
+        stem, suffix = posixpath.splitext(path)
+        if suffix.lower() not in _RASTER_SUFFIXES or self._scan.tree.size(path) > limits.IMAGE_BYTES:
+            return None
+        if not _RASTER_START.match(self._scan.tree.first_bytes(path)):
+            return None
+        if path not in self.images:
+            name = f"catalog-assets/images/{addresses.mirror(stem)}{suffix}"
+            self.images[path] = self._image_names.claim(name, path, suffix)
+        return links.file(self.images[path])
+
+    def _candidates(self, path: str, place: Place) -> list[str]:
+        return references.candidates(path, place.path, place.skill_folder, place.plugin_root)
+
+    def _find(self, path: str, place: Place) -> Node | None:
+        nodes = map(self._scan.tree.find, self._candidates(path, place))
+        return next((node for node in nodes if node.kind in ("file", "folder")), None)
+
+    def _is_public(self, node: Node, place: Place) -> bool:
+        below = node.path[len(posixpath.commonpath([node.path, place.path])) :]
+        is_hidden = "/." in "/" + below.removeprefix(".claude/")
+        return not is_hidden and not self._scan.ignoring.reason(node.path, folder=node.kind == "folder")
+
+    def _page_href(self, path: str, anchor: str, place: Place) -> str | None:
+        path = path if path in self._documents else join(path, "SKILL.md")
+        if path not in self._documents:
+            return None
+        return place.links.page(self._documents[path].page) + self.known_anchor(path, anchor)
+
+    def known_anchor(self, path: str, anchor: str) -> str:
+        if not anchor:
+            return ""
+        if path not in self._anchors:
+            headings = render(self._documents[path].text, highlight=False).headings
+            self._anchors[path] = frozenset(heading.anchor for heading in headings)
+        return next((f"#{name}" for name in (anchor, slug(anchor)) if name in self._anchors[path]), "")
+
+    def _file_href(self, path: str, place: Place) -> str | None:
+        own = path in self._listed and is_within(path, place.skill_folder)
+        return (
+            self.image_url(path, place.links)
+            or self._hosting.source_url(path)
+            or (place.file_list if own else None)
+        )
+
+    def _link(self, link: Reference, place: Place) -> str:
+        if _SAFE_URL.match(link.target):
+            return opening_tag(link.target, link.label)
+        if references.is_external(link.target):
+            return f'<span class="sc-markup">({escape(link.target)})</span> <a class="sc-unlinked">'
+        path, anchor = references.split_link(link.target)
+        if not path:
+            found = self.known_anchor(place.path, anchor)
+            return opening_tag(found) if found else _dead_end("sc-missing", f"No such heading: #{anchor}")
+        node = self._find(path, place)
+        if node is None:
+            return _dead_end("sc-missing", f"No such file: {path}")
+        href = self._page_href(node.path, anchor, place)
+        if href is None and self._is_public(node, place):
+            href = self._file_href(node.path, place)
+            if href and anchor and href == self._hosting.source_url(node.path):
+                href += f"#{quote(anchor)}"
+        return (
+            opening_tag(href, link.label) if href else _dead_end("sc-unlinked", f"Not on this site: {path}")
+        )
+
+    def _code(self, code: Reference, place: Place) -> str:
+        """Only files of the catalog: a bare `README.md` in a skill means the user's."""
+        html = f"<code>{escape(code.target)}</code>"
+        written, _, anchor = code.target.removeprefix("@").partition("#")
+        for path in self._candidates(written, place):
+            if path == place.path or not ("/" in written or is_within(path, place.skill_folder)):
+                continue
+            href = self._page_href(path, anchor, place) or (
+                path in self._listed and self._file_href(path, place)
+            )
+            if href:
+                return f"{opening_tag(href)}{html}</a>"
+        return html
+
+    def _image(self, image: Reference, place: Place) -> str:
+        """One from another host is linked, since showing it would tell that host who reads the page."""
+        if not references.is_external(image.target):
+            node = self._find(references.split_link(image.target)[0], place)
+            is_shown = node and node.kind == "file" and self._is_public(node, place)
+            if node and is_shown and (url := self.image_url(node.path, place.links)):
+                return f'<img src="{escape(url)}" alt="{escape(image.label)}" loading="lazy">'
+        label = escape(f"Image: {image.label or image.target[:80]}")
+        return (
+            label
+            if image.kind == "image-in-link"
+            else f"{self._link(image._replace(label=''), place)}{label}</a>"
+        )

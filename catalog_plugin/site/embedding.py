@@ -1,0 +1,97 @@
+"""The catalog inside hand-written pages: checked links and tables."""
+
+import re
+import shlex
+from collections import defaultdict
+from collections.abc import Callable
+from functools import cached_property
+from html import escape, unescape
+from urllib.parse import unquote
+
+from catalog_plugin.model import VERDICTS
+from catalog_plugin.site.builder import Site
+from catalog_plugin.site.links import Links
+from catalog_plugin.support.suggestions import Spellings, did_you_mean, hint
+
+# Both are matched in the page's HTML, where examples in code are already escaped.
+_LINK = re.compile(r'(<a\b[^<>]*?)\shref="(skill|agent|plugin):([^"]*)"')
+_TABLE = re.compile(r"<!--\s*skills-catalog\b:?([^<>]*?)-->")
+_FILTERS: dict[str, tuple[str, ...] | None] = {
+    "plugin": None,
+    "agent": None,
+    "tag": None,
+    "kind": ("skill", "command", "agent"),
+    "scope": ("project", "plugin", "nested", "library"),
+    "mode": ("inline", "fork", "background", "awaited"),
+    "badge": VERDICTS,
+    "findings": ("yes", "no"),
+}
+
+
+class Embedder:
+    def __init__(self, site: Site) -> None:
+        self._site = site
+
+    @cached_property
+    def _pages(self) -> dict[str, dict[str, list[str]]]:
+        """Each scheme's names and their pages. A full name beats a bare one."""
+        catalog = self._site.catalog
+        pages = {"plugin": {plugin.name: [plugin.page] for plugin in self._site.view.plugins.values()}}
+        for scheme, entries in (("skill", catalog.skills), ("agent", catalog.agents)):
+            bare, full = defaultdict(list), defaultdict(list)
+            for entry in entries:
+                bare[entry.name].append(entry.page)
+                for name in {*entry.names, entry.path}:
+                    full[name].append(entry.page)
+            pages[scheme] = {**bare, **full}
+        return pages
+
+    @cached_property
+    def _spellings(self) -> dict[str, Spellings]:
+        return {scheme: Spellings(pages) for scheme, pages in self._pages.items()}
+
+    def embed(self, html: str, links: Links, warn: Callable[[str], None]) -> str:
+        html = _LINK.sub(lambda found: self._link(found, links, warn), html)
+        return _TABLE.sub(lambda found: self._table(found[1], links, warn), html)
+
+    def _link(self, found: re.Match[str], links: Links, warn: Callable[[str], None]) -> str:
+        tag, scheme = found[1], found[2]
+        name, hash_sign, anchor = unquote(unescape(found[3])).partition("#")
+        pages = self._pages[scheme].get(name, [])
+        if len(pages) == 1:
+            if anchor and not self._site.has_anchor(pages[0], anchor):
+                warn(f"links to `{scheme}:{name}#{anchor}`, but that page has no such heading.")
+            return f'{tag} href="{escape(links.page(pages[0]) + hash_sign + anchor)}"'
+        if pages:
+            warn(f"links to `{scheme}:{name}`, a name of {len(pages)} files. Use the full name or path.")
+        else:
+            meant = self._spellings[scheme].closest(name)
+            warn(f"links to `{scheme}:{name}`, which is not in the catalog.{hint(meant)}")
+        return tag
+
+    def _table(self, written: str, links: Links, warn: Callable[[str], None]) -> str:
+        try:
+            wanted = self._filters(written)
+        except ValueError as error:
+            warn(f"embeds a table of skills, but {error}")
+            return ""
+        view = self._site.view
+        entries = [
+            entry
+            for entry in view.catalog.entries
+            if all(values.intersection(view.facets(entry).get(key, ())) for key, values in wanted.items())
+        ]
+        return self._site.html("table.html", links, entries=entries)
+
+    def _filters(self, written: str) -> dict[str, set[str]]:
+        wanted = {"kind": {"skill", "command"}}
+        for word in shlex.split(written):
+            key, _, listed = word.partition("=")
+            if key not in _FILTERS:
+                raise ValueError(f"there is no filter `{key}`. Use {', '.join(_FILTERS)}.")
+            known = tuple(self._site.view.plugins) if key == "plugin" else _FILTERS[key]
+            wanted[key] = set(listed.split(","))
+            for value in sorted(wanted[key]):
+                if known is not None and value not in known:
+                    raise ValueError(f"`{key}` has no value `{value}`.{did_you_mean(value, known)}")
+        return wanted

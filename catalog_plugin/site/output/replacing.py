@@ -1,0 +1,123 @@
+"""Puts a finished site in place of the previous one: all of it, or on any failure none of it."""
+
+import os
+import shutil
+from collections.abc import Callable, Collection, Iterable
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from catalog_plugin.scan.clutter import SITE_MARKER
+from catalog_plugin.site.output.record import digest, files_in, own_file, read_record, record_bytes
+from catalog_plugin.site.output.unrecorded import inferred_record
+from catalog_plugin.support.errors import CatalogError
+
+_SWAP_FOLDER = ".skills-catalog-swap"
+
+
+class EditedFiles(NamedTuple):
+    """Files that a build wrote and someone changed since."""
+
+    replaced: list[str]
+    kept: list[str]
+    """They are no longer part of the site."""
+
+
+def replace_site(built: Path, folder: Path) -> EditedFiles:
+    """`folder` is resolved."""
+    new = {name: digest((built / name).read_bytes()) for name in files_in(built)}
+    recorded = read_record(folder)
+    if recorded is None:
+        recorded = inferred_record(folder, new) if (folder / SITE_MARKER).is_file() else {}
+    present = {
+        name: digest(file.read_bytes()) for name in {*recorded, *new} if (file := own_file(folder, name))
+    }
+    edited = sorted(
+        name for name in present if name in recorded and present[name] not in (recorded[name], new.get(name))
+    )
+    kept = [name for name in edited if name not in new]
+    stale = (recorded.keys() & present.keys()) - new.keys() - set(kept)
+    # Where case is ignored, a stale file can be the very one that a new name seems to have already.
+    incoming = [name for name in new if name not in recorded or present.get(name) != new[name]]
+    replaced = {
+        name for name in incoming if name in present and (name in recorded or present[name] == new[name])
+    }
+    swap = _Swap(folder)
+    with swap.undo:
+        swap.copy_in(built, incoming)
+        # Both lists first, so that a build that is killed from here on leaves no file unclaimed.
+        swap.write_record(record_bytes(new | recorded))
+        swap.move_out([*stale, *replaced], emptied_by=stale)
+        swap.move_in(incoming)
+        swap.write_record(record_bytes(new))
+        swap.undo.pop_all()
+    shutil.rmtree(folder / _SWAP_FOLDER, ignore_errors=True)
+    return EditedFiles([name for name in edited if name in new], kept)
+
+
+class _Swap:
+    """Copies first, since only that needs room, and then renames. Each step notes how to take it back."""
+
+    def __init__(self, folder: Path) -> None:
+        self.undo = ExitStack()
+        self._folder, self._scratch = folder, folder / _SWAP_FOLDER
+        self._known_folders = {folder}
+        self._moves = 0
+
+    def copy_in(self, built: Path, names: Iterable[str]) -> None:
+        for place in (*reversed(self._folder.parents), self._folder):
+            if not place.is_dir():
+                self._step(place.mkdir, place.rmdir)
+        shutil.rmtree(self._scratch, ignore_errors=True)  # a killed build's
+        self._step(self._scratch.mkdir, lambda: shutil.rmtree(self._scratch))
+        for number, name in enumerate(names):
+            shutil.copy(built / name, self._scratch / f"new-{number}")
+
+    def write_record(self, record: bytes) -> None:
+        record_file = self._scratch / f"record-{self._moves}"
+        record_file.write_bytes(record)
+        if os.path.lexists(self._folder / SITE_MARKER):
+            self.move_out([SITE_MARKER], emptied_by=())
+        self._rename(record_file, self._folder / SITE_MARKER)
+
+    def move_out(self, names: Iterable[str], emptied_by: Collection[str]) -> None:
+        for name in names:
+            self._moves += 1
+            self._rename(self._folder / name, self._scratch / f"old-{self._moves}")
+        above = {self._folder / parent for name in emptied_by for parent in Path(name).parents[:-1]}
+        for place in sorted(above, reverse=True):
+            if not os.listdir(place):
+                self._step(place.rmdir, place.mkdir)
+
+    def move_in(self, names: Iterable[str]) -> None:
+        for number, name in enumerate(names):
+            target = self._folder / name
+            self._make_folder(target.parent)
+            self._refuse_if_taken(target)
+            self._rename(self._scratch / f"new-{number}", target)
+
+    def _make_folder(self, place: Path) -> None:
+        if place not in self._known_folders:
+            self._make_folder(place.parent)
+            if place.is_symlink() or not place.is_dir():
+                self._refuse_if_taken(place)
+                self._step(place.mkdir, place.rmdir)
+            self._known_folders.add(place)
+
+    def _refuse_if_taken(self, place: Path) -> None:
+        if os.path.lexists(place):
+            raise CatalogError(
+                f"The site needs the place of {place}, which no build of ours wrote. "
+                "Move it, or choose another output folder. Nothing was changed."
+            )
+
+    def _rename(self, source: Path, target: Path) -> None:
+        self._step(lambda: source.rename(target), lambda: target.rename(source))
+
+    def _step(self, do: Callable[[], object], take_back: Callable[[], object]) -> None:
+        def undo() -> None:
+            with suppress(OSError):  # it was interrupted before it was done
+                take_back()
+
+        self.undo.callback(undo)
+        do()

@@ -1,0 +1,144 @@
+"""The catalog, indexed the ways that pages look things up."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+from typing import Any
+
+from catalog_plugin.analysis import budget
+from catalog_plugin.analysis.advice import edits_in_background
+from catalog_plugin.client import claude_code
+from catalog_plugin.config.options import Options
+from catalog_plugin.model import SEVERITIES, Agent, Catalog, Finding, Skill
+from catalog_plugin.site import figures
+from catalog_plugin.site.wording import mode_key
+
+_EXAMPLES = 5
+
+
+class View:
+    def __init__(self, catalog: Catalog, options: Options) -> None:
+        self.catalog, self._options = catalog, options
+        self.skills = {skill.path: skill for skill in catalog.skills}
+        self.agents = {agent.path: agent for agent in catalog.agents}
+        self.plugins = {plugin.name: plugin for plugin in reversed(catalog.plugins) if plugin.page}
+        self.findings: dict[str, list[Finding]] = defaultdict(list)
+        self.findings_by_rule: dict[str, list[Finding]] = defaultdict(list)
+        self.severities = Counter(finding.severity for finding in catalog.findings)
+        for finding in sorted(catalog.findings, key=lambda finding: SEVERITIES.index(finding.severity)):
+            self.findings[finding.path].append(finding)
+            self.findings_by_rule[finding.rule].append(finding)
+        self.contents: dict[str, list[Skill | Agent]] = defaultdict(list)
+        for entry in catalog.entries:
+            for plugin in entry.plugins:
+                self.contents[plugin].append(entry)
+        self.forking_into: dict[str | None, list[Skill]] = defaultdict(list)
+        for skill in catalog.skills:
+            self.forking_into[skill.execution.agent_path].append(skill)
+        self.preloaded_by: dict[str | None, list[Agent]] = defaultdict(list)
+        for agent in catalog.agents:
+            for preload in agent.preloads:
+                if not preload.skipped_because:
+                    self.preloaded_by[preload.path].append(agent)
+        self.lines = budget.budget_lines(catalog)
+        self.default_groups = budget.default_groups(self.lines)
+        self.fit = self.fit_of(self.default_groups)
+        self.cut_paths = {line.skill.path for line in self.fit.cut}
+
+    def _budget(self, window: int) -> int:
+        return budget.budget_characters(self.catalog.settings, window, self._options.tokenizer)
+
+    def fit_of(self, groups: set[str], lines: Iterable[budget.BudgetLine] | None = None) -> budget.Fit:
+        return budget.admit(
+            self.lines if lines is None else lines, groups, self._budget(self._options.context_window)
+        )
+
+    @cached_property
+    def groups(self) -> dict[str, dict[str, Any]]:
+        """What can be installed: its always-on cost, and how it fares with nothing beside it."""
+        lines: dict[str, list[budget.BudgetLine]] = defaultdict(list)
+        agent_tokens: Counter[str] = Counter()
+        cut = Counter(line.group for line in self.fit.cut)
+        for line in self.lines:
+            lines[line.group].append(line)
+        for agent in self.catalog.agents:
+            agent_tokens.update({budget.group_of(name): agent.always_on for name in agent.registrations})
+        return {
+            group: {
+                "label": group.removeprefix("plugin:") if ":" in group else _GROUP_LABELS[group],
+                "skills": len(lines[group]),
+                "characters": sum(line.name_characters + line.text_characters for line in lines[group]),
+                "tokens": sum(line.tokens for line in lines[group]),
+                "agent_tokens": agent_tokens[group],
+                "cut_now": cut[group],
+                "cut_alone": len(self.fit_of({group}, lines[group]).cut),
+                "ticked": group in self.default_groups or (not lines[group] and group != "nested"),
+            }
+            for group in sorted(
+                {*lines, *agent_tokens}, key=lambda group: (":" in group, group.casefold(), group)
+            )
+        }
+
+    @cached_property
+    def windows(self) -> dict[int, int]:
+        """Each context window on offer, with its budget."""
+        return {
+            w: self._budget(w) for w in sorted({*claude_code.CONTEXT_WINDOWS, self._options.context_window})
+        }
+
+    def severity_of(self, path: str) -> str | None:
+        """Its worst finding, notes aside."""
+        findings = self.findings.get(path)
+        return findings[0].severity if findings and findings[0].severity != "info" else None
+
+    def facets(self, entry: Skill | Agent) -> Mapping[str, tuple[str, ...]]:
+        """The values by which the index and embedded tables filter."""
+        facets = {
+            "plugin": entry.plugins,
+            "kind": (entry.kind,),
+            "scope": (entry.scope,),
+            "findings": ("yes" if self.severity_of(entry.path) else "no",),
+        }
+        if isinstance(entry, Skill):
+            runs = entry.execution
+            facets["mode"] = ("fork", mode_key(runs)) if runs.mode == "fork" else ("inline",)
+            facets["agent"] = (runs.agent,) if runs.agent else ()
+            facets["badge"] = (entry.fork.verdict,)
+            facets["tag"] = entry.tags
+        return facets
+
+    def examples(self, pattern: str) -> list[Skill]:
+        """The reader's own skills that show a pattern, the most telling first."""
+        matching = [skill for skill in self.catalog.skills if _PATTERNS[pattern](skill)]
+        if pattern == "candidates":
+            matching.sort(key=lambda skill: (not skill.measured, -figures.saving(skill, self._options)))
+        elif pattern == "measured":
+            matching.sort(key=lambda skill: -max(runs.in_main for runs in skill.measured))
+        elif pattern == "heaviest":
+            matching.sort(key=lambda skill: -skill.cost.on_invoke)
+        else:
+            matching.sort(key=lambda skill: (not skill.fork.sure, self.severity_of(skill.path) is not None))
+        return matching[: _EXAMPLES * 2 if pattern in ("candidates", "misforked") else _EXAMPLES]
+
+
+_GROUP_LABELS = {
+    "project": "This project",
+    "nested": "Nested projects",
+    "library": "Library skills, if copied",
+}
+_PATTERNS: Mapping[str, Any] = {
+    "candidates": lambda skill: skill.execution.mode == "inline" and skill.fork.verdict == "recommended",
+    "misforked": lambda skill: skill.execution.mode == "fork" and skill.fork.verdict == "unsuitable",
+    "reference": lambda skill: skill.fork.reason == "reference",
+    "task": lambda skill: skill.fork.verdict != "unsuitable",
+    "role": lambda skill: skill.fork.is_role,
+    "forked": lambda skill: skill.execution.mode == "fork" and skill.fork.verdict != "unsuitable",
+    "read-only": lambda skill: skill.execution.agent in claude_code.READ_ONLY_AGENTS,
+    "custom-agent": lambda skill: skill.execution.agent_path is not None,
+    "awaited": lambda skill: skill.execution.background is False,
+    "background-edits": lambda skill: edits_in_background(skill.fork, skill.execution),
+    "with-arguments": lambda skill: skill.execution.mode == "fork" and skill.argument_hint,
+    "history": lambda skill: skill.fork.reason == "history",
+    "heaviest": lambda skill: True,
+    "measured": lambda skill: skill.measured,
+}

@@ -1,0 +1,55 @@
+"""Small conversions from the model to what a page says."""
+
+import posixpath
+import shlex
+from html import escape
+
+from markupsafe import Markup
+
+from catalog_plugin.client import fields
+from catalog_plugin.model import Entry, Execution, Plugin, Skill
+from catalog_plugin.site.hosting import Hosting
+
+MODES = {"inline": "Inline", "background": "Fork, in the background", "awaited": "Fork, awaited"}
+
+
+def ticks(text: str) -> Markup:
+    """Plain text in which backticks mark code, and nothing else means anything."""
+    pieces = escape(text).split("`")
+    if len(pieces) % 2 == 0:
+        return Markup("`".join(pieces))
+    return Markup(
+        "".join(f"<code>{piece}</code>" if index % 2 else piece for index, piece in enumerate(pieces))
+    )
+
+
+def mode_key(execution: Execution) -> str:
+    return "inline" if execution.mode == "inline" else "background" if execution.background else "awaited"
+
+
+def declared_otherwise(skill: Skill) -> dict[str, str]:
+    """What the file says, for each field where Claude Code does something else."""
+    declared, runs = skill.source.declared, skill.execution
+    context = fields.text(declared.get("context") or declared.get("Context"))
+    differences = {
+        "context": context if runs.mode == "inline" and context != "inline" else "",
+        "agent": fields.text(declared.get("agent")) if declared.get("agent") != runs.agent else "",
+        "model": fields.text(declared.get("model")) if "model" not in skill.source.fields else "",
+    }
+    return {key: value for key, value in differences.items() if value}
+
+
+def plugin_install(plugin: Plugin, hosting: Hosting) -> list[str]:
+    if plugin.install_id:
+        source = hosting.marketplace_source(plugin.marketplace_root)
+        return [f"/plugin marketplace add {source}", f"/plugin install {plugin.install_id}"]
+    return [f"claude --plugin-dir {shlex.quote(f'./{hosting.prefix}{plugin.root}')}"]
+
+
+def copy_install(entry: Entry, hosting: Hosting) -> str:
+    """From a clone into the reader's own Claude Code folder."""
+    folder = f"~/.claude/{entry.kind}s"
+    if entry.kind != "skill":
+        return f"mkdir -p {folder} && cp {shlex.quote(f'./{hosting.prefix}{entry.path}')} {folder}/"
+    source = shlex.quote(f"./{hosting.prefix}{posixpath.dirname(entry.path)}")
+    return f"mkdir -p {folder} && cp -R {source} {folder}/{shlex.quote(entry.name)}"

@@ -1,0 +1,117 @@
+"""Runs pure functions: on several cores where that pays, and not again while their input is unchanged."""
+
+import os
+import sys
+import threading
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any, TypeVar
+
+if TYPE_CHECKING:
+    from concurrent.futures import Future, ProcessPoolExecutor
+
+T = TypeVar("T")
+Arguments = tuple[Hashable, ...]
+
+_JOBS_WORTH_A_POOL = 300
+_JOBS_PER_MESSAGE = 24
+_MOST_WORKERS = 8
+
+
+class Workers:
+    """Results are keyed by function and arguments alone, so nothing stale can be reused."""
+
+    def __init__(self, workers: int = 0, *, remember: bool = False) -> None:
+        self.workers = workers
+        self._remember = remember
+        self._results: dict[Hashable, Any] = {}
+        self._earlier: dict[Hashable, Any] = {}
+        self._pool: ProcessPoolExecutor | None = None
+
+    def start_round(self) -> None:
+        """Forget what the last round did not use."""
+        self._earlier, self._results = self._results, {}
+
+    def once(self, function: Callable[..., T], *arguments: Hashable) -> T:
+        if not self._remember:
+            return function(*arguments)
+        key = (function, arguments)
+        result: T = self._earlier[key] if key in self._earlier else function(*arguments)
+        self._results[key] = result
+        return result
+
+    def each(self, function: Callable[..., T], jobs: Sequence[Arguments]) -> Iterator[T]:
+        """Results in the order of the jobs. Workers start at once, before any result is asked for."""
+        new = [job for job in jobs if (function, job) not in self._earlier] if self._earlier else jobs
+        return self._merged(function, jobs, self._computed(function, new), self._earlier)
+
+    def close(self) -> None:
+        if self._pool:
+            self._pool.shutdown(cancel_futures=True)
+            self._pool = None
+
+    def _merged(
+        self,
+        function: Callable[..., T],
+        jobs: Sequence[Arguments],
+        new: Iterator[T],
+        earlier: dict[Hashable, T],
+    ) -> Iterator[T]:
+        for job in jobs:
+            key = (function, job)
+            result = earlier[key] if earlier and key in earlier else next(new)
+            if self._remember:
+                self._results[key] = result
+            yield result
+
+    def _computed(self, function: Callable[..., T], jobs: Sequence[Arguments]) -> Iterator[T]:
+        chunks = [jobs[start : start + _JOBS_PER_MESSAGE] for start in range(0, len(jobs), _JOBS_PER_MESSAGE)]
+        futures: list[Future[list[T]]] = []
+        try:
+            if pool := self._pool_for(len(jobs)):
+                futures = [pool.submit(_run, function, chunk) for chunk in chunks]
+        except (OSError, RuntimeError):  # no processes here; the same work is done in this one
+            self.close()
+            self.workers = 1
+        return _collected(function, chunks, futures)
+
+    def _pool_for(self, jobs: int) -> "ProcessPoolExecutor | None":
+        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+        workers = self.workers or (min(cores, _MOST_WORKERS) if jobs >= _JOBS_WORTH_A_POOL else 1)
+        if self._pool is None and workers > 1 and jobs > 1:
+            import multiprocessing  # slow to import
+            from concurrent.futures import ProcessPoolExecutor
+
+            # Forking beside the server's threads can deadlock.
+            context = multiprocessing.get_context("spawn" if threading.active_count() > 1 else None)
+            sys.stdout.flush()
+            self._pool = ProcessPoolExecutor(workers, context, initializer=_start_worker)
+        return self._pool
+
+
+def _start_worker() -> None:
+    import multiprocessing
+    import signal
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent reports it, and shuts the pool down
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+
+    def leave_with_parent() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    threading.Thread(target=leave_with_parent, daemon=True).start()
+
+
+def _run(function: Callable[..., T], jobs: Sequence[Arguments]) -> list[T]:
+    return [function(*job) for job in jobs]
+
+
+def _collected(
+    function: Callable[..., T], chunks: list[Sequence[Arguments]], futures: "list[Future[list[T]]]"
+) -> Iterator[T]:
+    futures.reverse()
+    for chunk in chunks:
+        future = futures.pop() if futures else None
+        # A failure, even a killed worker, is repeated here, where a real fault shows its traceback.
+        yield from future.result() if future and not future.exception() else _run(function, chunk)

@@ -1,0 +1,1 @@
+"""What skills and agents really cost, read from Claude Code's transcripts."""

@@ -1,0 +1,167 @@
+"""From transcripts to runs: reads each conversation, and joins forks and subagents to their callers."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from catalog_plugin.measurements.sizes import Size
+from catalog_plugin.model import Catalog
+from catalog_plugin.support.progress import Progress
+from catalog_plugin.tokens import TokenCounter
+from catalog_plugin.transcripts import events
+from catalog_plugin.transcripts.conversation import Conversation, Launch, Task
+from catalog_plugin.transcripts.files import Files, agent_id, head_of
+from catalog_plugin.transcripts.id_set import IdSet
+from catalog_plugin.transcripts.lines import Damage, records, restored_length
+from catalog_plugin.transcripts.names import Names
+from catalog_plugin.transcripts.runs import Run, fullness, opaque
+
+_DAMAGE_LISTED = 10
+
+
+class DamagedLine(NamedTuple):
+    line: int
+    cause: str
+
+
+@dataclass
+class FileReport:
+    """What in a file became part of no run."""
+
+    first_damaged: list[DamagedLine]
+    damaged: int = 0
+    messages: int = 0
+    sidechain_messages: int = 0
+    failed_calls: int = 0
+
+
+class RecordedRuns(NamedTuple):
+    runs: list[Run]
+    files: dict[Path, FileReport]
+
+
+def read_transcripts(paths: Iterable[Path], catalog: Catalog, *, exact: bool) -> RecordedRuns:
+    return _Reader(Files(paths), Names(catalog), exact).read()
+
+
+class _Reader:
+    def __init__(self, files: Files, names: Names, exact: bool) -> None:
+        self._files, self._names = files, names
+        self._counters = TokenCounter("current", exact), TokenCounter("legacy", exact)
+        self._progress = Progress("Reading", len(files.conversations) + len(files.agents))
+        self._runs: dict[str, Run] = {}
+        self._reports: dict[Path, FileReport] = {}
+        self._claimed_agents: set[str] = set()
+        self._headless: dict[Run, str] = {}
+        self._in_known_turns = IdSet()
+
+    def read(self) -> RecordedRuns:
+        for file in self._files.conversations:
+            self._collect(self._follow(file, is_main=True), None)
+        # Earlier ones first, since they may have launched the later ones.
+        unclaimed = [
+            head_of(file) for file in self._files.agents if agent_id(file) not in self._claimed_agents
+        ]
+        for head in sorted(unclaimed, key=lambda head: str(head.started)):
+            if agent_id(head.path) not in self._claimed_agents:
+                identity = opaque(agent_id(head.path))
+                run = Run(
+                    identity,
+                    head.name,
+                    "fork" if head.is_fork else "subagent",
+                    head.path,
+                    1,
+                    head.started,
+                    None,
+                )
+                run.lacks("no conversation that was read holds a successful call to it")
+                self._collect(self._join(Launch(run), head.path), run)
+                self._keep(run)
+        for run, first_record in self._headless.items():
+            if first_record in self._in_known_turns:  # another file has it with its start
+                self._runs.pop(run.id, None)
+        runs = sorted(self._runs.values(), key=lambda run: (str(run.started), run.line, run.id))
+        return RecordedRuns(runs, self._reports)
+
+    def _size_of(self, text: str) -> Size:
+        length = restored_length(text)
+        return (
+            Size(length, *(count(text) * length // len(text) for count in self._counters)) if text else Size()
+        )
+
+    def _follow(self, file: Path, *, is_main: bool) -> Conversation:
+        conversation = Conversation(file, self._names, self._size_of, is_main=is_main)
+        report, seen, prompted = FileReport([]), IdSet(), False
+        for line, record in records(file):
+            if isinstance(record, Damage):
+                report.damaged += 1
+                if report.damaged <= _DAMAGE_LISTED:
+                    report.first_damaged.append(DamagedLine(line, record.cause))
+                if '"parentUuid"' in record.start and '"message"' in record.start:
+                    conversation.lose(line)
+                continue
+            found = list(events.events(record))
+            uuid = events.text_of(record.get("uuid"))
+            if not found or (uuid and not seen.add(uuid)):
+                continue
+            report.messages += 1
+            if is_main and record.get("isSidechain") is True:
+                report.sidechain_messages += 1
+                continue
+            prompted = prompted or isinstance(found[0], events.Prompt)
+            if prompted and uuid and isinstance(found[0], events.Reply) and found[0].skill:
+                self._in_known_turns.add(uuid)
+            conversation.read(line, record, found)
+        conversation.finish()
+        report.failed_calls = conversation.failed_calls
+        self._headless |= conversation.headless
+        if file not in self._reports:
+            self._progress.step()
+        self._reports[file] = report
+        return conversation
+
+    def _collect(self, first: Conversation, caller: Run | None) -> None:
+        """Keeps the conversation's runs, and those of every conversation below it."""
+        waiting: list[tuple[Conversation, Run | None, frozenset[Path]]] = [(first, caller, frozenset())]
+        while waiting:
+            conversation, caller, ancestors = waiting.pop()
+            runs = list(conversation.inline)
+            for launch in conversation.launches:
+                file = self._files.of(launch)
+                if file and file != launch.run.file and file not in ancestors:
+                    below = self._join(launch, file)
+                    if below.inline or below.launches:
+                        waiting.append((below, launch.run, ancestors | {launch.run.file}))
+                elif launch.doubtful:
+                    continue
+                else:
+                    launch.run.lacks("its subagent file is missing")
+                    self._names.identify(launch.run)
+                runs.append(launch.run)
+            for run in runs:
+                run.within = caller.name if caller else None
+                self._keep(run)
+
+    def _join(self, launch: Launch, file: Path) -> Conversation:
+        self._claimed_agents.add(agent_id(file))
+        conversation, run = self._follow(file, is_main=False), launch.run
+        task = _task_of(launch, conversation.tasks)
+        if task is None:
+            run.lacks("its subagent file holds no task")
+        else:
+            run.fork, run.images = task.work.main, task.work.images
+            run.lacks(task.work.gap and f"in its subagent file, {task.work.gap}")
+        self._names.identify(run, task.prompt if task else None)
+        conversation.tasks.clear()
+        return conversation
+
+    def _keep(self, run: Run) -> None:
+        """Of two readings of a run, as in a conversation and its resumption, the fuller one."""
+        if run.id not in self._runs or fullness(run) > fullness(self._runs[run.id]):
+            self._runs[run.id] = run
+
+
+def _task_of(launch: Launch, tasks: list[Task]) -> Task | None:
+    """An agent that is resumed adds its next task to the same file."""
+    return next((task for task in tasks if opaque(task.prompt) == launch.task), tasks[0] if tasks else None)

@@ -1,0 +1,59 @@
+"""One run of a skill or subagent, as it is put together from transcripts."""
+
+import hashlib
+from dataclasses import dataclass, field
+from datetime import datetime
+from pathlib import Path
+from typing import Literal
+
+from catalog_plugin.measurements.sizes import RunMode, Size, amount
+from catalog_plugin.measurements.store import SavedRun
+from catalog_plugin.model import Entry
+
+
+def opaque(*texts: str) -> str:
+    return hashlib.sha256("\0".join(texts).encode("utf-8", "surrogatepass")).hexdigest()[:16]
+
+
+@dataclass(slots=True, eq=False)
+class Run:
+    id: str
+    name: str
+    mode: RunMode
+    file: Path
+    line: int
+    started: datetime | None
+    invoked_by: Literal["user", "model"] | None
+    """None where the invocation was not found. Such a run has no lasting identity."""
+    main: dict[str, Size] = field(default_factory=dict)
+    """In the conversation that invoked it."""
+    fork: dict[str, Size] | None = None
+    gap: str | None = None
+    """Why it is incomplete."""
+    within: str | None = None
+    """The fork or subagent that invoked it."""
+    images: int = 0
+    entry: Entry | None = None
+    same_body: bool | None = None
+    """Whether the recorded instructions are the entry's body; None if there is no telling."""
+
+    @property
+    def date(self) -> str | None:
+        return self.started.date().isoformat() if self.started else None
+
+    def add(self, part: str, size: Size) -> None:
+        if size.characters:
+            self.main[part] = self.main[part].plus(size) if part in self.main else size
+
+    def lacks(self, gap: str | None) -> None:
+        """The first cause is the one to report."""
+        self.gap = self.gap or gap
+
+    @property
+    def complete(self) -> bool:
+        return self.gap is None
+
+
+def fullness(run: Run | SavedRun) -> tuple[bool, int]:
+    """Orders two readings of the same run."""
+    return run.complete, amount(run.main, "characters") + amount(run.fork or {}, "characters")

@@ -1,0 +1,105 @@
+"""Merges runs into the saved file. Only numbers, hashes, dates and catalog names get in."""
+
+import os
+import shutil
+from collections.abc import Iterable
+from pathlib import Path
+
+from catalog_plugin.measurements.store import Measurements, SavedRun, load_measurements
+from catalog_plugin.model import Entry, Skill
+from catalog_plugin.support.errors import CatalogError
+from catalog_plugin.transcripts.names import names_of
+from catalog_plugin.transcripts.runs import Run, fullness, opaque
+
+
+def read_saved(file: Path) -> Measurements:
+    try:
+        if file.exists() and not file.is_file():
+            raise CatalogError("it is not a regular file")
+        if not file.parent.is_dir():
+            raise CatalogError(f"there is no folder {file.parent}")
+        return load_measurements(file.read_bytes()) if file.exists() else Measurements()
+    except (OSError, CatalogError) as error:
+        cause = error.strerror if isinstance(error, OSError) else error
+        raise CatalogError(f"Cannot save to {file}: {cause}. Nothing was changed.") from None
+
+
+def can_be_saved(run: Run) -> bool:
+    return run.entry is not None and run.invoked_by is not None
+
+
+def save(runs: Iterable[Run], file: Path, root: Path) -> int:
+    """Returns how many runs were new to the file."""
+    before = read_saved(file)
+    merged, versions = dict(before.runs), _Versions(before, root)
+    for run in runs:
+        earlier = merged.get(run.id)
+        if run.entry is None or not can_be_saved(run) or (earlier and fullness(earlier) > fullness(run)):
+            continue
+        # RecordedRuns a transcript again says nothing new about which version ran in it.
+        digests = (
+            (earlier.digest, earlier.body_digest)
+            if earlier and earlier.digest
+            else versions.of(run, run.entry)
+        )
+        merged[run.id] = SavedRun(
+            run.id, run.name, run.mode, run.date, run.complete, *digests, run.main, run.fork
+        )
+    _replace(file, Measurements(merged.values()).lines())
+    return len(merged) - len(before.runs)
+
+
+class _Versions:
+    """Decides whether a run was of the entry as it is now."""
+
+    def __init__(self, saved: Measurements, root: Path) -> None:
+        self._saved, self._root = saved, root
+        self._histories: dict[str, set[tuple[str, str | None, str | None]]] = {}
+
+    def of(self, run: Run, entry: Entry) -> tuple[str | None, str | None]:
+        body = opaque(" ".join(entry.source.body.split()))
+        return (entry.source.digest, body) if self._is_current(run, entry, body) else (None, None)
+
+    def _is_current(self, run: Run, entry: Entry, body: str) -> bool:
+        if not entry.source.digest or run.same_body is False:
+            return False
+        if isinstance(entry, Skill) and (run.mode != entry.execution.mode or (run.gap and not run.same_body)):
+            return False
+        history, digest = self._history(entry), entry.source.digest
+        # The versions that this transcript cannot tell from the present one.
+        if not any(
+            other != digest and (its_body == body or not run.same_body) for other, its_body, _ in history
+        ):
+            return True
+        if any(other == digest and date and run.date and date < run.date for other, _, date in history):
+            return True
+        try:
+            return bool(run.started and run.started.timestamp() >= (self._root / entry.path).stat().st_mtime)
+        except OSError:
+            return False
+
+    def _history(self, entry: Entry) -> set[tuple[str, str | None, str | None]]:
+        if entry.path not in self._histories:
+            runs = self._saved.runs_of(names_of(entry), is_agent=entry.kind == "agent")
+            self._histories[entry.path] = {
+                (run.digest, run.body_digest, run.date) for run in runs if run.digest
+            }
+        return self._histories[entry.path]
+
+
+def _replace(file: Path, lines: Iterable[str]) -> None:
+    target = Path(os.path.realpath(file))  # a link stays a link
+    temporary = target.with_name(f".{target.name}.{os.urandom(4).hex()}.tmp")
+    try:
+        try:
+            with temporary.open("x", encoding="ascii", newline="\n") as stream:
+                stream.writelines(lines)
+                stream.flush()
+                os.fsync(stream.fileno())
+            if target.exists():
+                shutil.copymode(target, temporary)
+            temporary.replace(target)
+        finally:
+            temporary.unlink(missing_ok=True)
+    except OSError as error:
+        raise CatalogError(f"Cannot save to {file}: {error.strerror}. Nothing was changed.") from None
