@@ -8,9 +8,9 @@ import pytest
 from helpers import agent, run, skill, write
 from transcripts import BODY, REPO, Transcript, loaded, measured
 
-from catalog_plugin.analysis.catalog import load_catalog
 from catalog_plugin.config.choice import choose
 from catalog_plugin.measurements.store import load_measurements
+from catalog_plugin.pipeline import load_catalog
 
 SAVED = "skills-measurements.json"
 HERD = ".claude/skills/herd/SKILL.md"

@@ -5,6 +5,8 @@ import posixpath
 import re
 import unicodedata
 
+from catalog_plugin.client import claude_code
+
 _RESERVED = frozenset(
     {
         "assets",
@@ -51,7 +53,7 @@ def mirror(path: str) -> str:
 
 def page_of(path: str) -> str:
     folder, name = posixpath.split(path)
-    if name == "SKILL.md":
+    if name == claude_code.SKILL_FILE:
         return mirror(folder) if folder else _ROOT_SKILL
     return mirror(posixpath.splitext(path)[0])
 

@@ -1,11 +1,11 @@
 """Which descriptions fit the skill listing's budget. assets/budget.js repeats `admit` in the page."""
 
 import math
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 
 from catalog_plugin.client import claude_code, listing
-from catalog_plugin.model import Catalog, Registration, Settings, Skill, Tokenizer
+from catalog_plugin.model import Catalog, Plugin, Registration, Settings, Skill, Tokenizer
 
 
 @dataclass(frozen=True)
@@ -13,7 +13,7 @@ class BudgetLine:
     skill: Skill
     name: str
     group: str
-    """`project`, `nested`, `library` or `plugin:NAME`."""
+    """`project`, `nested`, `library` or a plugin's. It names a tick box in the budget page's address."""
     name_characters: int
     text_characters: int
     """What its description adds."""
@@ -29,8 +29,15 @@ class Fit:
     cut: tuple[BudgetLine, ...]
 
 
-def group_of(registration: Registration) -> str:
-    return f"plugin:{registration.plugin}" if registration.plugin else registration.scope
+def plugin_group(plugin: Plugin) -> str:
+    return f"plugin:{plugin.label}"
+
+
+def grouping(catalog: Catalog) -> Callable[[Registration], str]:
+    groups = {plugin.id: plugin_group(plugin) for plugin in catalog.plugins}
+    return lambda registration: (
+        groups[registration.plugin_id] if registration.plugin_id else registration.scope
+    )
 
 
 def budget_characters(settings: Settings, window: int, tokenizer: Tokenizer) -> int:
@@ -41,7 +48,7 @@ def budget_characters(settings: Settings, window: int, tokenizer: Tokenizer) -> 
 
 def budget_lines(catalog: Catalog) -> list[BudgetLine]:
     """In the order of admission: a new user's, by name."""
-    lines = []
+    lines, group_of = [], grouping(catalog)
     for skill in catalog.skills:
         for listed in skill.listed:
             name = listed.registration.name

@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 
-from catalog_plugin.analysis import advice
-from catalog_plugin.model import Advice
+from catalog_plugin.analysis.advice_wording import worded
+from catalog_plugin.client import claude_code
+from catalog_plugin.model import Advice, Plan
 
 
 @dataclass(frozen=True)
@@ -15,10 +16,10 @@ class Question:
 _ACCESS = Question(
     "What does the work need?",
     (
-        ("Only to read and search", advice.fork_recipe("Explore", wait=False)),
-        ("To edit files", advice.fork_recipe(None, wait=True)),
-        ("To run commands by the rules in CLAUDE.md", advice.fork_recipe(None, wait=False)),
-        ("Its own model, tools or permissions", advice.fork_recipe("your-agent", wait=False)),
+        ("Only to read and search", worded(Plan("fork", claude_code.EXPLORE_AGENT))),
+        ("To edit files", worded(Plan("fork", waits=True))),
+        ("To run commands by the rules in CLAUDE.md", worded(Plan("fork"))),
+        ("Its own model, tools or permissions", worded(Plan("fork", "your-agent"))),
     ),
 )
 _STEPS = Question(
@@ -26,7 +27,7 @@ _STEPS = Question(
     (
         (
             "Yes, or there are hardly any",
-            advice.inline_recipe("A fork would hide the steps and save little."),
+            worded(Plan("stay-inline", caveats=("hides-steps",))),
         ),
         ("No, only the answer", _ACCESS),
     ),
@@ -34,7 +35,7 @@ _STEPS = Question(
 _CONVERSATION = Question(
     "Does it ask the user, or use the conversation?",
     (
-        ("Yes", advice.inline_recipe("A fork cannot ask, and sees none of the conversation.")),
+        ("Yes", worded(Plan("stay-inline", caveats=("needs-conversation",)))),
         ("No, arguments are enough", _STEPS),
     ),
 )
@@ -42,11 +43,11 @@ CHOOSER = Question(
     "What does the text hold?",
     (
         ("A task with an end", _CONVERSATION),
-        ("Knowledge to apply", advice.preload_recipe("your-skill")),
-        ("A role for changing requests", advice.role_recipe("your-agent")),
+        ("Knowledge to apply", worded(Plan("preload", name="your-skill"))),
+        ("A role for changing requests", worded(Plan("make-subagent", name="your-agent"))),
         (
             "A way of working from now on",
-            advice.inline_recipe("It has to stay in the conversation to steer it."),
+            worded(Plan("stay-inline", caveats=("steers",))),
         ),
     ),
 )

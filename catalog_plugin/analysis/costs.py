@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from catalog_plugin.analysis import references
 from catalog_plugin.client import claude_code
-from catalog_plugin.model import Attachment, Quote, SupportFile
+from catalog_plugin.model import Attachment, Problem, Quote, SupportFile
 from catalog_plugin.scan.encoding import client_text, encoding_problem
 from catalog_plugin.scan.naming import Named
 from catalog_plugin.scan.repository import Scan
@@ -22,6 +22,7 @@ class FileCosts:
     def __init__(self, scan: Scan, count: TokenCounter, workers: Workers) -> None:
         self._scan, self._count, self._workers = scan, count, workers
         self._known: dict[str, int | None] = {}
+        self.problems: list[Problem] = []
         self.memory = sum(
             self._tokens(path) or 0 for path in {*map(self._readable, claude_code.MEMORY_FILES)} if path
         )
@@ -39,10 +40,10 @@ class FileCosts:
             try:
                 data = self._scan.tree.read(path)
             except UnreadableError as error:
-                self._scan.problems.extend([error.problem] if is_markdown else [])
+                self.problems.extend([error.problem] if is_markdown else [])
                 return None
             if is_markdown and (problem := encoding_problem(path, data)):
-                self._scan.problems.append(problem)
+                self.problems.append(problem)
             if is_markdown or 0 not in data:
                 self._known[path] = self._workers.once(_tokens_in, data, self._count)
         return self._known[path]
@@ -50,10 +51,9 @@ class FileCosts:
     def counted(self, file: SupportFile) -> SupportFile:
         return replace(file, tokens=self._tokens(file.path)) if file.kind in ("markdown", "text") else file
 
-    def attachments(
-        self, skill: Named, mentions: tuple[Quote, ...], plugin_root: str | None
-    ) -> tuple[Attachment, ...]:
+    def attachments(self, skill: Named, mentions: tuple[Quote, ...]) -> tuple[Attachment, ...]:
         """The mentions that name a file, each once. Decorators and handles look the same but name none."""
+        plugin_root = skill.plugin_ids[0].root if skill.plugin_ids else None
         found: dict[str, Attachment] = {}
         folder = posixpath.dirname(skill.source.path)
         for line, written in mentions:

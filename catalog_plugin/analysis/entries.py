@@ -5,12 +5,14 @@ from collections.abc import Mapping
 from typing import Any
 
 from catalog_plugin.analysis import advice, execution
+from catalog_plugin.analysis.advice_wording import worded
 from catalog_plugin.analysis.costs import FileCosts
 from catalog_plugin.analysis.inspection import Inspection
-from catalog_plugin.analysis.name_lookup import NameLookup, alias_of, own_plugin
-from catalog_plugin.client import claude_code, fields, listing
+from catalog_plugin.analysis.listed import listed_lines
+from catalog_plugin.analysis.name_lookup import NameLookup
+from catalog_plugin.client import claude_code, listing
 from catalog_plugin.measurements.store import Measurements
-from catalog_plugin.model import Agent, Cost, Execution, ForkStart, Measured, Preload, Skill, Source
+from catalog_plugin.model import Agent, Cost, Execution, ForkStart, Measured, Preload, Skill
 from catalog_plugin.scan.naming import Named
 from catalog_plugin.scan.repository import Scan
 from catalog_plugin.tokens import TokenCounter
@@ -29,25 +31,21 @@ class Assembler:
         self._scan, self._names, self._inspections = scan, lookup, inspections
         self._costs, self._count, self._measurements = costs, count, measurements
         self._registered = {name.name for file in scan.files for name in file.registrations}
-        self._plugin_roots = {plugin.name: plugin.root for plugin in reversed(scan.plugins)}
-
-    def plugin_root(self, file: Named) -> str | None:
-        return self._plugin_roots[file.plugins[0]] if file.plugins else None
 
     def _common(self, file: Named, page: str) -> dict[str, Any]:
         source = file.source
-        description = fields.text(source.declared.get("description"))
+        description = source.intent.description
         return {
             "kind": file.kind,
             "name": file.name,
             "description": description or listing.fallback_description(source.readable_body),
             "page": page,
             "scope": file.scope,
-            "plugins": file.plugins,
+            "plugin_ids": file.plugin_ids,
             "registrations": file.registrations,
             "not_loaded_because": file.not_loaded_because,
             "source": source,
-            "hooks": () if file.kind == "agent" and own_plugin(file) else _hooks(source),
+            "hooks": () if file.kind == "agent" and file.own_plugin else source.effect.hooks,
             "measured": self._measured(file),
         }
 
@@ -64,13 +62,13 @@ class Assembler:
 
     def agent(self, file: Named, page: str) -> Agent:
         tools, preloads = execution.agent_tools(file), self._names.preloads(file)
-        description = fields.text(file.source.fields.get("description"))
+        description = file.source.effect.description
         lines = [
             listing.agent_line(registration.name, description, tools) for registration in file.registrations
         ]
         return Agent(
             **self._common(file, page),
-            model=execution.model_of(file.source.fields),
+            model=execution.model_of(file.source.effect),
             tools=tools,
             preloads=preloads,
             preload_tokens=self._preload_tokens(preloads),
@@ -79,16 +77,16 @@ class Assembler:
         )
 
     def skill(self, file: Named, page: str) -> Skill:
-        source, read = file.source, file.source.fields
+        source, read = file.source, file.source.effect
         inspection = self._inspections[source.path]
-        listed, unlisted_because = listing.listed_lines(file, self._scan.settings, self._count)
+        listed, unlisted_because = listed_lines(file, self._scan.settings, self._count)
         overrides = {
             listing.override(registration, self._scan.settings) for registration in file.registrations
         }
         runs = execution.resolve(file, self._names)
         verdict = advice.with_override(inspection.verdict, source)
         files = tuple(map(self._costs.counted, self._scan.support.get(source.path, ())))
-        attachments = self._costs.attachments(file, inspection.mentions, self.plugin_root(file))
+        attachments = self._costs.attachments(file, inspection.mentions)
         attached = {attachment.path for attachment in attachments}
         folder_line = claude_code.BASE_DIRECTORY_LINE + posixpath.dirname(source.path)
         added = (self._count(folder_line) if file.kind == "skill" else 0) + sum(a.tokens for a in attachments)
@@ -96,16 +94,16 @@ class Assembler:
         label = file.registrations[0].name if file.registrations else file.name
         return Skill(
             **self._common(file, page),
-            alias=alias_of(file),
-            user_invocable=fields.boolean(read, "user-invocable", default=True) and overrides != {"off"},
-            model_invocable=not fields.boolean(read, "disable-model-invocation", default=False)
+            alias=file.alias,
+            user_invocable=read.user_invocable and overrides != {"off"},
+            model_invocable=read.model_invocable
             and not (overrides and overrides <= {"off", "user-invocable-only"}),
             listed=listed,
             unlisted_because=unlisted_because,
-            argument_hint=advice.argument_hint(source),
-            arguments=fields.words(read.get("arguments")),
-            allowed_tools=fields.words(read.get("allowed-tools")),
-            disallowed_tools=fields.words(read.get("disallowed-tools")),
+            argument_hint=source.intent.argument_hint,
+            arguments=read.arguments,
+            allowed_tools=read.allowed_tools,
+            disallowed_tools=read.disallowed_tools,
             shell_commands=inspection.shell_commands,
             attachments=attachments,
             files=files,
@@ -119,10 +117,10 @@ class Assembler:
             ),
             fork_start=self._fork_start(runs),
             fork=verdict,
-            advice=advice.advise(label, source, verdict, runs),
-            owner=_declared(source, "owner", "author"),
-            version=_declared(source, "version"),
-            tags=_tags(source),
+            advice=worded(advice.plan_for(label, source, verdict, runs)),
+            owner=source.intent.owner,
+            version=source.intent.version,
+            tags=source.intent.tags,
         )
 
     def _preload_tokens(self, preloads: tuple[Preload, ...]) -> int:
@@ -135,38 +133,3 @@ class Assembler:
             preloads=self._preload_tokens(runs.preloads),
             memory=0 if execution.is_read_only_built_in(runs) else self._costs.memory,
         )
-
-
-def _values(source: Source, *keys: str) -> list[object]:
-    places = (fields.mapping(source.declared.get("metadata")), source.declared)
-    return [place[key] for key in keys for place in places if place.get(key)]
-
-
-def _declared(source: Source, *keys: str) -> str:
-    texts = (
-        fields.text(value) or fields.text(fields.mapping(value).get("name"))
-        for value in _values(source, *keys)
-    )
-    return next(filter(None, texts), "")
-
-
-def _tags(source: Source) -> tuple[str, ...]:
-    value = next(iter(_values(source, "tags", "keywords")), "")
-    items = value if isinstance(value, list) else fields.text(value).strip("[]").split(",")
-    return tuple(dict.fromkeys(filter(None, map(fields.text, items))))
-
-
-def _hooks(source: Source) -> tuple[str, ...]:
-    """One line a hook: its event, its matcher and what it runs."""
-    lines = []
-    for event, groups in fields.mapping(source.fields.get("hooks")).items():
-        for group in map(fields.mapping, groups if isinstance(groups, list) else [groups]):
-            matcher = fields.text(group.get("matcher"))
-            hooks = group.get("hooks")
-            for hook in map(fields.mapping, hooks if isinstance(hooks, list) else [group]):
-                action = next(
-                    filter(None, (fields.text(hook.get(k)) for k in ("command", "url", "prompt", "type"))),
-                    "?",
-                )
-                lines.append(f"{event} ({matcher}): {action}" if matcher else f"{event}: {action}")
-    return tuple(lines)

@@ -2,36 +2,33 @@
 
 from collections.abc import Iterable
 
-from catalog_plugin.analysis.name_lookup import NameLookup, own_plugin
+from catalog_plugin.analysis.name_lookup import NameLookup
 from catalog_plugin.client import claude_code, fields
-from catalog_plugin.model import Execution, Fields, ToolSet
+from catalog_plugin.model import Execution, Frontmatter, ToolSet
 from catalog_plugin.scan.naming import Named
 
 
-def model_of(read: Fields) -> str | None:
-    model = fields.text(read.get("model"))
-    return model if model not in ("", "inherit") else None
+def model_of(read: Frontmatter) -> str | None:
+    return read.model if read.model not in ("", "inherit") else None
 
 
 def agent_tools(agent: Named) -> ToolSet:
-    read = agent.source.fields
-    listed = fields.words(read.get("tools"))
-    is_open = read.get("tools") in (None, "") or "*" in listed
-    tools = ToolSet(None if is_open else tuple(dict.fromkeys(map(fields.tool_name, listed))))
-    plans = read.get("permissionMode") == "plan" and not own_plugin(agent)
-    lacking = claude_code.SUBAGENTS_LACK - {"ExitPlanMode"} if plans else claude_code.SUBAGENTS_LACK
-    return _less(tools, [*_denied(read.get("disallowedTools")), *lacking])
+    read = agent.source.effect
+    tools = ToolSet(None if read.tools is None else tuple(dict.fromkeys(map(fields.tool_name, read.tools))))
+    plans = read.permission_mode == claude_code.PLAN_MODE and not agent.own_plugin
+    lacking = claude_code.SUBAGENTS_LACK - ({claude_code.LEAVE_PLAN_TOOL} if plans else set())
+    return _less(tools, [*_denied(read.withheld_tools), *lacking])
 
 
 def resolve(skill: Named, lookup: NameLookup) -> Execution:
-    read = skill.source.fields
-    denied = _denied(read.get("disallowed-tools"))
-    if read.get("context") != "fork":
+    read = skill.source.effect
+    denied = _denied(read.disallowed_tools)
+    if not read.forks:
         return Execution("inline", model=model_of(read), tools=_less(ToolSet(), denied))
-    background = fields.boolean(read, "background", default=True)
-    name = fields.text(read.get("agent")) or claude_code.DEFAULT_AGENT
+    background = read.background
+    name = read.agent or claude_code.DEFAULT_AGENT
     if not lookup.agent(name, skill):
-        if name.partition(":")[0] == own_plugin(skill) and ":" in name:
+        if skill.own_plugin and name.startswith(f"{skill.own_plugin.name}:"):
             return Execution("fork", background=background)  # it refuses to run
         if name not in (*claude_code.BUILT_IN_AGENTS, *lookup.external_agents):
             name = claude_code.DEFAULT_AGENT
@@ -46,7 +43,7 @@ def resolve(skill: Named, lookup: NameLookup) -> Execution:
         agent=name,
         agent_path=agent.source.path if agent else None,
         background=background,
-        model=model_of(read) or (model_of(agent.source.fields) if agent else None),
+        model=model_of(read) or (model_of(agent.source.effect) if agent else None),
         tools=_less(tools, denied),
         preloads=lookup.preloads(agent) if agent else (),
     )
@@ -56,9 +53,9 @@ def is_read_only_built_in(execution: Execution) -> bool:
     return execution.agent in claude_code.READ_ONLY_AGENTS and execution.agent_path is None
 
 
-def _denied(value: object) -> list[str]:
+def _denied(rules: Iterable[str]) -> list[str]:
     """`Bash(rm *)` denies some uses of a tool, not the tool."""
-    return [fields.tool_name(rule) for rule in fields.words(value) if "(" not in rule]
+    return [fields.tool_name(rule) for rule in rules if "(" not in rule]
 
 
 def _less(tools: ToolSet, removed: Iterable[str]) -> ToolSet:

@@ -5,22 +5,12 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 from functools import cached_property
 
-from catalog_plugin.client import claude_code, fields
+from catalog_plugin.client import claude_code
 from catalog_plugin.config.options import Options
-from catalog_plugin.model import Preload, Settings
+from catalog_plugin.model import PluginId, Preload, Settings
 from catalog_plugin.scan.naming import Named
 from catalog_plugin.scan.tree import is_within
 from catalog_plugin.support.suggestions import Spellings
-
-
-def own_plugin(file: Named) -> str | None:
-    return file.plugins[0] if file.scope == "plugin" else None
-
-
-def alias_of(file: Named) -> str | None:
-    name = fields.text(file.source.fields.get("name"))
-    differs = file.kind == "skill" and name != file.name
-    return name if differs and claude_code.ALIAS_NAME.fullmatch(name) else None
 
 
 class NameLookup:
@@ -30,21 +20,21 @@ class NameLookup:
         self._overrides = settings.overrides
         self._agents: dict[str, list[Named]] = defaultdict(list)
         self._skills: dict[str, list[Named]] = defaultdict(list)
-        self._by_short_name: dict[tuple[str, tuple[str, ...] | None], Named] = {}
+        self._by_short_name: dict[tuple[str, tuple[PluginId, ...] | None], Named] = {}
         for file in files:
             if file.kind == "agent" and file.registrations:
                 for short in (file.name, posixpath.basename(file.source.path)[:-3]):
-                    self._by_short_name.setdefault((short, file.plugins), file)
+                    self._by_short_name.setdefault((short, file.plugin_ids), file)
                     self._by_short_name.setdefault((short, None), file)
             for name in self._names(file):
                 (self._agents if file.kind == "agent" else self._skills)[name].append(file)
 
     @staticmethod
     def _names(file: Named) -> list[str]:
-        plugin = own_plugin(file)
+        plugin = file.own_plugin and file.own_plugin.name
         names = [registration.name for registration in file.registrations]
         names = names or [f"{plugin}:{file.name}" if plugin else file.name]
-        if alias := alias_of(file):
+        if alias := file.alias:
             names.append(f"{plugin}:{alias}" if plugin else alias)
         return names
 
@@ -54,7 +44,9 @@ class NameLookup:
     def meant_agent(self, written: str, user: Named) -> str | None:
         """For a name that leads to no agent."""
         short = written.rpartition(":")[2]
-        if agent := self._by_short_name.get((short, user.plugins)) or self._by_short_name.get((short, None)):
+        if agent := self._by_short_name.get((short, user.plugin_ids)) or self._by_short_name.get(
+            (short, None)
+        ):
             return agent.registrations[0].name if agent.registrations[0].name != written else None
         elsewhere = (*claude_code.BUILT_IN_AGENTS, *self.external_agents)
         return self._agent_spellings.closest(
@@ -63,7 +55,7 @@ class NameLookup:
 
     def meant_skill(self, written: str, agent: Named) -> str | None:
         """As the agent would write it, which in a plugin is without the plugin's name."""
-        own = f"{agent.plugins[0]}:" if agent.plugins else ""
+        own = f"{agent.plugin_ids[0].name}:" if agent.plugin_ids else ""
         name = self._short_skill_spellings.closest(written, is_usable=lambda name: own + name in self._skills)
         name = name or self._skill_spellings.closest(written)
         return name and name.removeprefix(own)
@@ -84,17 +76,17 @@ class NameLookup:
         return self._skills.keys()
 
     def preloads(self, agent: Named) -> tuple[Preload, ...]:
-        return tuple(self._preload(name, agent) for name in fields.words(agent.source.fields.get("skills")))
+        return tuple(self._preload(name, agent) for name in agent.source.effect.skills)
 
     def _preload(self, name: str, agent: Named) -> Preload:
-        plugin = own_plugin(agent)
+        plugin = agent.own_plugin and agent.own_plugin.name
         spellings = [name, f"{plugin}:{name}"] if plugin else [name]
         skill = next(filter(None, (_nearest(self._skills.get(s, ()), agent) for s in spellings)), None)
         if skill is None:
             return Preload(
                 name, None, None if name in self._external_skills else "no skill here has that name"
             )
-        if fields.boolean(skill.source.fields, "disable-model-invocation", default=False):
+        if not skill.source.effect.model_invocable:
             return Preload(name, skill.source.path, "it sets `disable-model-invocation`")
         if skill.scope == "project" and self._overrides.get(skill.name) == "off":
             return Preload(name, skill.source.path, "`skillOverrides` turns it off")
@@ -113,7 +105,9 @@ def _folder(file: Named) -> str:
 def _is_visible(file: Named, user: Named) -> bool:
     if file.not_loaded_because:
         # In a plugin that does not install, its own names are not a second fault.
-        return bool(user.not_loaded_because and file.plugins and file.plugins == user.plugins)
+        return bool(user.not_loaded_because and file.plugin_ids and file.plugin_ids == user.plugin_ids)
+    if file.own_plugin and user.own_plugin and file.own_plugin.name == user.own_plugin.name:
+        return user.own_plugin in file.plugin_ids  # a namesake is installed instead of it, not beside it
     if file.scope == "library":
         return user.scope == "library"  # kept to be copied together
     return is_within(user.source.path, _folder(file))

@@ -2,15 +2,15 @@
 
 import os
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from catalog_plugin.analysis.budget import default_fit
-from catalog_plugin.analysis.catalog import load_catalog
 from catalog_plugin.changes.export import Export
 from catalog_plugin.changes.facts import details_between, new_grants
 from catalog_plugin.changes.findings import new_and_fixed
-from catalog_plugin.changes.model import STATUSES, Changes, Detail, EntryChange, FileChange, Status
+from catalog_plugin.changes.model import STATUSES, Changes, Detail, EntryChange, Fact, FileChange, Status
 from catalog_plugin.changes.pairing import Pair, take_entry_pairs
 from catalog_plugin.changes.supporting import file_changes
 from catalog_plugin.config.options import Options
@@ -20,33 +20,37 @@ from catalog_plugin.model import Agent, Catalog, Skill
 from catalog_plugin.support.errors import CatalogError
 
 
-def changes_since(project: Project, catalog: Catalog, base: str) -> Changes:
-    """`catalog` is the project's as it stands. It is compared with the merge base of `base` and HEAD."""
+@contextmanager
+def exported_base(project: Project, catalog: Catalog, base: str) -> Iterator[Export]:
+    """The merge base of `base` and HEAD, in a scratch folder. `catalog` is the project's as it stands."""
     commit = merge_base(project.root, base)
     with TemporaryDirectory(prefix="skills-catalog-") as scratch:
         try:
             export = Export(project, commit, Path(scratch), _paths_read(catalog))
         except OSError as error:
             raise CatalogError(f"Cannot copy `{base}` to a temporary folder: {error}") from None
-        before = load_catalog(export.project)
-        removed, added = list(before.entries), list(catalog.entries)
-        pairs = take_entry_pairs(removed, added)
-        entries = [
-            *(EntryChange("added", None, entry, grants=new_grants(None, entry)) for entry in added),
-            *(EntryChange("removed", entry, None) for entry in removed),
-            *filter(None, (_change(was, now, export, project.root) for was, now in pairs)),
-        ]
-        new_findings, fixed_findings = new_and_fixed(
-            before,
-            catalog,
-            pairs,
-            lambda path: os.path.lexists(export.root / path) != os.path.lexists(project.root / path),
-        )
+        yield export
+
+
+def compare(base: str, export: Export, before: Catalog, project: Project, catalog: Catalog) -> Changes:
+    removed, added = list(before.entries), list(catalog.entries)
+    pairs = take_entry_pairs(removed, added)
+    entries = [
+        *(EntryChange("added", None, entry, grants=new_grants(None, entry)) for entry in added),
+        *(EntryChange("removed", entry, None) for entry in removed),
+        *filter(None, (_change(was, now, export, project.root) for was, now in pairs)),
+    ]
+    new_findings, fixed_findings = new_and_fixed(
+        before,
+        catalog,
+        pairs,
+        lambda path: os.path.lexists(export.root / path) != os.path.lexists(project.root / path),
+    )
     entries.sort(key=lambda c: (STATUSES.index(c.status), c.entry.label.casefold(), c.entry.path))
     fell_off, returned = _listing_moves(before, catalog, pairs, project.options)
     return Changes(
         base=base,
-        commit=commit,
+        commit=export.commit,
         entries=tuple(entries),
         new_findings=new_findings,
         fixed_findings=fixed_findings,
@@ -73,7 +77,7 @@ def _change(before: Skill | Agent, after: Skill | Agent, export: Export, root: P
     details = details_between(before, after)
     if files:
         details += (
-            Detail("Supporting files", "", ", ".join(f"{file.name} {file.status}" for file in files)),
+            Detail(Fact.SUPPORTING_FILES, "", ", ".join(f"{file.name} {file.status}" for file in files)),
         )
     if not details and before.source.digest == after.source.digest:
         return None

@@ -26,6 +26,7 @@ _GLOB_CHARACTER = re.compile(r"[\\*?\[\] ]")
 class Export:
     def __init__(self, project: Project, commit: str, scratch: Path, in_use: Iterable[str]) -> None:
         """`in_use` are the paths that the working tree's catalog reads."""
+        self.commit = commit
         self.notes: list[str] = []
         self._same_as_working: set[str] = set()
         self._working = project.root

@@ -1,43 +1,16 @@
 """Which findings are new, and which are fixed."""
 
 import posixpath
-import re
 from collections.abc import Callable, Hashable, Sequence
 
 from catalog_plugin.changes.pairing import Pair, take_pairs
 from catalog_plugin.model import SEVERITIES, Catalog, Finding
 from catalog_plugin.scan.tree import folders_above
 
-_CODE = re.compile(r"`([^`]*)`")
-# These judge a file as a whole, in words that change with its text, its name or its neighbours.
-_ABOUT_THE_WHOLE_FILE = frozenset(
-    {
-        "agent-not-loaded",
-        "described-by-first-line",
-        "duplicate-name",
-        "file-not-loaded",
-        "fork-recommended",
-        "frontmatter-invalid",
-        "missing-description",
-        "name-differs-from-path",
-        "readme-loaded",
-        "shadowed-name",
-        "unsuitable-fork",
-    }
-)
-
-
-def _topic(finding: Finding) -> str:
-    """The key, link or agent that a finding is about: the first thing that it quotes."""
-    quoted = _CODE.search(f"{finding.message} {finding.fix}")
-    return quoted[1] if quoted and finding.rule not in _ABOUT_THE_WHOLE_FILE else ""
-
-
 # The closest likeness first, so that of two findings of one rule the right one is left over as new.
 _LIKENESSES: Sequence[Callable[[Finding], Hashable]] = (
-    lambda finding: (finding.message, finding.line),
-    lambda finding: finding.message,
-    _topic,
+    lambda finding: (finding.subject, finding.line),
+    lambda finding: finding.subject,
 )
 
 
@@ -68,7 +41,7 @@ def new_and_fixed(
     def in_moved_manifest(finding: Finding) -> Hashable:
         if finding.path in entry_paths or not is_on_one_side(finding.path):
             return None
-        return posixpath.basename(finding.path), finding.rule, _topic(finding)
+        return posixpath.basename(finding.path), finding.rule, finding.subject
 
     for likeness in _LIKENESSES:
         match(likeness)

@@ -1,6 +1,7 @@
 """The result of a comparison. Every string is plain text from the repository: escape it where it is shown."""
 
 from dataclasses import dataclass
+from enum import Enum
 from typing import Literal, NamedTuple
 
 from catalog_plugin.changes.text_diff import unified_lines
@@ -10,12 +11,62 @@ Status = Literal["added", "removed", "renamed", "changed"]
 STATUSES: tuple[Status, ...] = ("added", "removed", "renamed", "changed")
 
 
+class Fact(Enum):
+    """What can differ about an entry. The values are the labels."""
+
+    NAME = "Name"
+    PATH = "Path"
+    KIND = "Kind"
+    SCOPE = "Scope"
+    HOOKS = "Hooks"
+    DESCRIPTION = "Description"
+    MODE = "Mode"
+    AGENT = "Agent"
+    FORK_BADGE = "Fork badge"
+    INVOKED_BY = "Invoked by"
+    LISTED = "Listed"
+    MODEL = "Model"
+    FORK_TOOLS = "Fork's tools"
+    FORK_PRELOADS = "Fork's preloads"
+    ALWAYS_ON_TOKENS = "Always-on tokens"
+    ON_INVOKE_TOKENS = "On-invoke tokens"
+    ON_DEMAND_TOKENS = "On-demand tokens"
+    AGENT_PROMPT_TOKENS = "Agent's prompt tokens"
+    PRE_APPROVED_TOOLS = "Pre-approved tools"
+    DISALLOWED_TOOLS = "Disallowed tools"
+    SHELL_COMMANDS = "Shell commands"
+    ARGUMENTS = "Arguments"
+    TOOLS = "Tools"
+    PERMISSION_MODE = "Permission mode"
+    PRELOADS = "Preloads"
+    PROMPT_TOKENS = "Prompt tokens"
+    SUPPORTING_FILES = "Supporting files"
+
+
+_BEHAVIOUR = frozenset(
+    {
+        Fact.MODE,
+        Fact.AGENT,
+        Fact.SCOPE,
+        Fact.INVOKED_BY,
+        Fact.LISTED,
+        Fact.FORK_TOOLS,
+        Fact.TOOLS,
+        Fact.FORK_BADGE,
+    }
+)
+
+
 class Detail(NamedTuple):
     """One fact that differs. A side is empty where there is nothing to say."""
 
-    label: str
+    fact: Fact
     before: str
     after: str
+
+    @property
+    def label(self) -> str:
+        return self.fact.value
 
 
 class Grant(NamedTuple):
@@ -64,6 +115,10 @@ class EntryChange:
         if self.before is None or self.after is None or self.files:
             return False
         return (self.before.path, self.before.source.digest) == (self.after.path, self.after.source.digest)
+
+    @property
+    def changes_behaviour(self) -> bool:
+        return any(detail.fact in _BEHAVIOUR for detail in self.details)
 
     def diff_lines(self) -> tuple[str, ...]:
         """Hunks without file headers: each line starts with `@@`, `+`, `-` or a space."""

@@ -18,7 +18,9 @@ _WORD = re.compile(r"[^\W_]+")
 def catalog_files(paths: Collection[str]) -> set[str]:
     """Those that a scan finds by their place alone."""
     skill_folders = {
-        posixpath.dirname(path) for path in paths if path.rpartition("/")[2].lower() == "skill.md"
+        posixpath.dirname(path)
+        for path in paths
+        if path.rpartition("/")[2].lower() == claude_code.SKILL_FILE.lower()
     }
     by_name = {path for path in paths if not _CATALOG_FOLDERS.isdisjoint(path.split("/"))}
     return by_name | files_within(paths, skill_folders)

@@ -7,10 +7,10 @@ from typing import Any
 
 import click
 
-from catalog_plugin.analysis.catalog import load_catalog
 from catalog_plugin.config.choice import choose
 from catalog_plugin.config.project import Project
 from catalog_plugin.model import Catalog
+from catalog_plugin.pipeline import load_catalog
 from catalog_plugin.report.configuration import choice_lines, scan_notes
 from catalog_plugin.report.terminal import one_line
 

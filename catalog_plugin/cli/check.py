@@ -9,8 +9,9 @@ from catalog_plugin.cli.arguments import pass_choice, read_catalog, repo_argumen
 from catalog_plugin.config.choice import Choice
 from catalog_plugin.config.project import Project
 from catalog_plugin.model import SEVERITIES, Catalog, Finding, Severity
+from catalog_plugin.pipeline import changes_since
 from catalog_plugin.report.findings import FORMATS, at_or_above
-from catalog_plugin.report.terminal import counted
+from catalog_plugin.support.words import counted
 
 
 @click.command("check")
@@ -38,8 +39,6 @@ def check_command(choice: Choice, form: str, fail_on: Severity | None, base: str
 
 
 def _new_since(base: str, project: Project, catalog: Catalog) -> tuple[Finding, ...]:
-    from catalog_plugin.changes import changes_since  # a plain check should not pay for this
-
     changes = changes_since(project, catalog, base)
     tell(*changes.notes)
     if old := len(catalog.findings) - len(changes.new_findings):

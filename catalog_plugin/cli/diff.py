@@ -4,9 +4,9 @@ import re
 
 import click
 
-from catalog_plugin.changes import changes_since
 from catalog_plugin.cli.arguments import pass_choice, read_catalog, repo_argument
 from catalog_plugin.config.choice import Choice
+from catalog_plugin.pipeline import changes_since
 from catalog_plugin.report.changes_json import changes_json
 from catalog_plugin.report.changes_markdown import changes_markdown
 

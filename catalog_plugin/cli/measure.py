@@ -9,8 +9,9 @@ from catalog_plugin.cli.arguments import pass_choice, read_catalog, tell
 from catalog_plugin.config.choice import Choice
 from catalog_plugin.config.project import Project
 from catalog_plugin.report.runs import HEADER, json_lines, rows
-from catalog_plugin.report.terminal import counted, table
+from catalog_plugin.report.terminal import table
 from catalog_plugin.support.errors import CatalogError
+from catalog_plugin.support.words import counted
 from catalog_plugin.transcripts.reader import RecordedRuns, read_transcripts
 from catalog_plugin.transcripts.runs import Run
 from catalog_plugin.transcripts.saving import can_be_saved, read_saved, save

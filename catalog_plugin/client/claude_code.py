@@ -8,6 +8,7 @@ CHECKED_VERSION = "2.1.358"
 
 SKILL_FILE = "SKILL.md"
 PROJECT_FOLDER = ".claude"
+WORKTREES_FOLDER = "worktrees"
 SETTINGS_FILE = ".claude/settings.json"
 MEMORY_FILES = ("CLAUDE.md", ".claude/CLAUDE.md")
 MANIFEST_FOLDER = ".claude-plugin"
@@ -28,6 +29,7 @@ AGENT_FIELDS = (
 SKILL_BOOLEANS = ("disable-model-invocation", "user-invocable", "background")
 IGNORED_ON_PLUGIN_AGENTS = ("hooks", "mcpServers", "permissionMode")
 TRUE_WORDS = frozenset({"true", "yes", "on", "1"})
+FALSE_WORDS = frozenset({"false", "no", "off", "0"})
 RETRY_QUOTES_VALUE = re.compile(r"[{}\[\]*&#!|>%@`]|: ")
 ALIAS_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]*")
 
@@ -40,13 +42,17 @@ SPEC_DESCRIPTION_CHARACTERS = 1024
 # Execution
 
 DEFAULT_AGENT = "general-purpose"
-READ_ONLY_AGENTS = ("Explore", "Plan")
+EXPLORE_AGENT = "Explore"
+READ_ONLY_AGENTS = (EXPLORE_AGENT, "Plan")
 BUILT_IN_AGENTS = (*READ_ONLY_AGENTS, DEFAULT_AGENT, "claude", "statusline-setup", "claude-code-guide")
 EDIT_TOOLS = frozenset({"Edit", "Write", "NotebookEdit"})
-READ_ONLY_AGENTS_LACK = EDIT_TOOLS | {"Agent"}
+AGENT_TOOL = "Agent"
+READ_ONLY_AGENTS_LACK = EDIT_TOOLS | {AGENT_TOOL}
 ASK_TOOL = "AskUserQuestion"
+PLAN_MODE, LEAVE_PLAN_TOOL = "plan", "ExitPlanMode"
+MODES_THAT_ASK = ("", "default", PLAN_MODE)
 SUBAGENTS_LACK = frozenset(
-    {ASK_TOOL, "EnterPlanMode", "ExitPlanMode", "ScheduleWakeup", "TaskOutput", "Workflow"}
+    {ASK_TOOL, "EnterPlanMode", LEAVE_PLAN_TOOL, "ScheduleWakeup", "TaskOutput", "Workflow"}
 )
 BACKGROUND_TOOLS = frozenset({
     "Read", "Grep", "Glob", "Bash", "PowerShell", "Edit", "Write", "NotebookEdit", "WebFetch", "WebSearch",
@@ -78,6 +84,9 @@ DEFAULT_CONTEXT_WINDOW = 1_000_000
 
 BASE_DIRECTORY_LINE = "Base directory for this skill: "
 SKILL_DIRECTORY_VARIABLE = "${CLAUDE_SKILL_DIR}"
+ARGUMENTS_VARIABLE = "$ARGUMENTS"
+APPENDED_ARGUMENTS = " ARGUMENTS:"
+SUBSTITUTED = r"\\(?=\$)|\$ARGUMENTS(?:\[\d+\])?|\$\d+|\$\{[\w.]+\}|!`[^`]+`|```!.*?```"
 PLUGIN_ROOT_VARIABLE = "${CLAUDE_PLUGIN_ROOT}"
 COMPACTION_TOKENS_PER_SKILL = 5000
 BUILT_IN_COMMANDS = frozenset({

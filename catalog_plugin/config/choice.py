@@ -11,6 +11,7 @@ from catalog_plugin import git
 from catalog_plugin.config.file import (
     CONFIG_NAMES,
     config_files,
+    host_of,
     is_enabled,
     our_entry,
     plugin_entries,
@@ -85,13 +86,10 @@ def _configured(
     except CatalogError as error:
         raise CatalogError(f"{file}: {error}") from None
     others = tuple(name for name, own in plugin_entries(config) if name != PLUGIN_NAME and is_enabled(own))
-    directory_urls = (
-        config.get("use_directory_urls") is not False and "offline" not in others
-    )  # it turns them off
     hooks = config.get("hooks")
     return Choice(
         repo,
-        configured_project(file, options, directory_urls=directory_urls),
+        configured_project(file, options, host_of(file, config)),
         unused=unused,
         hooks=tuple(map(str, hooks)) if isinstance(hooks, list) else (),
         other_plugins=others,

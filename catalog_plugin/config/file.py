@@ -9,6 +9,7 @@ import yaml
 from yaml_env_tag import construct_env_tag
 
 from catalog_plugin.config.options import PARSERS, PLUGIN_NAME
+from catalog_plugin.config.project import Host
 from catalog_plugin.support.errors import CatalogError
 from catalog_plugin.support.suggestions import Spellings
 
@@ -112,3 +113,17 @@ def _slip(file: Path, word: str, message: str) -> CatalogError:
     found = re.search(rf"^[ \t-]*{re.escape(word)}(?![\w-])", text, re.MULTILINE)
     line = text.count("\n", 0, found.end()) + 1 if found else None
     return CatalogError(f"{file}:{line}: {message}" if line else f"{file}: {message}")
+
+
+def host_of(file: Path, config: dict[str, Any]) -> Host:
+    def text(*keys: str) -> str | None:
+        return next((value for value in map(config.get, keys) if value and isinstance(value, str)), None)
+
+    # The offline plugin turns directory URLs off.
+    is_offline = any(name == "offline" and is_enabled(options) for name, options in plugin_entries(config))
+    return Host(
+        config.get("use_directory_urls") is not False and not is_offline,
+        text("repo_url"),
+        text("edit_uri", "edit_uri_template"),
+        (file.parent / (text("docs_dir") or "docs")).resolve(),
+    )

@@ -1,7 +1,10 @@
-"""What to scan and with which options, read from mkdocs.yml without loading MkDocs."""
+"""What to scan and with which options, and the site that shows it."""
 
+import posixpath
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from urllib.parse import quote
 
 from catalog_plugin.config.options import Options
 from catalog_plugin.support.errors import CatalogError
@@ -15,13 +18,32 @@ class Exported:
 
 
 @dataclass(frozen=True)
+class Host:
+    """What the catalog needs to know of the site that it joins."""
+
+    directory_urls: bool = True
+    repo_url: str | None = None
+    edit_uri: str | None = None
+    """As the user wrote it; MkDocs's default always says `master`."""
+    docs_folder: Path | None = None
+    page_urls: Mapping[str, str] = field(default_factory=dict)
+    """Of its pages, by their path in the docs folder, where a plugin has moved them."""
+
+    def page_url(self, path: str) -> str:
+        folder, name = posixpath.split(posixpath.splitext(posixpath.normpath(path))[0])
+        name = "index" if name == "README" else name
+        below = f"{name}.html" if not self.directory_urls else "" if name == "index" else f"{name}/"
+        return self.page_urls.get(path) or quote(posixpath.join(folder, below)) or "./"
+
+
+@dataclass(frozen=True)
 class Project:
     root: Path
     """The scanned folder, resolved."""
     options: Options = field(default_factory=Options)
     config_file: Path | None = None
     """The mkdocs.yml that enables the plugin."""
-    directory_urls: bool = True
+    host: Host = field(default_factory=Host)
     export: Exported | None = None
 
     def source_uri(self, page: str) -> str:
@@ -30,14 +52,25 @@ class Project:
 
     def page_url(self, page: str) -> str:
         """From the site's root."""
-        return self.source_uri(page).removesuffix("index.md") + ("" if self.directory_urls else "index.html")
+        return self.source_uri(page).removesuffix("index.md") + (
+            "" if self.host.directory_urls else "index.html"
+        )
+
+    @property
+    def templates(self) -> Path | None:
+        """The folder of overrides."""
+        return (
+            self.config_file.parent / self.options.templates
+            if self.config_file and self.options.templates
+            else None
+        )
 
     def file_url(self, name: str) -> str:
         return f"{self.options.url_prefix}/{name}" if self.options.url_prefix else name
 
 
-def configured_project(config_file: Path, options: Options, *, directory_urls: bool) -> Project:
+def configured_project(config_file: Path, options: Options, host: Host) -> Project:
     root = (config_file.parent / options.root).resolve()
     if not root.is_dir():
         raise CatalogError(f"{config_file}: `root: {options.root}` is not a folder (looked for {root}).")
-    return Project(root, options, config_file, directory_urls)
+    return Project(root, options, config_file, host)

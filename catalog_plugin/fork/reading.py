@@ -63,8 +63,8 @@ class Reading:
         self.files = files
         self.code = [code for code in outline.code if not _DECLARED_MODE.fullmatch(code.text.strip())]
         blocks = list(_normalised(outline.blocks))
-        declared = source.declared
-        description = _lower(fields.text(declared.get("description"))[:_DESCRIPTION_CHARACTERS])
+        declared = source.intent
+        description = _lower(declared.description[:_DESCRIPTION_CHARACTERS])
         self.language = language = detect(" ".join([block.text for block in blocks[:40]]) or description)
         self.is_empty = not blocks and not self.code
         self.headings = Part([block for block in blocks if block.kind == "heading"], language)
@@ -74,9 +74,8 @@ class Reading:
         """The prose that speaks to Claude: no examples, templates, quotations or error handling."""
         self.lead = Part(_lead(self.instructions.blocks), language)
         self.description = self._field("description", description) if description else self.lead
-        self.name = self._field("name", _lower(fields.text(declared.get("name"))[:100]).replace("-", " "))
-        tools = fields.words(declared.get("allowed-tools"))
-        self.tools = frozenset(map(fields.tool_name, tools))
+        self.name = self._field("name", _lower(declared.name[:100]).replace("-", " "))
+        self.tools = frozenset(map(fields.tool_name, declared.allowed_tools))
 
     def _field(self, key: str, text: str) -> Part:
         block = Block("paragraph", self.source.line_of(key), text.replace("\n", " "))

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from catalog_plugin import git
+from catalog_plugin.git.runner import ask, records, run, top_level
 from catalog_plugin.git.worktree import SUBMODULE
 from catalog_plugin.support.errors import CatalogError
 
@@ -22,20 +22,20 @@ class Tracked(NamedTuple):
 
 
 def merge_base(folder: Path, ref: str) -> str:
-    if git.ask(folder, "--version") is None:
+    if ask(folder, "--version") is None:
         raise CatalogError(f"Comparing with `{ref}` needs git. Install it, and put it on the PATH.")
-    if git.top_level(folder) is None:
+    if top_level(folder) is None:
         raise CatalogError(
             f"{folder} is not in a git repository, so there is no `{ref}` to compare with. "
             "Run this in a clone, or start one with `git init` and a commit."
         )
-    is_shallow = git.run(folder, "rev-parse", "--is-shallow-repository").strip() == b"true"
+    is_shallow = run(folder, "rev-parse", "--is-shallow-repository").strip() == b"true"
     if commit_of(folder, "HEAD") is None:
         raise CatalogError("The current branch has no commit yet, so there is nothing to compare with.")
     commit = commit_of(folder, ref)
     if commit is None:
         raise CatalogError(f"Git knows no commit `{ref}` here. {_how_to_get(folder, ref, is_shallow)}")
-    if shared := git.ask(folder, "merge-base", commit, "HEAD"):
+    if shared := ask(folder, "merge-base", commit, "HEAD"):
         return shared
     if is_shallow:
         raise CatalogError(f"This shallow clone does not reach the point where HEAD left `{ref}`. {_DEEPEN}")
@@ -43,7 +43,7 @@ def merge_base(folder: Path, ref: str) -> str:
 
 
 def commit_of(folder: Path, ref: str) -> str | None:
-    return git.ask(folder, "rev-parse", "--verify", "--quiet", "--end-of-options", f"{ref}^{{commit}}")
+    return ask(folder, "rev-parse", "--verify", "--quiet", "--end-of-options", f"{ref}^{{commit}}")
 
 
 def _how_to_get(folder: Path, ref: str, is_shallow: bool) -> str:
@@ -60,10 +60,10 @@ def _how_to_get(folder: Path, ref: str, is_shallow: bool) -> str:
 def tracked_files(folder: Path, commit: str, notes: list[str]) -> dict[str, Tracked]:
     """Everything below the folder in a commit, with the files of submodules that are checked out."""
     touched = set(
-        git.records(folder, "diff-index", "-z", "--name-only", "--relative", "--ignore-submodules", commit)
+        records(folder, "diff-index", "-z", "--name-only", "--relative", "--ignore-submodules", commit)
     )
     files = {}
-    for record in git.records(folder, "ls-tree", "-r", "-z", commit):
+    for record in records(folder, "ls-tree", "-r", "-z", commit):
         description, _, path = record.partition("\t")
         mode, _, object_id = description.split()
         if {"", ".", "..", ".git"} & set(path.replace(os.sep, "/").split("/")):
@@ -83,9 +83,7 @@ def read_blobs(files: Sequence[Tracked]) -> dict[str, bytes]:
     blobs = {}
     for repository in {file.repository for file in files}:
         wanted = {file.object_id for file in files if file.repository == repository}
-        stream = io.BytesIO(
-            git.run(repository, "cat-file", "--batch", given="\n".join([*wanted, ""]).encode())
-        )
+        stream = io.BytesIO(run(repository, "cat-file", "--batch", given="\n".join([*wanted, ""]).encode()))
         while header := stream.readline().decode().split():
             if header[1] != "blob":
                 raise CatalogError(

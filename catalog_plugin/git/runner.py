@@ -70,13 +70,3 @@ def prefix_from(origin: Path | None, folder: Path) -> str:
     """What to put before a path in `folder` to reach it from `origin`; nothing if it is not below."""
     is_below = origin is not None and origin in folder.parents
     return folder.relative_to(origin).as_posix() + "/" if origin and is_below else ""
-
-
-def default_branch(folder: Path) -> str | None:
-    """The one that `origin` names, else `main` or `master` if there is one."""
-    if remote := ask(folder, "symbolic-ref", "--quiet", "refs/remotes/origin/HEAD"):
-        return remote.removeprefix("refs/remotes/origin/")
-    for name in ("main", "master"):
-        if ask(folder, "for-each-ref", f"refs/heads/{name}", f"refs/remotes/origin/{name}"):
-            return name
-    return None

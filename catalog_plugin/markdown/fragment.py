@@ -10,7 +10,7 @@ from typing import Any, Literal, NamedTuple
 from catalog_plugin.config import limits
 from catalog_plugin.markdown.events import events
 from catalog_plugin.markdown.highlight import code_block
-from catalog_plugin.site.search import search_terms
+from catalog_plugin.markdown.terms import search_terms
 
 _SIMPLE = {"Emphasis": "em", "Strong": "strong", "Strikethrough": "del"}
 _BARE_URL = re.compile(r"(?<![\w/@.])(?:https?://|www\.)[A-Za-z0-9][!#-&(-;=?-Z_a-z~]*")

@@ -18,16 +18,35 @@ _GAP = re.compile("\ue000(\\d+)\ue001")
 _FILLED = ("title", "content", "edit_url", "canonical_url")
 _STOCK_CONTEXT = frozenset(TemplateContext.__annotations__)
 _CONTENT_START = '<div class="sc"><h1'  # Material adds a heading to content that has none
+_LEAVE_THE_FRAME_ALONE = (
+    "catalog_plugin.plugin",
+    "material.plugins.search",
+    "material.plugins.offline",
+    "mkdocs.contrib.search",
+)
+
+
+def _is_stock(config: MkDocsConfig) -> bool:
+    """Only stock Material is known to print a page's values without computing on them.
+
+    Any hook or other plugin could add a template, or change what the theme reads between two pages.
+    """
+    theme = config.theme
+    return (
+        theme.name == "material"
+        and not theme.custom_dir
+        and "content.action.view" not in (theme.get("features") or ())
+        and all(
+            type(plugin).__module__.startswith(_LEAVE_THE_FRAME_ALONE) for plugin in config.plugins.values()
+        )
+    )
 
 
 class Frames:
     def __init__(self, pages: Iterable[CatalogPage], env: Environment, config: MkDocsConfig) -> None:
         self._env = env
         self._frames: dict[Hashable, list[str]] = {}
-        # Only stock Material is known to print a page's values without computing on them.
-        theme = config.theme
-        is_stock = theme.name == "material" and not theme.custom_dir
-        if is_stock and env.loader and "content.action.view" not in (theme.get("features") or ()):
+        if env.loader and _is_stock(config):
             env.loader = ChoiceLoader([env.loader, DictLoader({_TEMPLATE: "{{ framed }}"})])
             for page in pages:
                 if page.spec.parent is not None and not (page.next_page or page.previous_page):

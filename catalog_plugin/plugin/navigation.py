@@ -7,17 +7,21 @@ from mkdocs.structure import StructureItem
 from mkdocs.structure.nav import Navigation, Section
 from mkdocs.structure.pages import Page
 
-from catalog_plugin.config.options import Options
 from catalog_plugin.plugin.page import CatalogPage
+from catalog_plugin.site.values import SiteNavigation
 
 
 def join_navigation(
-    nav: Navigation, pages: Mapping[str, CatalogPage], guides: Sequence[Page], options: Options
+    nav: Navigation,
+    section: SiteNavigation,
+    pages: Mapping[str, CatalogPage],
+    replacements: Mapping[str, Page],
 ) -> None:
     """Where the host's `nav:` names the catalog's index, the section takes that place."""
     index = pages[""]
     placed = {id(page) for page in _pages_in(nav.items)} - {id(index)}
-    own = [page for name, page in pages.items() if page.spec.parent is None and not name.startswith("guides")]
+    own = [pages[address] for address in section.pages]
+    guides = [replacements.get(address) or pages[address] for address in section.guides]
     items: list[StructureItem] = [page for page in own if id(page) not in placed]
     if unplaced := [page for page in guides if id(page) not in placed]:
         items.append(_section("Guides", unplaced))
@@ -27,11 +31,11 @@ def join_navigation(
         nav.items.extend(items)  # the catalog is the whole site
     elif marker is not None:
         parent = index.parent
-        siblings[marker] = _section(options.title, items)
+        siblings[marker] = _section(section.title, items)
         siblings[marker].parent = parent
     else:
-        position = len(nav.items) if options.nav_position is None else options.nav_position
-        nav.items.insert(position, _section(options.title, items))
+        position = len(nav.items) if section.position is None else section.position
+        nav.items.insert(position, _section(section.title, items))
     nav.pages[:] = _pages_in(nav.items)
     for before, after in pairwise(nav.pages):
         before.next_page, after.previous_page = after, before

@@ -13,9 +13,8 @@ from mkdocs.structure.pages import Page
 from mkdocs.structure.toc import AnchorLink, TableOfContents
 
 from catalog_plugin.markdown.fragment import Heading
-from catalog_plugin.plugin.reporting import reported
-from catalog_plugin.site.pages import PageSpec
 from catalog_plugin.site.search import inert
+from catalog_plugin.site.values import SitePage
 
 _ID = re.compile(r' id="([^"]+)"')
 
@@ -28,12 +27,11 @@ class CatalogFile(File):
 class CatalogPage(Page):
     _html: bytes | None = None
 
-    def __init__(self, spec: PageSpec, file: File, config: MkDocsConfig) -> None:
+    def __init__(self, spec: SitePage, file: File, config: MkDocsConfig) -> None:
         # Macros evaluates titles too, so one that comes from the repository is set later, in `render`.
         super().__init__(inert(spec.title) if spec.parent is None else "Catalog", file, config)
         self.spec = spec
         self.edit_url = spec.edit_url
-        self.search_html = ""
 
     # MkDocs holds every page until the end, and one emoji makes a Python string four times as large.
     @property
@@ -48,10 +46,9 @@ class CatalogPage(Page):
         self.markdown, self.meta = "", {}
 
     def render(self, config: MkDocsConfig, files: Files) -> None:
-        with reported():
-            content = self.spec.content()
+        content = self.spec
         self.title = inert(self.spec.title)
-        self.content, self.search_html = content.html, content.search
+        self._html = content.html
         self.toc = _table_of_contents(content.toc)
         if not content.is_entry:
             self.meta["search"] = {"boost": 0.2}

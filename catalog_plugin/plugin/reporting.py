@@ -7,11 +7,12 @@ from mkdocs.exceptions import PluginError
 from mkdocs.plugins import get_plugin_logger
 
 from catalog_plugin.config.options import PLUGIN_NAME, Options
-from catalog_plugin.model import Catalog
 from catalog_plugin.report import findings
 from catalog_plugin.report.configuration import scan_notes
-from catalog_plugin.report.terminal import counted, one_line
+from catalog_plugin.report.terminal import one_line
+from catalog_plugin.site.values import Site
 from catalog_plugin.support.errors import CatalogError
+from catalog_plugin.support.words import counted
 
 log = get_plugin_logger(PLUGIN_NAME)
 
@@ -24,9 +25,10 @@ def reported() -> Iterator[None]:
         raise PluginError(f"{PLUGIN_NAME}: {error}") from None
 
 
-def report_findings(catalog: Catalog, options: Options, *, stop: bool) -> None:
+def report(site: Site, options: Options, *, stop: bool) -> None:
     """As `info`, because `--strict` fails on warnings and only `fail_on` may fail a build."""
-    for note in scan_notes(catalog):
+    catalog = site.catalog
+    for note in (*scan_notes(catalog), *site.notes):
         log.info(one_line(note))
     failing = findings.at_or_above(catalog.findings, options.fail_on) if options.fail_on else []
     for finding in failing or findings.at_or_above(catalog.findings, "warning"):

@@ -85,7 +85,9 @@ def _skill(skill: Skill, project: Project) -> dict[str, Any]:
             "summary": verdict.summary,
             "sure": verdict.sure,
             "overruled": verdict.overruled is not None,
-            "advice": vars(skill.advice),
+            "advice": {
+                key: getattr(skill.advice, key) for key in ("outcome", "headline", "frontmatter", "notes")
+            },
         },
     }
 

@@ -1,20 +1,17 @@
 """The catalog for people at a terminal."""
 
-from catalog_plugin.model import Catalog, Execution
-from catalog_plugin.report.terminal import counted, table
+from catalog_plugin.client import claude_code
+from catalog_plugin.model import Catalog
+from catalog_plugin.report.terminal import table
+from catalog_plugin.support.words import MODE_LABELS, counted
 
+_PROJECT = claude_code.PROJECT_FOLDER
 PLACES_SEARCHED = (
-    "`.claude/skills/`, `.claude/commands/` and `.claude/agents/`, at any depth",
-    "plugins named by `.claude-plugin/plugin.json` or `.claude-plugin/marketplace.json`",
+    f"`{_PROJECT}/skills/`, `{_PROJECT}/commands/` and `{_PROJECT}/agents/`, at any depth",
+    f"plugins named by `{claude_code.PLUGIN_MANIFEST}` or `{claude_code.MARKETPLACE_MANIFEST}`",
     "`agents/` at the top, and `commands/` beside `skills/`",
-    "any other `SKILL.md`",
+    f"any other `{claude_code.SKILL_FILE}`",
 )
-
-
-def mode_label(execution: Execution) -> str:
-    if execution.mode == "inline":
-        return "inline"
-    return "fork, background" if execution.background else "fork, awaited"
 
 
 def catalog_table(catalog: Catalog) -> str:
@@ -25,7 +22,7 @@ def catalog_table(catalog: Catalog) -> str:
             (
                 skill.label,
                 "not loaded" if skill.not_loaded_because else skill.scope,
-                mode_label(skill.execution),
+                MODE_LABELS[skill.execution.style],
                 skill.execution.agent or "-",
                 skill.fork.verdict + ("" if skill.fork.sure else "?"),
                 *(skill.cost.always_on, skill.cost.on_invoke, skill.cost.on_demand),

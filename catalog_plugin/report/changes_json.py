@@ -22,7 +22,10 @@ def changes_json(changes: Changes, project: Project, preview_url: str | None) ->
             "indirect": change.is_indirect,
             "before": _state(change.before),
             "after": _state(change.after),
-            "details": [detail._asdict() for detail in change.details],
+            "details": [
+                {"label": detail.label, "before": detail.before, "after": detail.after}
+                for detail in change.details
+            ],
             "grants": [grant._asdict() for grant in change.grants],
             "files": [{"status": file.status, "name": file.name} for file in change.files],
         }

@@ -8,18 +8,15 @@ from catalog_plugin.changes.model import STATUSES, Changes, Detail, EntryChange,
 from catalog_plugin.changes.text_diff import shared_start
 from catalog_plugin.config.project import Project
 from catalog_plugin.model import Agent, Entry, Finding, Skill
-from catalog_plugin.report.catalog_table import mode_label
 from catalog_plugin.report.findings import summary
 from catalog_plugin.report.markdown_quoting import LONGEST, code, sentence
 from catalog_plugin.report.markdown_tables import Table, fitted, row
+from catalog_plugin.support.words import MODE_LABELS
 
 # GitHub refuses a comment of more than 65,536 characters. The rest is for what a workflow adds.
 _MOST_BYTES = 60_000
 _MOST_NOTES = 5
 _LEAD_IN = 30  # characters kept before the first difference between two long values
-_BEHAVIOUR = frozenset(
-    {"Mode", "Agent", "Scope", "Invoked by", "Listed", "Fork's tools", "Tools", "Fork badge"}
-)
 _ENTRY_COLUMNS = ("Name", "Kind", "Runs", "Fork badge", "Always on", "On invoke", "On demand")
 _CHANGE_COLUMNS = ("Name", "What", "Before", "After")
 
@@ -99,7 +96,7 @@ class _Report:
 
     def _differences(self, status: Status) -> list[str]:
         chosen = [change for change in self._changes.entries if change.status == status]
-        chosen.sort(key=lambda change: _BEHAVIOUR.isdisjoint(detail.label for detail in change.details))
+        chosen.sort(key=lambda change: not change.changes_behaviour)
         return [*map(self._difference, chosen)]
 
     def _difference(self, change: EntryChange) -> str:
@@ -118,7 +115,7 @@ def _profile(entry: Skill | Agent) -> list[str]:
     if isinstance(entry, Agent):
         return [kind, "subagent", "", f"{entry.always_on:,}", f"{entry.prompt_tokens:,}", ""]
     runs, cost = entry.execution, entry.cost
-    mode = mode_label(runs) + (f", in {code(runs.agent)}" if runs.agent else "")
+    mode = MODE_LABELS[runs.style] + (f", in {code(runs.agent)}" if runs.agent else "")
     return [
         kind,
         mode,

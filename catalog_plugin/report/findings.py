@@ -6,8 +6,9 @@ from urllib.parse import quote
 from catalog_plugin import __version__
 from catalog_plugin.model import SEVERITIES, Finding, Severity
 from catalog_plugin.report.catalog_json import SCHEMA, finding_json
-from catalog_plugin.report.terminal import counted, json_text, one_line
+from catalog_plugin.report.terminal import json_text, one_line
 from catalog_plugin.rules.registry import rule
+from catalog_plugin.support.words import counted
 
 _GITHUB_LEVELS = {"error": "error", "warning": "warning", "info": "notice"}
 _GITHUB_PROPERTY = {ord(character): f"%{ord(character):02X}" for character in "%:,\r\n"}

@@ -14,10 +14,6 @@ def one_line(text: str) -> str:
     return "./" + text.lstrip() if text.lstrip().startswith("::") else text
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def _width(text: str) -> int:
     return len(text) if text.isascii() else sum(1 + (unicodedata.east_asian_width(c) in "WF") for c in text)
 

@@ -2,39 +2,45 @@
 
 from collections.abc import Iterator
 
-from catalog_plugin.client import claude_code, fields
+from catalog_plugin.client import claude_code
 from catalog_plugin.model import Agent, Problem
-from catalog_plugin.rules.case import Case
+from catalog_plugin.rules.case import Case, on_agents
 from catalog_plugin.support.suggestions import hint
 
 
+@on_agents
 def fork_on_agent(case: Case[Agent]) -> Iterator[Problem]:
-    if fields.text(case.fields.get("context")).lower() == "fork":
+    if (case.fields.context or "").strip().lower() == "fork":
         message = "`context` is a field of skills. On an agent it does nothing, and passes no history."
         yield case.problem(
             "misplaced-fork", "context", message, "Remove it: an agent always has its own context."
         )
 
 
+@on_agents
 def ignored_fields(case: Case[Agent]) -> Iterator[Problem]:
     for key in claude_code.IGNORED_ON_PLUGIN_AGENTS:
-        if case.entry.scope == "plugin" and case.fields.get(key):
+        if case.entry.scope == "plugin" and key in case.fields.filled_keys:
             message = f"Claude Code ignores `{key}` on a plugin's agent."
             yield case.problem(
-                "field-ignored", key, message, "Remove it, or keep the agent in `.claude/agents/`."
+                "field-ignored", key, message, "Remove it, or keep the agent in `.claude/agents/`.", key
             )
 
 
+@on_agents
 def unavailable_tools(case: Case[Agent]) -> Iterator[Problem]:
-    listed = fields.words(case.fields.get("tools"))
+    listed = case.fields.tools or ()
     lacking = [
         tool for tool in listed if tool in claude_code.SUBAGENTS_LACK and not case.entry.tools.has(tool)
     ]
     if lacking:
         message = f"It lists `{'`, `'.join(lacking)}`, which no subagent gets."
-        yield case.problem("agent-lacks-tool", "tools", message, "Remove it, and any step that needs it.")
+        yield case.problem(
+            "agent-lacks-tool", "tools", message, "Remove it, and any step that needs it.", lacking[0]
+        )
 
 
+@on_agents
 def skipped_preloads(case: Case[Agent]) -> Iterator[Problem]:
     for preload in case.entry.preloads:
         if preload.skipped_because:
@@ -45,21 +51,19 @@ def skipped_preloads(case: Case[Agent]) -> Iterator[Problem]:
                 if preload.path
                 else "Correct it, or list it under `external_skills`."
             )
-            yield case.problem("preload-skipped", "skills", message, fix)
+            yield case.problem("preload-skipped", "skills", message, fix, preload.name)
 
 
+@on_agents
 def undescribed_plugin_agent(case: Case[Agent]) -> Iterator[Problem]:
     agent = case.entry
     if agent.scope != "plugin" or not agent.registrations or agent.source.lost_frontmatter:
         return
-    if agent.name.lower() == "readme" and not case.fields:
+    if agent.name.lower() == "readme" and not case.fields.keys:
         message = f"Claude Code loads this README as the agent `{agent.label}`."
         yield case.problem("readme-loaded", 1, message, "Move it out of the agents folder.")
-    elif not fields.text(case.fields.get("description")):
+    elif not case.fields.description:
         message = f"It loads as `{agent.label}` with no `description`, so Claude cannot tell when to use it."
         yield case.problem(
             "missing-description", "description", message, "Add a `description`, or move the file."
         )
-
-
-CHECKS = (fork_on_agent, ignored_fields, unavailable_tools, skipped_preloads, undescribed_plugin_agent)

@@ -1,12 +1,13 @@
-"""What a check gets to look at."""
+"""What a check gets to look at, and how it is registered."""
 
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from catalog_plugin.analysis.inspection import Inspection
 from catalog_plugin.analysis.name_lookup import NameLookup
 from catalog_plugin.config.options import Options
-from catalog_plugin.model import Entry, Fields, Problem
+from catalog_plugin.model import Entry, Frontmatter, Problem, RuleName
 from catalog_plugin.scan.naming import Named
 from catalog_plugin.scan.repository import Scan
 
@@ -18,16 +19,31 @@ class Case(Generic[EntryT]):
     entry: EntryT
     file: Named
     inspection: Inspection
-    plugin_root: str | None
     lookup: NameLookup
     scan: Scan
     options: Options
 
     @property
-    def fields(self) -> Fields:
-        return self.file.source.fields
+    def fields(self) -> Frontmatter:
+        return self.file.source.effect
 
-    def problem(self, rule: str, at: str | int, message: str, fix: str) -> Problem:
+    def problem(self, rule: RuleName, at: str | int, message: str, fix: str, subject: str = "") -> Problem:
         """`at` is a frontmatter key or a line."""
         source = self.file.source
-        return Problem(rule, source.path, source.line_of(at) if isinstance(at, str) else at, message, fix)
+        line = source.line_of(at) if isinstance(at, str) else at
+        return Problem(rule, source.path, line, message, fix, subject=subject)
+
+
+Check = Callable[[Case[Any]], Iterator[Problem]]
+SKILL_CHECKS: list[Check] = []
+AGENT_CHECKS: list[Check] = []
+
+
+def on_skills(check: Check) -> Check:
+    SKILL_CHECKS.append(check)
+    return check
+
+
+def on_agents(check: Check) -> Check:
+    AGENT_CHECKS.append(check)
+    return check

@@ -3,26 +3,18 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
-from catalog_plugin.analysis.advice import REASON_KEY, VERDICT_KEY
-from catalog_plugin.client import claude_code, fields
-from catalog_plugin.model import VERDICTS, Entry, Problem, Skill, Source
-from catalog_plugin.rules.case import Case
-from catalog_plugin.rules.registry import rule_names
+from catalog_plugin.client import claude_code
+from catalog_plugin.client.frontmatter import IGNORE_KEY, REASON_KEY, VERDICT_KEY
+from catalog_plugin.model import RULE_NAMES, VERDICTS, Entry, Problem, Skill
+from catalog_plugin.rules.case import Case, on_agents, on_skills
 from catalog_plugin.support.suggestions import Spellings, did_you_mean
 
-IGNORE_KEY = "catalog-ignore"
-
-_FALSE_WORDS = frozenset({"false", "no", "off", "0"})
 _NEAR_MISS = 0.85
 # Fields of the other kind of file, which authors carry over.
 _ON_SKILLS = {"tools": "allowed-tools", "args": None, "agents": None, "models": None, "path": None}
 _ON_AGENTS = {"allowed-tools": "tools", "allowedTools": "tools", "allowed_tools": "tools", "mode": None}
 # A slip in one of these changes nothing that Claude Code does.
 _INERT_FIELDS = ("license", "compatibility", "metadata", "color")
-
-
-def ignored_rules(source: Source) -> tuple[str, ...]:
-    return fields.words(fields.mapping(source.declared.get("metadata")).get(IGNORE_KEY))
 
 
 @lru_cache(maxsize=1024)
@@ -35,81 +27,102 @@ def _meant_key(key: str, is_agent: bool) -> str | None:
     return None if meant in _INERT_FIELDS else meant
 
 
+@on_skills
+@on_agents
 def misspelt_keys(case: Case[Entry]) -> Iterator[Problem]:
     is_agent = case.entry.kind == "agent"
-    for key in case.fields:
+    for key in case.fields.keys:
         meant = _meant_key(key, is_agent)
         # `tools` is another client's key, and library skills may be kept for that client.
         is_foreign = case.entry.scope == "library" and key in ("tools", "mcp-servers")
-        if meant and meant not in case.fields and not is_foreign:
+        if meant and meant not in case.fields.keys and not is_foreign:
             message = f"Claude Code does not know `{key}` here, so it does nothing. Did you mean `{meant}`?"
-            yield case.problem("misspelt-key", key, message, f"Rename it to `{meant}`.")
+            yield case.problem("misspelt-key", key, message, f"Rename it to `{meant}`.", key)
 
 
+@on_skills
+@on_agents
 def invalid_booleans(case: Case[Entry]) -> Iterator[Problem]:
-    for key in ("background",) if case.entry.kind == "agent" else claude_code.SKILL_BOOLEANS:
-        word = fields.text(case.fields.get(key))
-        if key in case.fields and word.lower() not in claude_code.TRUE_WORDS | _FALSE_WORDS:
-            shown = f"`{key}: {word}`" if word else f"This value of `{key}`"
-            yield case.problem(
-                "invalid-boolean", key, f"{shown} counts as false.", "Write `true` or `false`."
+    for key, word in case.fields.odd_booleans:
+        if case.entry.kind != "agent" or key in claude_code.AGENT_FIELDS:
+            message = (
+                f"`{key}: {word}` counts as false." if word else f"This value of `{key}` counts as false."
             )
+            yield case.problem("invalid-boolean", key, message, "Write `true` or `false`.", key)
 
 
+@on_skills
+@on_agents
 def catalog_metadata(case: Case[Entry]) -> Iterator[Problem]:
-    metadata = fields.mapping(case.fields.get("metadata"))
-    for name in ignored_rules(case.file.source):
-        if name not in rule_names():
-            message = f"`{IGNORE_KEY}` names `{name}`, which is no rule.{did_you_mean(name, rule_names())}"
-            yield case.problem("invalid-catalog-metadata", "metadata", message, "Use a rule's exact name.")
-    is_whole = metadata.get(VERDICT_KEY) in VERDICTS and fields.text(metadata.get(REASON_KEY))
-    if VERDICT_KEY in metadata and not is_whole:
+    for name in case.file.source.intent.ignored_rules:
+        if name not in RULE_NAMES:
+            message = f"`{IGNORE_KEY}` names `{name}`, which is no rule.{did_you_mean(name, RULE_NAMES)}"
+            yield case.problem(
+                "invalid-catalog-metadata", "metadata", message, "Use a rule's exact name.", name
+            )
+    is_whole = case.fields.fork_verdict in VERDICTS and case.fields.fork_reason
+    if case.fields.fork_verdict is not None and not is_whole:
         message = f"`{VERDICT_KEY}` overrules the badge only with a known verdict and a reason."
         fix = f"Set it to {', '.join(VERDICTS[:-1])} or {VERDICTS[-1]}, and add `{REASON_KEY}`."
-        yield case.problem("invalid-catalog-metadata", "metadata", message, fix)
+        yield case.problem("invalid-catalog-metadata", "metadata", message, fix, VERDICT_KEY)
 
 
+@on_skills
 def names(case: Case[Skill]) -> Iterator[Problem]:
     skill = case.entry
-    written = fields.text(case.fields.get("name"))
+    written = case.fields.name
     if skill.kind == "command":
-        if "paths" in case.fields:
+        if "paths" in case.fields.keys:
             message = "`paths` does nothing on a command file: it is always listed."
-            yield case.problem("field-ignored", "paths", message, "Move the command into a skill folder.")
+            yield case.problem(
+                "field-ignored", "paths", message, "Move the command into a skill folder.", "paths"
+            )
         if written and written != skill.name.rpartition(":")[2] and written not in (skill.name, *skill.names):
             message = f"A command's `name` is ignored: it is `/{skill.label}`, after its file."
             yield case.problem(
                 "name-differs-from-path", "name", message, "Rename the file, or remove `name`."
             )
     elif written and written != skill.name:
-        effect = "is only an alias" if skill.alias else "is not a valid alias and does nothing"
-        message = f"The command is `/{skill.label}`, after the folder; `{written}` {effect}."
+        if skill.alias:
+            message = f"The command is `/{skill.label}`, after the folder; `{written}` is only an alias."
+        else:
+            message = (
+                f"The command is `/{skill.label}`, after the folder; "
+                f"`{written}` is not a valid alias and does nothing."
+            )
         yield case.problem("name-differs-from-path", "name", message, "Give the folder and `name` one name.")
 
 
+@on_skills
 def portability(case: Case[Skill]) -> Iterator[Problem]:
     skill = case.entry
-    if skill.kind != "skill" or not case.fields:
+    if skill.kind != "skill" or not case.fields.keys:
         return
     if not claude_code.SPEC_NAME.fullmatch(skill.name):
         message = (
             "The open Agent Skills spec allows only lower-case letters, digits and single hyphens in a name."
         )
-        yield case.problem("not-portable", "name", message, "Rename it if other clients should load it.")
+        yield case.problem(
+            "not-portable", "name", message, "Rename it if other clients should load it.", "name"
+        )
     most = claude_code.SPEC_DESCRIPTION_CHARACTERS
-    if len(fields.text(case.fields.get("description"))) > most:
+    if len(case.fields.description) > most:
         message = f"The open Agent Skills spec allows a description of {most:,} characters at most."
         yield case.problem(
-            "not-portable", "description", message, "Shorten it if other clients should load it."
+            "not-portable",
+            "description",
+            message,
+            "Shorten it if other clients should load it.",
+            "description",
         )
     # Claude Code's own fields are the point of a skill that it loads; only a library is meant to travel.
     extra = [
-        key for key in case.fields if key in claude_code.SKILL_FIELDS and key not in claude_code.SPEC_FIELDS
+        key
+        for key in case.fields.keys
+        if key in claude_code.SKILL_FIELDS and key not in claude_code.SPEC_FIELDS
     ]
     if extra and skill.scope == "library":
         message = f"The open Agent Skills spec and claude.ai uploads do not allow `{'`, `'.join(extra)}`."
-        yield case.problem("not-portable", extra[0], message, "Keep them if only Claude Code loads it.")
-
-
-CHECKS = (misspelt_keys, invalid_booleans, catalog_metadata)
-SKILL_CHECKS = (names, portability)
+        yield case.problem(
+            "not-portable", extra[0], message, "Keep them if only Claude Code loads it.", extra[0]
+        )

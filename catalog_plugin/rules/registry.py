@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 from typing import cast
 
-from catalog_plugin.model import Severity
+from catalog_plugin.model import RULE_NAMES, Severity
 from catalog_plugin.support.errors import CatalogError
 from catalog_plugin.support.suggestions import did_you_mean
 
@@ -24,11 +24,6 @@ class Rule:
 
 
 @cache
-def rule_names() -> tuple[str, ...]:
-    return tuple(sorted(page.stem for page in _PAGES.glob("*.md")))
-
-
-@cache
 def rule(name: str) -> Rule:
     """A page starts with `SEVERITY: summary`."""
     file = _PAGES / f"{name}.md"
@@ -39,7 +34,5 @@ def rule(name: str) -> Rule:
 
 def check_rule_names(names: Iterable[str]) -> None:
     for name in names:
-        if name not in rule_names():
-            raise CatalogError(
-                f"Option `ignore`: there is no rule `{name}`.{did_you_mean(name, rule_names())}"
-            )
+        if name not in RULE_NAMES:
+            raise CatalogError(f"Option `ignore`: there is no rule `{name}`.{did_you_mean(name, RULE_NAMES)}")

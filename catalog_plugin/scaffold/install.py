@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from catalog_plugin import git
-from catalog_plugin.scaffold.repository import origin, web_address
+from catalog_plugin.git.remotes import origin, web_address
 from catalog_plugin.scaffold.wheel import DISTRIBUTION, PACKAGE, installed, packed_wheel
 from catalog_plugin.support.errors import CatalogError
 

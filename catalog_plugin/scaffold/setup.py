@@ -10,8 +10,10 @@ from catalog_plugin import git
 from catalog_plugin.config.choice import Choice
 from catalog_plugin.config.file import config_files, read_config
 from catalog_plugin.config.project import Project
+from catalog_plugin.git.branches import current_branch, default_branch
+from catalog_plugin.git.remotes import pages_url
 from catalog_plugin.git.worktree import is_ignored
-from catalog_plugin.scaffold import install, repository, site_config, workflows
+from catalog_plugin.scaffold import install, site_config, workflows
 from catalog_plugin.support.errors import CatalogError
 
 
@@ -43,8 +45,8 @@ def set_up(choice: Choice, wishes: Wishes) -> Outcome:
         )
     config_file = None if choice.isolated else project.config_file or next(iter(config_files(repo)), None)
     site_url = read_config(config_file).get("site_url") if config_file else None
-    site_url = site_url if isinstance(site_url, str) and site_url else repository.pages_url(top)
-    branch = wishes.branch or repository.default_branch(top)
+    site_url = site_url if isinstance(site_url, str) and site_url else pages_url(top)
+    branch = wishes.branch or default_branch(top) or current_branch(top) or "main"
     source = _install(wishes, top)
     texts = workflows.Workflows(
         requirement=source.requirement(exact=project.options.exact),

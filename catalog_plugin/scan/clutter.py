@@ -3,6 +3,8 @@
 import re
 from collections.abc import Collection
 
+from catalog_plugin.client import claude_code
+
 SITE_MARKER = ".skills-catalog-site"
 
 _DEPENDENCIES = frozenset(
@@ -40,7 +42,7 @@ def reason_not_to_enter(folder: str) -> str | None:
     parent = above[-1] if above else ""
     if name in _DEPENDENCIES and parent not in _COLLECTIONS:
         return "dependencies"
-    if (parent, name) == (".claude", "worktrees") or name == ".worktrees":
+    if (parent, name) == (claude_code.PROJECT_FOLDER, claude_code.WORKTREES_FOLDER) or name == ".worktrees":
         return "other checkouts of the repository"
     return None
 

@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from catalog_plugin.client import claude_code
-from catalog_plugin.model import Kind, Plugin, Problem, Scope, Skipped
+from catalog_plugin.model import Kind, Plugin, PluginId, Problem, Scope, Skipped
 from catalog_plugin.scan import clutter, gaps
 from catalog_plugin.scan.ignoring import IGNORED, Ignoring
 from catalog_plugin.scan.manifests import ManifestReader, PluginLayout
 from catalog_plugin.scan.tree import UNUSABLE, Node, Tree, folders_above, is_within, join
 from catalog_plugin.scan.walk import survey
 
+_RENAME = f"Rename it to exactly `{claude_code.SKILL_FILE}`."
 _MISNAMED_SKILL_FILES = ("skill.md", "skills.md", "skill.md.txt", "skill.md.md")
 
 
@@ -55,11 +56,11 @@ class Discovery:
             self._wanted(found.manifests, claude_code.MANIFEST_FOLDER)
         )
         # Two marketplaces can offer the same folder.
-        distinct: dict[tuple[str, str | None], PluginLayout] = {}
+        distinct: dict[PluginId, PluginLayout] = {}
         for layout in layouts:
             root = layout.plugin.root
             if not root or self._admit(Node(root, root, "folder")):
-                distinct.setdefault((layout.plugin.name, root), layout)
+                distinct.setdefault(layout.plugin.id, layout)
         layouts = list(distinct.values())
         self.declared_paths = {
             *(layout.plugin.root for layout in layouts if layout.plugin.root),
@@ -175,7 +176,7 @@ class Discovery:
         for name, file in files.items():
             by_name = name.lower() in _MISNAMED_SKILL_FILES
             if (by_name or name == f"{folder.name}.md") and self._admit(file):
-                fault = (f"it is named `{name}`", f"Rename it to exactly `{claude_code.SKILL_FILE}`.")
+                fault = (f"it is named `{name}`", _RENAME)
                 self.claims.append(Claim(file.path, "skill", origin, folder.name, fault, not by_name))
 
     def _markdown_files(
@@ -223,9 +224,7 @@ class Discovery:
             claimed.add(file.path)
             claim = Claim(file.path, "skill", _LIBRARY, posixpath.basename(folder))
             if not is_exact:
-                claim = replace(
-                    claim, fault=(f"it is named `{file.name}`", "Rename it to exactly `SKILL.md`.")
-                )
+                claim = replace(claim, fault=(f"it is named `{file.name}`", _RENAME))
             self.claims.append(self._placed(claim, folder, skill_files))
 
     def _placed(self, claim: Claim, folder: str, skill_files: dict[str, str]) -> Claim:

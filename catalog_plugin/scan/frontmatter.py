@@ -6,6 +6,7 @@ import re
 from dataclasses import replace
 
 from catalog_plugin.client import claude_code
+from catalog_plugin.client.frontmatter import typed
 from catalog_plugin.config import limits
 from catalog_plugin.model import Problem, Source
 from catalog_plugin.scan import yaml12
@@ -24,6 +25,14 @@ _PROSE_KEYS = ("description", "when_to_use", "argument-hint")
 
 
 def read_source(path: str, data: bytes) -> Source:
+    source = _decoded(path, data)
+    effect = typed(source.fields)
+    return replace(
+        source, effect=effect, intent=effect if source.declared is source.fields else typed(source.declared)
+    )
+
+
+def _decoded(path: str, data: bytes) -> Source:
     digest = hashlib.sha256(data.replace(b"\r\n", b"\n")).hexdigest()[:16]
     text, readable = client_text(data), readable_text(data)
     source = _read(Source(path, digest), text)
@@ -130,14 +139,18 @@ def _losses(path: str, document: yaml12.Parsed) -> list[Problem]:
     for key, line in document.keys:
         if key in seen:
             message = f"`{key}` is set twice. Claude Code keeps only the last value."
-            problems.append(Problem("duplicate-key", path, line + 2, message, f"Keep one `{key}`."))
+            problems.append(
+                Problem("duplicate-key", path, line + 2, message, f"Keep one `{key}`.", subject=key)
+            )
         seen[key] = line
     for key in _PROSE_KEYS:
         if key in document.comments:
             line, rest = document.comments[key]
             message = f"` #` starts a YAML comment, so `{key}` loses “{rest[:60]}”."
             problems.append(
-                Problem("value-cut-by-comment", path, line + 2, message, "Put the value in quotes.")
+                Problem(
+                    "value-cut-by-comment", path, line + 2, message, "Put the value in quotes.", subject=key
+                )
             )
     return problems
 

@@ -5,7 +5,7 @@ import posixpath
 import re
 from dataclasses import dataclass, field
 
-from catalog_plugin.model import Fields, Problem
+from catalog_plugin.model import Fields, Problem, RuleName
 from catalog_plugin.scan.encoding import encoding_problem, readable_text
 from catalog_plugin.scan.ignoring import IGNORED, Ignoring
 from catalog_plugin.scan.tree import UNUSABLE, Tree, UnreadableError
@@ -26,7 +26,7 @@ class JsonFile:
 
 
 def read_json(
-    tree: Tree, ignoring: Ignoring, written: str, rule: str, problems: list[Problem]
+    tree: Tree, ignoring: Ignoring, written: str, rule: RuleName, problems: list[Problem]
 ) -> JsonFile | None:
     """None if there is no such file, or none that git would publish."""
     node = tree.find(written)

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from catalog_plugin.client import claude_code, fields
-from catalog_plugin.model import Fields, Plugin, Problem
+from catalog_plugin.model import Fields, Plugin, Problem, RuleName
 from catalog_plugin.scan.ignoring import Ignoring
 from catalog_plugin.scan.json_file import JsonFile, read_json
 from catalog_plugin.scan.tree import Node, Tree, join
@@ -36,8 +36,8 @@ class ManifestReader:
                 layouts.append(self._local(folder, manifest, None, {}))
         return layouts
 
-    def _report(self, rule: str, file: JsonFile, near: object, message: str, fix: str) -> None:
-        self.problems.append(Problem(rule, file.path, file.line_of(near), message, fix))
+    def _report(self, rule: RuleName, file: JsonFile, near: object, message: str, fix: str) -> None:
+        self.problems.append(Problem(rule, file.path, file.line_of(near), message, fix, subject=str(near)))
 
     def _plugin_file(self, root: str) -> JsonFile | None:
         file = read_json(

@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
-from catalog_plugin.client import fields
-from catalog_plugin.model import Kind, Problem, Registration, Scope, Source
+from catalog_plugin.client import claude_code
+from catalog_plugin.model import Kind, PluginId, Problem, Registration, RuleName, Scope, Source
 from catalog_plugin.scan.discovery import Claim, Origin
 
 _SCOPE_ORDER: tuple[Scope, ...] = ("project", "plugin", "nested", "library")
@@ -18,9 +18,20 @@ class Named:
     kind: Kind
     name: str
     scope: Scope
-    plugins: tuple[str, ...]
+    plugin_ids: tuple[PluginId, ...]
     registrations: tuple[Registration, ...]
     not_loaded_because: str | None
+
+    @property
+    def own_plugin(self) -> PluginId | None:
+        """The plugin that it is judged as part of. None if the project loads it too."""
+        return self.plugin_ids[0] if self.scope == "plugin" else None
+
+    @property
+    def alias(self) -> str | None:
+        name = self.source.effect.name
+        differs = self.kind == "skill" and name != self.name
+        return name if differs and claude_code.ALIAS_NAME.fullmatch(name) else None
 
 
 @dataclass(frozen=True)
@@ -47,9 +58,7 @@ def name_files(
             routes = [route for route in routes if route.registration]
         elif first.problem:
             problems.append(first.problem)
-        plugins = dict.fromkeys(
-            route.claim.origin.plugin.name for route in routes if route.claim.origin.plugin
-        )
+        plugins = dict.fromkeys(route.claim.origin.plugin.id for route in routes if route.claim.origin.plugin)
         registrations = tuple(route.registration for route in routes if route.registration)
         claim = first.claim
         named.append(
@@ -94,12 +103,12 @@ def _outcome(claim: Claim, sources: Mapping[str, Source], root_name: str) -> _Ou
         return _Outcome(claim, name, Registration(origin.scope, name, folder=origin.folder))
     namespace = claim.name.split(":")[:-1] if claim.kind == "agent" else []
     full_name = ":".join([origin.plugin.name, *namespace, name])
-    return _Outcome(claim, name, Registration("plugin", full_name, origin.plugin.name))
+    return _Outcome(claim, name, Registration("plugin", full_name, origin.plugin.id))
 
 
 def _own_name(claim: Claim, source: Source, root_name: str) -> str:
     # A plugin's agent loads whatever happens, so there only what Claude Code reads counts.
-    written = fields.text((source.fields if claim.origin.plugin else source.declared).get("name"))
+    written = (source.effect if claim.origin.plugin else source.intent).name
     if claim.kind == "agent":
         return written or claim.name.rpartition(":")[2]
     return claim.name or written or posixpath.basename(posixpath.dirname(claim.path)) or root_name
@@ -108,10 +117,10 @@ def _own_name(claim: Claim, source: Source, root_name: str) -> str:
 def _agent_fault(source: Source) -> tuple[str, str] | None:
     if source.lost_frontmatter:
         return "its frontmatter cannot be read", "Repair the frontmatter."
-    for key in ("name", "description"):
-        if not fields.text(source.fields.get(key)):
+    name = source.effect.name
+    for key, value in (("name", name), ("description", source.effect.description)):
+        if not value:
             return f"it has no `{key}`", f"Add a `{key}`."
-    name = fields.text(source.fields["name"])
     if ":" in name or name.startswith("-"):
         return "its name has a colon or a leading hyphen", "Use letters, digits and inner hyphens."
     return None
@@ -121,10 +130,10 @@ def _settle_clashes(outcomes: list[_Outcome]) -> list[_Outcome]:
     def rank(outcome: _Outcome) -> tuple[int, bool, bool]:
         claim = outcome.claim
         winning_kind = "command" if claim.origin.plugin else "skill"
-        is_link = claim.kind == "skill" and not claim.path.endswith(f"{claim.name}/SKILL.md")
+        is_link = claim.kind == "skill" and not claim.path.endswith(f"{claim.name}/{claude_code.SKILL_FILE}")
         return _SCOPE_ORDER.index(claim.origin.scope), claim.kind != winning_kind, is_link
 
-    holders: dict[tuple[bool, str], Claim] = {}
+    holders: dict[tuple[bool, str, PluginId | None], Claim] = {}
     loaded: set[tuple[Origin, str, Kind]] = set()
     settled = []
     for outcome in sorted(outcomes, key=rank):
@@ -136,7 +145,9 @@ def _settle_clashes(outcomes: list[_Outcome]) -> list[_Outcome]:
             continue
         loaded.add((claim.origin, claim.path, claim.kind))
         is_agent = claim.kind == "agent"
-        holder = holders.setdefault((is_agent, registration.name), claim)
+        holder = holders.setdefault((is_agent, registration.name, None), claim)
+        if claim.origin.plugin and holder.origin.plugin:  # plugins of one name are installed apart
+            holder = holders.setdefault((is_agent, registration.name, registration.plugin_id), claim)
         if holder.path == claim.path:
             settled.append(outcome)
         elif claim.origin.scope == "nested" and holder.origin != claim.origin:
@@ -153,6 +164,7 @@ def _settle_clashes(outcomes: list[_Outcome]) -> list[_Outcome]:
 
 def _lost_to(outcome: _Outcome, holder: Claim, name: str) -> _Outcome:
     claim = outcome.claim
+    rule: RuleName
     if holder.kind == claim.kind:
         rule, message = (
             "duplicate-name",

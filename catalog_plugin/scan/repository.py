@@ -23,13 +23,13 @@ from catalog_plugin.support.workers import Workers
 class Scan:
     tree: Tree
     ignoring: Ignoring
-    files: list[Named]
+    files: tuple[Named, ...]
     support: Mapping[str, tuple[SupportFile, ...]]
-    plugins: list[Plugin]
+    plugins: tuple[Plugin, ...]
     settings: Settings
-    problems: list[Problem]
-    skipped: list[Skipped]
-    notes: list[str]
+    problems: tuple[Problem, ...]
+    skipped: tuple[Skipped, ...]
+    notes: tuple[str, ...]
 
 
 def scan(project: Project, workers: Workers) -> Scan:
@@ -63,7 +63,15 @@ def scan(project: Project, workers: Workers) -> Scan:
         {item for item in skipped if item.path not in paths}, key=lambda item: (item.path, item.reason)
     )
     return Scan(
-        tree, ignoring, files, support, discovery.plugins, settings, problems, skipped, checkouts.notes
+        tree,
+        ignoring,
+        tuple(files),
+        support,
+        tuple(discovery.plugins),
+        settings,
+        tuple(problems),
+        tuple(skipped),
+        tuple(checkouts.notes),
     )
 
 
@@ -77,8 +85,8 @@ def _read(tree: Tree, path: str, workers: Workers) -> Source:
 def _is_meant(claim: Claim, source: Source) -> bool:
     """Notes lie among agents and skills too. A plugin loads them all the same."""
     if claim.needs_frontmatter:
-        return "description" in source.declared or not source.digest
+        return "description" in source.intent.keys or not source.digest
     if claim.kind == "agent" and not claim.origin.plugin:
         is_readme = claim.name.lower().rpartition(":")[2] in ("readme", "claude", "index")
-        return bool(source.declared or source.problems) or not is_readme
+        return bool(source.intent.keys or source.problems) or not is_readme
     return True

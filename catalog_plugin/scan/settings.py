@@ -17,7 +17,9 @@ def read_settings(tree: Tree, ignoring: Ignoring, problems: list[Problem]) -> Se
     def reject(key: str, expected: str) -> None:
         message = f"`{key}` has a value that Claude Code cannot use."
         problems.append(
-            Problem("invalid-settings", file.path, file.line_of(key), message, f"Use {expected}.")
+            Problem(
+                "invalid-settings", file.path, file.line_of(key), message, f"Use {expected}.", subject=key
+            )
         )
 
     def number(key: str, value: object, most: int) -> float | None:

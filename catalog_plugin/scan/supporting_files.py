@@ -4,6 +4,7 @@ import posixpath
 from collections.abc import Container
 from typing import Literal
 
+from catalog_plugin.client import claude_code
 from catalog_plugin.model import Skipped, SupportFile
 from catalog_plugin.scan import clutter
 from catalog_plugin.scan.ignoring import Ignoring
@@ -32,7 +33,8 @@ def supporting_files(
         folder, shown = pending.pop()
         children = tree.children(folder)
         if shown and (
-            join(folder, "SKILL.md") in entries or clutter.is_built_site([c.name for c in children])
+            join(folder, claude_code.SKILL_FILE) in entries
+            or clutter.is_built_site([c.name for c in children])
         ):
             continue
         for child in children:

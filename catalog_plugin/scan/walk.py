@@ -42,11 +42,12 @@ def survey(tree: Tree, ignoring: Ignoring) -> Survey:
                 # A link's target is inside the root, so the walk reaches it by its real path.
                 if child.path == child.written and _should_enter(child.path, ignoring, found):
                     below.append(child.path)
-            elif name.lower() == "skill.md":
+            elif name.lower() == claude_code.SKILL_FILE.lower():
                 if name == claude_code.SKILL_FILE or claude_code.SKILL_FILE not in names:
                     found.skill_files.append(child)
             elif child.kind == "outside" or (
-                child.kind != "file" and (folder.endswith("skills") or name in ("skills", ".claude"))
+                child.kind != "file"
+                and (folder.endswith("skills") or name in ("skills", claude_code.PROJECT_FOLDER))
             ):
                 private = any(ignoring.reason(child.written, folder=is_folder) for is_folder in (False, True))
                 found.skipped.append(child.unusable(private=private))

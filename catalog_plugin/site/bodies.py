@@ -9,17 +9,16 @@ from urllib.parse import quote
 
 from markupsafe import Markup
 
-from catalog_plugin.analysis import addresses, references
-from catalog_plugin.config import limits
+from catalog_plugin.analysis import references
+from catalog_plugin.client import claude_code
 from catalog_plugin.markdown.fragment import Fragment, Reference, render, slug
 from catalog_plugin.scan.repository import Scan
 from catalog_plugin.scan.tree import Node, is_within, join
 from catalog_plugin.site.hosting import Hosting
+from catalog_plugin.site.images import Images
 from catalog_plugin.site.links import Links
 
 _SAFE_URL = re.compile(r"https?://|mailto:|//", re.IGNORECASE)
-_RASTER_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif")
-_RASTER_START = re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8|RIFF....WEBP|....ftypavi", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -57,13 +56,16 @@ def _dead_end(css: str, why: str) -> str:
 
 class Bodies:
     def __init__(
-        self, scan: Scan, documents: Mapping[str, Document], listed: set[str], hosting: Hosting
+        self,
+        scan: Scan,
+        documents: Mapping[str, Document],
+        listed: set[str],
+        hosting: Hosting,
+        images: Images,
     ) -> None:
         self._scan, self._documents, self._listed, self._hosting = scan, documents, listed, hosting
         self._anchors: dict[str, frozenset[str]] = {}
-        self.images: dict[str, str] = {}
-        """Path, and name in the site, of each image that a page has asked for."""
-        self._image_names = addresses.Addresses()
+        self._images = images
 
     def html(self, fragment: Fragment, place: Place) -> Markup:
         self._anchors[place.path] = frozenset(heading.anchor for heading in fragment.headings)
@@ -79,17 +81,9 @@ class Bodies:
         del self._anchors[place.path]
         return html
 
-    def image_url(self, path: str, links: Links) -> str | None:
-        """Publishes the file if it really is a raster image."""
-        stem, suffix = posixpath.splitext(path)
-        if suffix.lower() not in _RASTER_SUFFIXES or self._scan.tree.size(path) > limits.IMAGE_BYTES:
-            return None
-        if not _RASTER_START.match(self._scan.tree.first_bytes(path)):
-            return None
-        if path not in self.images:
-            name = f"catalog-assets/images/{addresses.mirror(stem)}{suffix}"
-            self.images[path] = self._image_names.claim(name, path, suffix)
-        return links.file(self.images[path])
+    def _image_url(self, path: str, links: Links) -> str | None:
+        self._images.admit(self._scan.tree, path)
+        return self._images.url(path, links)
 
     def _candidates(self, path: str, place: Place) -> list[str]:
         return references.candidates(path, place.path, place.skill_folder, place.plugin_root)
@@ -100,16 +94,16 @@ class Bodies:
 
     def _is_public(self, node: Node, place: Place) -> bool:
         below = node.path[len(posixpath.commonpath([node.path, place.path])) :]
-        is_hidden = "/." in "/" + below.removeprefix(".claude/")
+        is_hidden = "/." in "/" + below.removeprefix(f"{claude_code.PROJECT_FOLDER}/")
         return not is_hidden and not self._scan.ignoring.reason(node.path, folder=node.kind == "folder")
 
     def _page_href(self, path: str, anchor: str, place: Place) -> str | None:
-        path = path if path in self._documents else join(path, "SKILL.md")
+        path = path if path in self._documents else join(path, claude_code.SKILL_FILE)
         if path not in self._documents:
             return None
-        return place.links.page(self._documents[path].page) + self.known_anchor(path, anchor)
+        return place.links.page(self._documents[path].page) + self._known_anchor(path, anchor)
 
-    def known_anchor(self, path: str, anchor: str) -> str:
+    def _known_anchor(self, path: str, anchor: str) -> str:
         if not anchor:
             return ""
         if path not in self._anchors:
@@ -120,7 +114,7 @@ class Bodies:
     def _file_href(self, path: str, place: Place) -> str | None:
         own = path in self._listed and is_within(path, place.skill_folder)
         return (
-            self.image_url(path, place.links)
+            self._image_url(path, place.links)
             or self._hosting.source_url(path)
             or (place.file_list if own else None)
         )
@@ -132,7 +126,7 @@ class Bodies:
             return f'<span class="sc-markup">({escape(link.target)})</span> <a class="sc-unlinked">'
         path, anchor = references.split_link(link.target)
         if not path:
-            found = self.known_anchor(place.path, anchor)
+            found = self._known_anchor(place.path, anchor)
             return opening_tag(found) if found else _dead_end("sc-missing", f"No such heading: #{anchor}")
         node = self._find(path, place)
         if node is None:
@@ -165,7 +159,7 @@ class Bodies:
         if not references.is_external(image.target):
             node = self._find(references.split_link(image.target)[0], place)
             is_shown = node and node.kind == "file" and self._is_public(node, place)
-            if node and is_shown and (url := self.image_url(node.path, place.links)):
+            if node and is_shown and (url := self._image_url(node.path, place.links)):
                 return f'<img src="{escape(url)}" alt="{escape(image.label)}" loading="lazy">'
         label = escape(f"Image: {image.label or image.target[:80]}")
         return (

@@ -3,14 +3,17 @@
 import re
 import shlex
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from html import escape, unescape
 from urllib.parse import unquote
 
 from catalog_plugin.model import VERDICTS
-from catalog_plugin.site.builder import Site
+from catalog_plugin.site.file_pages import SECTIONS
 from catalog_plugin.site.links import Links
+from catalog_plugin.site.templating import Templates
+from catalog_plugin.site.values import SitePage
+from catalog_plugin.site.views import View
 from catalog_plugin.support.suggestions import Spellings, did_you_mean, hint
 
 # Both are matched in the page's HTML, where examples in code are already escaped.
@@ -29,14 +32,21 @@ _FILTERS: dict[str, tuple[str, ...] | None] = {
 
 
 class Embedder:
-    def __init__(self, site: Site) -> None:
-        self._site = site
+    def __init__(self, view: View, templates: Templates, pages: Iterable[SitePage]) -> None:
+        self._view, self._templates = view, templates
+        self._html = {page.address: page.html for page in pages}
 
     @cached_property
     def _pages(self) -> dict[str, dict[str, list[str]]]:
         """Each scheme's names and their pages. A full name beats a bare one."""
-        catalog = self._site.catalog
-        pages = {"plugin": {plugin.name: [plugin.page] for plugin in self._site.view.plugins.values()}}
+        catalog = self._view.catalog
+        local = [plugin for plugin in catalog.plugins if plugin.page]
+        by_name: dict[str, list[str]] = defaultdict(list)
+        for plugin in local:
+            by_name[plugin.name].append(plugin.page)
+        pages = {
+            "plugin": {plugin.root or ".": [plugin.page] for plugin in local if plugin.has_namesake} | by_name
+        }
         for scheme, entries in (("skill", catalog.skills), ("agent", catalog.agents)):
             bare, full = defaultdict(list), defaultdict(list)
             for entry in entries:
@@ -50,7 +60,9 @@ class Embedder:
     def _spellings(self) -> dict[str, Spellings]:
         return {scheme: Spellings(pages) for scheme, pages in self._pages.items()}
 
-    def embed(self, html: str, links: Links, warn: Callable[[str], None]) -> str:
+    def embed(self, html: str, to_site: str, warn: Callable[[str], None]) -> str:
+        """`to_site` leads from the page to the site's root."""
+        links = self._templates.links(to_site)
         html = _LINK.sub(lambda found: self._link(found, links, warn), html)
         return _TABLE.sub(lambda found: self._table(found[1], links, warn), html)
 
@@ -59,7 +71,7 @@ class Embedder:
         name, hash_sign, anchor = unquote(unescape(found[3])).partition("#")
         pages = self._pages[scheme].get(name, [])
         if len(pages) == 1:
-            if anchor and not self._site.has_anchor(pages[0], anchor):
+            if anchor and anchor not in SECTIONS and f' id="{anchor}"'.encode() not in self._html[pages[0]]:
                 warn(f"links to `{scheme}:{name}#{anchor}`, but that page has no such heading.")
             return f'{tag} href="{escape(links.page(pages[0]) + hash_sign + anchor)}"'
         if pages:
@@ -75,13 +87,13 @@ class Embedder:
         except ValueError as error:
             warn(f"embeds a table of skills, but {error}")
             return ""
-        view = self._site.view
+        view = self._view
         entries = [
             entry
             for entry in view.catalog.entries
             if all(values.intersection(view.facets(entry).get(key, ())) for key, values in wanted.items())
         ]
-        return self._site.html("table.html", links, entries=entries)
+        return self._templates.html("table.html", links, entries=entries)
 
     def _filters(self, written: str) -> dict[str, set[str]]:
         wanted = {"kind": {"skill", "command"}}
@@ -89,7 +101,16 @@ class Embedder:
             key, _, listed = word.partition("=")
             if key not in _FILTERS:
                 raise ValueError(f"there is no filter `{key}`. Use {', '.join(_FILTERS)}.")
-            known = tuple(self._site.view.plugins) if key == "plugin" else _FILTERS[key]
+            known = (
+                [
+                    name
+                    for plugin in self._view.catalog.plugins
+                    if plugin.page
+                    for name in (plugin.name, plugin.label)
+                ]
+                if key == "plugin"
+                else _FILTERS[key]
+            )
             wanted[key] = set(listed.split(","))
             for value in sorted(wanted[key]):
                 if known is not None and value not in known:

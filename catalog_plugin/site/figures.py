@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from catalog_plugin.client import claude_code
 from catalog_plugin.config.options import Options
 from catalog_plugin.model import Measured, Skill
 
@@ -65,7 +66,9 @@ def chart(skill: Skill, options: Options) -> tuple[Bar, ...]:
     if skill.fork.verdict == "unsuitable" and skill.execution.mode == "inline":
         return (inline,)
     start = skill.fork_start
-    would_skip_memory = skill.execution.mode == "inline" and "agent: Explore" in skill.advice.frontmatter
+    would_skip_memory = (
+        skill.execution.mode == "inline" and skill.advice.plan.agent in claude_code.READ_ONLY_AGENTS
+    )
     start_up = (
         CostPart("agent prompt", start.agent_prompt or 0, "counted"),
         CostPart("preloaded skills", start.preloads, "counted"),

@@ -1,66 +1,86 @@
 """Where the repository lives, for source links and install commands."""
 
+import posixpath
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
-from pathlib import Path
 from urllib.parse import quote
 
 from catalog_plugin import git
+from catalog_plugin.config.project import Project
+from catalog_plugin.git import branches, remotes
 
-# The user part is left out on purpose: in CI it can be a token.
-_REMOTE = re.compile(
-    r"(?:(?:https?|ssh|git)://)?(?:[^/]*@)?([\w-]+(?:\.[\w-]+)+)(?::\d+(?=/))?[:/]([\w./~-]+)"
-)
-_BRANCH_IN_EDIT_URI = re.compile(r"(?:^|/)(?:edit|blob|src)/([^/]+)/")
+_BELOW_ACTION = re.compile(r"(?:^|/)(?:_?edit|blob|src/branch|src)/([^{?]+)")
+_ACTIONS: dict[remotes.Forge, tuple[str, str]] = {
+    "github": ("blob", "edit"),
+    "gitlab": ("-/blob", "-/edit"),
+    "bitbucket": ("src", "src"),
+    "gitea": ("src/branch", "_edit"),
+}
 
 
 @dataclass(frozen=True)
 class Hosting:
-    url: str | None = None
-    branch: str = "main"
+    repository: str | None = None
+    forge: remotes.Forge | None = None
+    branch: str | None = "main"
     prefix: str = ""
     """From the top of the repository to the scanned root."""
 
+    @property
+    def url(self) -> str | None:
+        """The repository's address, if its files can be linked."""
+        return self.repository if self.forge and self.branch else None
+
+    @property
+    def why_no_links(self) -> str | None:
+        if self.repository is None:
+            return "Pages have no source links: `origin` names no web host. Set `repo_url` in mkdocs.yml."
+        if self.forge is None:
+            return f"Pages have no source links: the catalog cannot link to files at {self.repository}."
+        if self.branch is None:
+            return "Pages have no source links: the branch is unclear. Set `edit_uri` to edit/BRANCH/DOCS/."
+        return None
+
     def source_url(self, path: str) -> str | None:
-        return self._url("blob", path)
+        return self._url(_ACTIONS[self.forge][0], path) if self.forge else None
 
     def edit_url(self, path: str) -> str | None:
-        return self._url("edit", path)
+        return self._url(_ACTIONS[self.forge][1], path) if self.forge else None
 
     def _url(self, action: str, path: str) -> str | None:
-        if self.url is None:
-            return None
-        action = "src" if "bitbucket" in self.url else f"-/{action}" if "gitlab" in self.url else action
-        return f"{self.url}/{action}/{quote(self.branch)}/{quote(self.prefix + path)}"
+        return self.branch and f"{self.repository}/{action}/{quote(self.branch)}/{quote(self.prefix + path)}"
 
     def marketplace_source(self, folder: str) -> str:
         """What follows `/plugin marketplace add`. One below the top can be added only from a clone."""
-        if self.url is None or self.prefix or folder:
+        if self.repository is None or self.prefix or folder:
             return f"./{self.prefix}{folder}"
-        return (
-            self.url.removeprefix("https://github.com/") if "//github.com/" in self.url else f"{self.url}.git"
-        )
+        return remotes.github_name(self.repository) or f"{self.repository}.git"
 
 
-def find_hosting(root: Path, config_folder: Path, repo_url: str | None, edit_uri: str | None) -> Hosting:
-    """`edit_uri` as the user wrote it; MkDocs's default always says `master`."""
+def find_hosting(project: Project) -> Hosting:
+    root, host = project.root, project.host
     top = git.top_level(root)
-    url = repo_url.rstrip("/").removesuffix(".git") if repo_url else None
-    if (
-        url is None
-        and top
-        and (remote := _REMOTE.fullmatch(git.ask(root, "remote", "get-url", "origin") or ""))
-    ):
-        url = f"https://{remote[1]}/{remote[2].strip('/').removesuffix('.git')}"
-    if written := _BRANCH_IN_EDIT_URI.search(edit_uri or ""):
-        branch = written[1]
+    origin = top or (project.config_file.parent.resolve() if project.config_file else None)
+    prefix = git.prefix_from(origin, root)
+    address = host.repo_url or (remotes.origin(root) if top else None)
+    if not address:
+        return Hosting(prefix=prefix)
+    known = branches.branches(root) if top else []
+    if written := _BELOW_ACTION.search(host.edit_uri or ""):
+        docs = git.prefix_from(origin, host.docs_folder) if host.docs_folder else ""
+        branch = _branch_in(written[1].strip("/"), docs.rstrip("/"), known)
     else:
-        branch = (git.default_branch(root) or _first_branch(root)) if url and top else "main"
-    return Hosting(url, branch, git.prefix_from(top or config_folder, root))
+        branch = (branches.default_branch(root) if top else None) or next(iter(known), "main")
+    return Hosting(remotes.without_suffix(address), remotes.forge_of(address), branch, prefix)
 
 
-def _first_branch(root: Path) -> str:
-    first = git.ask(
-        root, "for-each-ref", "--count=1", "--format=%(refname:short)", "refs/heads", "refs/remotes"
-    )
-    return (first or "main").removeprefix("origin/")
+def _branch_in(path: str, docs: str, known: Collection[str]) -> str | None:
+    """`path` is a branch, whose name may hold slashes, and then the docs folder."""
+    # No branch lies below another, so one that starts the path is the only one that can.
+    for name in (*known, *branches.USUAL_DEFAULTS):
+        if f"{path}/".startswith(f"{name}/"):
+            return name
+    if docs and path.endswith(f"/{docs}"):
+        return path.removesuffix(f"/{docs}")
+    return posixpath.dirname(path) or path if path.count("/") < 2 else None

@@ -7,18 +7,31 @@ from html import escape
 from pathlib import Path
 from typing import Any
 
-from jinja2 import ChoiceLoader, Environment, FileSystemLoader, PrefixLoader, StrictUndefined
+from jinja2 import (
+    ChoiceLoader,
+    Environment,
+    FileSystemLoader,
+    PrefixLoader,
+    StrictUndefined,
+    TemplateError,
+    TemplateSyntaxError,
+)
 from jinja2.bccache import Bucket, BytecodeCache
 from markupsafe import Markup
 
 from catalog_plugin.analysis.chooser import CHOOSER
 from catalog_plugin.client import claude_code
-from catalog_plugin.config.options import Options
+from catalog_plugin.config.options import GUIDES, Options
+from catalog_plugin.config.project import Project
 from catalog_plugin.markdown.highlight import code_block, diff_block
+from catalog_plugin.model import RULE_NAMES
 from catalog_plugin.report.catalog_table import PLACES_SEARCHED
-from catalog_plugin.report.terminal import counted
-from catalog_plugin.rules.registry import rule, rule_names
+from catalog_plugin.rules.registry import rule
 from catalog_plugin.site import figures, wording
+from catalog_plugin.site.links import Links
+from catalog_plugin.site.manual import read_guide
+from catalog_plugin.support.errors import CatalogError
+from catalog_plugin.support.words import counted
 
 TEMPLATES = Path(__file__).with_name("templates")
 
@@ -55,7 +68,44 @@ def attribute_json(value: object) -> Markup:
     return Markup(escape(text, quote=False).replace("'", "&#39;"))
 
 
-def environment(options: Options, overrides: Path | None) -> Environment:
+class Templates:
+    def __init__(self, project: Project, **shared: object) -> None:
+        """Every template gets the `shared` values."""
+        if project.templates and not project.templates.is_dir():
+            raise CatalogError(
+                f"`templates: {project.options.templates}` is not a folder (looked for {project.templates})."
+            )
+        self._project = project
+        self._env = _environment(project.options, project.templates)
+        self._guide_urls = {
+            name: project.host.page_url(chosen)
+            if isinstance(chosen, str)
+            else project.page_url(f"guides/{name}")
+            for name in GUIDES
+            if (chosen := project.options.guides.get(name)) is not False
+        }
+        self.guides = {name: read_guide(name) for name in self._guide_urls}
+        self._env.globals.update(shared, guides=self.guides)
+
+    def links(self, to_site: str, to_catalog: str | None = None) -> Links:
+        to_catalog = to_site + self._project.file_url("") if to_catalog is None else to_catalog
+        return Links(
+            to_catalog, to_site, "" if self._project.host.directory_urls else "index.html", self._guide_urls
+        )
+
+    def links_from(self, page: str) -> Links:
+        up = "../" * (page.count("/") + 1 if page else 0)
+        return self.links(up + "../" * self._project.file_url("").count("/"), up)
+
+    def html(self, template: str, links: Links, **values: object) -> str:
+        try:
+            return self._env.get_template(template).render(links=links, **values)
+        except TemplateError as error:
+            where = f"{error.name}:{error.lineno}" if isinstance(error, TemplateSyntaxError) else template
+            raise CatalogError(f"Template {where}: {error.message}") from error
+
+
+def _environment(options: Options, overrides: Path | None) -> Environment:
     """An override can extend the template that it replaces as `default/NAME`."""
     built_in = FileSystemLoader(TEMPLATES)
     loaders = [
@@ -87,7 +137,7 @@ def environment(options: Options, overrides: Path | None) -> Environment:
         figures=figures,
         wording=wording,
         rule=rule,
-        rule_names=rule_names,
+        rule_names=lambda: RULE_NAMES,
         chooser=CHOOSER,
         places_searched=PLACES_SEARCHED,
     )

@@ -9,9 +9,8 @@ from catalog_plugin.analysis import budget
 from catalog_plugin.analysis.advice import edits_in_background
 from catalog_plugin.client import claude_code
 from catalog_plugin.config.options import Options
-from catalog_plugin.model import SEVERITIES, Agent, Catalog, Finding, Skill
+from catalog_plugin.model import SEVERITIES, Agent, Catalog, Finding, Plugin, PluginId, Skill
 from catalog_plugin.site import figures
-from catalog_plugin.site.wording import mode_key
 
 _EXAMPLES = 5
 
@@ -22,16 +21,19 @@ class View:
         self.skills = {skill.path: skill for skill in catalog.skills}
         self.agents = {agent.path: agent for agent in catalog.agents}
         self.plugins = {plugin.name: plugin for plugin in reversed(catalog.plugins) if plugin.page}
+        """By name, for links in hand-written pages and templates. Of namesakes, the first."""
+        self._plugins = {plugin.id: plugin for plugin in catalog.plugins}
         self.findings: dict[str, list[Finding]] = defaultdict(list)
         self.findings_by_rule: dict[str, list[Finding]] = defaultdict(list)
         self.severities = Counter(finding.severity for finding in catalog.findings)
         for finding in sorted(catalog.findings, key=lambda finding: SEVERITIES.index(finding.severity)):
             self.findings[finding.path].append(finding)
             self.findings_by_rule[finding.rule].append(finding)
-        self.contents: dict[str, list[Skill | Agent]] = defaultdict(list)
+        self._contents: dict[PluginId, list[Skill | Agent]] = {plugin: [] for plugin in self._plugins}
         for entry in catalog.entries:
-            for plugin in entry.plugins:
-                self.contents[plugin].append(entry)
+            for plugin in entry.plugin_ids:
+                self._contents[plugin].append(entry)
+        self.contents = {name: self._contents[plugin.id] for name, plugin in self.plugins.items()}
         self.forking_into: dict[str | None, list[Skill]] = defaultdict(list)
         for skill in catalog.skills:
             self.forking_into[skill.execution.agent_path].append(skill)
@@ -44,6 +46,16 @@ class View:
         self.default_groups = budget.default_groups(self.lines)
         self.fit = self.fit_of(self.default_groups)
         self.cut_paths = {line.skill.path for line in self.fit.cut}
+
+    def plugins_of(self, entry: Skill | Agent) -> list[Plugin]:
+        return [self._plugins[plugin] for plugin in entry.plugin_ids]
+
+    def contents_of(self, plugin: Plugin) -> list[Skill | Agent]:
+        return self._contents[plugin.id]
+
+    def always_on_of(self, plugin: Plugin) -> int:
+        group = self.groups.get(budget.plugin_group(plugin))
+        return int(group["tokens"] + group["agent_tokens"]) if group else 0
 
     def _budget(self, window: int) -> int:
         return budget.budget_characters(self.catalog.settings, window, self._options.tokenizer)
@@ -61,11 +73,15 @@ class View:
         cut = Counter(line.group for line in self.fit.cut)
         for line in self.lines:
             lines[line.group].append(line)
+        group_of = budget.grouping(self.catalog)
+        labels = _GROUP_LABELS | {
+            budget.plugin_group(plugin): plugin.label for plugin in self.catalog.plugins
+        }
         for agent in self.catalog.agents:
-            agent_tokens.update({budget.group_of(name): agent.always_on for name in agent.registrations})
+            agent_tokens.update({group_of(name): agent.always_on for name in agent.registrations})
         return {
             group: {
-                "label": group.removeprefix("plugin:") if ":" in group else _GROUP_LABELS[group],
+                "label": labels[group],
                 "skills": len(lines[group]),
                 "characters": sum(line.name_characters + line.text_characters for line in lines[group]),
                 "tokens": sum(line.tokens for line in lines[group]),
@@ -75,7 +91,8 @@ class View:
                 "ticked": group in self.default_groups or (not lines[group] and group != "nested"),
             }
             for group in sorted(
-                {*lines, *agent_tokens}, key=lambda group: (":" in group, group.casefold(), group)
+                {*lines, *agent_tokens},
+                key=lambda group: (group not in _GROUP_LABELS, group.casefold(), group),
             )
         }
 
@@ -94,14 +111,16 @@ class View:
     def facets(self, entry: Skill | Agent) -> Mapping[str, tuple[str, ...]]:
         """The values by which the index and embedded tables filter."""
         facets = {
-            "plugin": entry.plugins,
+            "plugin": tuple(
+                dict.fromkeys([*entry.plugins, *(plugin.label for plugin in self.plugins_of(entry))])
+            ),
             "kind": (entry.kind,),
             "scope": (entry.scope,),
             "findings": ("yes" if self.severity_of(entry.path) else "no",),
         }
         if isinstance(entry, Skill):
             runs = entry.execution
-            facets["mode"] = ("fork", mode_key(runs)) if runs.mode == "fork" else ("inline",)
+            facets["mode"] = ("fork", runs.style) if runs.mode == "fork" else ("inline",)
             facets["agent"] = (runs.agent,) if runs.agent else ()
             facets["badge"] = (entry.fork.verdict,)
             facets["tag"] = entry.tags

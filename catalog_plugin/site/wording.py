@@ -6,7 +6,7 @@ from html import escape
 
 from markupsafe import Markup
 
-from catalog_plugin.client import fields
+from catalog_plugin.client import claude_code
 from catalog_plugin.model import Entry, Execution, Plugin, Skill
 from catalog_plugin.site.hosting import Hosting
 
@@ -24,17 +24,17 @@ def ticks(text: str) -> Markup:
 
 
 def mode_key(execution: Execution) -> str:
-    return "inline" if execution.mode == "inline" else "background" if execution.background else "awaited"
+    return execution.style
 
 
 def declared_otherwise(skill: Skill) -> dict[str, str]:
     """What the file says, for each field where Claude Code does something else."""
-    declared, runs = skill.source.declared, skill.execution
-    context = fields.text(declared.get("context") or declared.get("Context"))
+    declared, runs = skill.source.intent, skill.execution
+    context = (declared.context or declared.miscased_context).strip()
     differences = {
         "context": context if runs.mode == "inline" and context != "inline" else "",
-        "agent": fields.text(declared.get("agent")) if declared.get("agent") != runs.agent else "",
-        "model": fields.text(declared.get("model")) if "model" not in skill.source.fields else "",
+        "agent": declared.agent if declared.agent != runs.agent else "",
+        "model": declared.model if "model" not in skill.source.effect.keys else "",
     }
     return {key: value for key, value in differences.items() if value}
 
@@ -48,7 +48,7 @@ def plugin_install(plugin: Plugin, hosting: Hosting) -> list[str]:
 
 def copy_install(entry: Entry, hosting: Hosting) -> str:
     """From a clone into the reader's own Claude Code folder."""
-    folder = f"~/.claude/{entry.kind}s"
+    folder = f"~/{claude_code.PROJECT_FOLDER}/{entry.kind}s"
     if entry.kind != "skill":
         return f"mkdir -p {folder} && cp {shlex.quote(f'./{hosting.prefix}{entry.path}')} {folder}/"
     source = shlex.quote(f"./{hosting.prefix}{posixpath.dirname(entry.path)}")

@@ -4,6 +4,7 @@ import os
 import sys
 import threading
 from collections.abc import Callable, Hashable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, TypeVar
 
 if TYPE_CHECKING:
@@ -20,16 +21,21 @@ _MOST_WORKERS = 8
 class Workers:
     """Results are keyed by function and arguments alone, so nothing stale can be reused."""
 
-    def __init__(self, workers: int = 0, *, remember: bool = False) -> None:
-        self.workers = workers
+    def __init__(self, *, remember: bool = False) -> None:
+        self._processes = 0
         self._remember = remember
         self._results: dict[Hashable, Any] = {}
         self._earlier: dict[Hashable, Any] = {}
         self._pool: ProcessPoolExecutor | None = None
 
-    def start_round(self) -> None:
-        """Forget what the last round did not use."""
-        self._earlier, self._results = self._results, {}
+    @contextmanager
+    def round(self, processes: int) -> "Iterator[Workers]":
+        """Forgets what the last round did not use. 0 processes means as many as pay."""
+        self._processes, self._earlier, self._results = processes, self._results, {}
+        try:
+            yield self
+        finally:
+            self._close()
 
     def once(self, function: Callable[..., T], *arguments: Hashable) -> T:
         if not self._remember:
@@ -44,7 +50,7 @@ class Workers:
         new = [job for job in jobs if (function, job) not in self._earlier] if self._earlier else jobs
         return self._merged(function, jobs, self._computed(function, new), self._earlier)
 
-    def close(self) -> None:
+    def _close(self) -> None:
         if self._pool:
             self._pool.shutdown(cancel_futures=True)
             self._pool = None
@@ -70,13 +76,13 @@ class Workers:
             if pool := self._pool_for(len(jobs)):
                 futures = [pool.submit(_run, function, chunk) for chunk in chunks]
         except (OSError, RuntimeError):  # no processes here; the same work is done in this one
-            self.close()
-            self.workers = 1
+            self._close()
+            self._processes = 1
         return _collected(function, chunks, futures)
 
     def _pool_for(self, jobs: int) -> "ProcessPoolExecutor | None":
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-        workers = self.workers or (min(cores, _MOST_WORKERS) if jobs >= _JOBS_WORTH_A_POOL else 1)
+        workers = self._processes or (min(cores, _MOST_WORKERS) if jobs >= _JOBS_WORTH_A_POOL else 1)
         if self._pool is None and workers > 1 and jobs > 1:
             import multiprocessing  # slow to import
             from concurrent.futures import ProcessPoolExecutor

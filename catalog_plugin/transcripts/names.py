@@ -9,8 +9,6 @@ from catalog_plugin.transcripts.lines import is_shortened
 from catalog_plugin.transcripts.runs import Run
 
 _FOLDER_LINE = re.compile(re.escape(claude_code.BASE_DIRECTORY_LINE) + ".*")
-_REPLACED = r"\\(?=\$)|\$ARGUMENTS(?:\[\d+\])?|\$\d+|\$\{[\w.]+\}|!`[^`]+`|```!.*?```"
-_APPENDED_ARGUMENTS = " ARGUMENTS:"
 
 
 def names_of(entry: Entry) -> tuple[str, ...]:
@@ -55,11 +53,11 @@ class Names:
 def _is_body_of(entry: Entry, instructions: str) -> bool:
     """Whatever Claude Code substitutes may have become any text. White space is not compared."""
     declared = entry.arguments if isinstance(entry, Skill) else ()
-    pattern = "|".join([_REPLACED, *(rf"\${re.escape(name)}\b" for name in declared)])
+    pattern = "|".join([claude_code.SUBSTITUTED, *(rf"\${re.escape(name)}\b" for name in declared)])
     fixed = [" ".join(part.split()) for part in re.split(pattern, entry.source.body, flags=re.DOTALL)]
     folder_line = _FOLDER_LINE.match(instructions)
     text = " ".join(instructions[folder_line.end() if folder_line else 0 :].split())
-    return _fits(fixed, text) or _fits(fixed, text.rpartition(_APPENDED_ARGUMENTS)[0])
+    return _fits(fixed, text) or _fits(fixed, text.rpartition(claude_code.APPENDED_ARGUMENTS)[0])
 
 
 def _fits(fixed: list[str], text: str) -> bool:

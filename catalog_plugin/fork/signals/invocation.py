@@ -2,7 +2,7 @@
 
 import re
 
-from catalog_plugin.client import claude_code, fields
+from catalog_plugin.client import claude_code
 from catalog_plugin.fork.reading import Hit, Reading
 from catalog_plugin.fork.signals.base import NOTHING, Seen, counted, signal
 
@@ -20,8 +20,8 @@ def takes_arguments(skill: Reading) -> Seen:
     if found := _ARGUMENT.search(source.readable_body):
         line = source.body_line + source.readable_body.count("\n", 0, found.start())
         return Seen(1.0, [Hit(line, found[0].lower())])
-    key = "arguments" if source.declared.get("arguments") else "argument-hint"
-    return _from_field(skill, key, holds=bool(source.declared.get(key)))
+    key = "arguments" if source.intent.arguments else "argument-hint"
+    return _from_field(skill, key, holds=key in source.intent.filled_keys)
 
 
 @signal
@@ -46,19 +46,16 @@ def injects_state(skill: Reading) -> Seen:
 @signal
 def typed_by_user(skill: Reading) -> Seen:
     """Only the user can invoke it, as is usual for actions."""
-    key = "disable-model-invocation"
-    return _from_field(skill, key, holds=fields.boolean(skill.source.declared, key, default=False))
+    return _from_field(skill, "disable-model-invocation", holds=not skill.source.intent.model_invocable)
 
 
 @signal
 def background_knowledge(skill: Reading) -> Seen:
     """The user cannot invoke it, or it loads by file path."""
-    declared = skill.source.declared
-    if declared.get("paths"):
+    declared = skill.source.intent
+    if declared.paths:
         return _from_field(skill, "paths", holds=True)
-    return _from_field(
-        skill, "user-invocable", holds=not fields.boolean(declared, "user-invocable", default=True)
-    )
+    return _from_field(skill, "user-invocable", holds=not declared.user_invocable)
 
 
 @signal

@@ -1,0 +1,196 @@
+"""Skills, commands and agents, and how each runs."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from catalog_plugin.model.advice import Advice, ForkVerdict
+from catalog_plugin.model.plugins import PluginId
+from catalog_plugin.model.source import Quote, Source, SupportFile
+
+Scope = Literal["project", "plugin", "nested", "library"]
+Kind = Literal["skill", "command", "agent"]
+Mode = Literal["inline", "fork"]
+Tokenizer = Literal["current", "legacy"]
+
+
+@dataclass(frozen=True)
+class Registration:
+    """One name under which Claude Code loads a file."""
+
+    scope: Scope
+    name: str
+    plugin_id: PluginId | None = None
+    folder: str = ""
+    """For a nested `.claude/`, the folder that holds it."""
+
+    @property
+    def plugin(self) -> str | None:
+        return self.plugin_id.name if self.plugin_id else None
+
+
+@dataclass(frozen=True)
+class ToolSet:
+    only: tuple[str, ...] | None = None
+    """None stands for every tool of the conversation."""
+    without: tuple[str, ...] = ()
+
+    def has(self, tool: str) -> bool:
+        return tool not in self.without and (self.only is None or tool in self.only)
+
+
+@dataclass(frozen=True)
+class Preload:
+    name: str
+    path: str | None
+    skipped_because: str | None = None
+
+
+@dataclass(frozen=True)
+class Execution:
+    mode: Mode
+    agent: str | None = None
+    agent_path: str | None = None
+    background: bool | None = None
+    model: str | None = None
+    """None stands for the conversation's."""
+    tools: ToolSet = ToolSet()
+    preloads: tuple[Preload, ...] = ()
+
+    @property
+    def style(self) -> Literal["inline", "background", "awaited"]:
+        return "inline" if self.mode == "inline" else "background" if self.background else "awaited"
+
+
+@dataclass(frozen=True)
+class Attachment:
+    """An `@path` in a body."""
+
+    line: int
+    written: str
+    path: str | None
+    tokens: int = 0
+
+
+@dataclass(frozen=True)
+class Cost:
+    """In tokens."""
+
+    always_on: int
+    always_on_if_loaded: int
+    body: int
+    on_invoke: int
+    on_demand: int
+
+
+@dataclass(frozen=True)
+class ForkStart:
+    """Tokens that a fork reads before its task."""
+
+    agent_prompt: int | None
+    """None for an agent whose prompt is in no file here."""
+    preloads: int
+    memory: int
+
+
+@dataclass(frozen=True)
+class Measured:
+    """Medians, in tokens, over the complete recorded runs of one skill or agent in one mode."""
+
+    mode: Literal["inline", "fork", "subagent"]
+    runs: int
+    first_date: str
+    last_date: str
+    instructions: int
+    steps: int
+    answer: int
+    in_main: int
+    in_main_range: tuple[int, int]
+    in_fork: int
+    changed_since: bool
+
+
+@dataclass(frozen=True)
+class Entry:
+    """What skills, commands and agents have in common."""
+
+    kind: Kind
+    name: str
+    description: str
+    page: str
+    """Its page's folder below the catalog's URL prefix."""
+    scope: Scope
+    plugin_ids: tuple[PluginId, ...]
+    registrations: tuple[Registration, ...]
+    not_loaded_because: str | None
+    """Set where the file looks meant to load and does not."""
+    source: Source
+    hooks: tuple[str, ...]
+    measured: tuple[Measured, ...]
+
+    @property
+    def path(self) -> str:
+        return self.source.path
+
+    @property
+    def plugins(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(plugin.name for plugin in self.plugin_ids))
+
+    @property
+    def plugin_root(self) -> str | None:
+        return self.plugin_ids[0].root if self.plugin_ids else None
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(registration.name for registration in self.registrations))
+
+    @property
+    def label(self) -> str:
+        return self.registrations[0].name if self.registrations else self.name
+
+
+@dataclass(frozen=True)
+class Listed:
+    """One line of the skill listing. Empty text lists the name alone."""
+
+    registration: Registration
+    text: str
+    tokens: int
+
+
+@dataclass(frozen=True)
+class Skill(Entry):
+    alias: str | None
+    user_invocable: bool
+    model_invocable: bool
+    listed: tuple[Listed, ...]
+    """For a library skill, the line it would get once copied into a project."""
+    unlisted_because: str | None
+    argument_hint: str
+    arguments: tuple[str, ...]
+    allowed_tools: tuple[str, ...]
+    disallowed_tools: tuple[str, ...]
+    shell_commands: tuple[Quote, ...]
+    attachments: tuple[Attachment, ...]
+    files: tuple[SupportFile, ...]
+    execution: Execution
+    cost: Cost
+    fork_start: ForkStart
+    fork: ForkVerdict
+    advice: Advice
+    owner: str
+    version: str
+    tags: tuple[str, ...]
+
+    @property
+    def listing(self) -> str | None:
+        return self.listed[0].text if self.listed and self.registrations else None
+
+
+@dataclass(frozen=True)
+class Agent(Entry):
+    model: str | None
+    tools: ToolSet
+    preloads: tuple[Preload, ...]
+    always_on: int
+    prompt_tokens: int
+    preload_tokens: int

@@ -1,0 +1,84 @@
+"""What a check saw."""
+
+from dataclasses import dataclass, field
+from typing import Literal, get_args
+
+Severity = Literal["error", "warning", "info"]
+SEVERITIES: tuple[Severity, ...] = get_args(Severity)
+
+# The register of rules. Each has a page of that name in rules/pages/, which gives its severity.
+RuleName = Literal[
+    "accidental-substitution",
+    "agent-lacks-tool",
+    "agent-not-loaded",
+    "agents-entry-is-folder",
+    "attachment-not-found",
+    "body-cut-by-compaction",
+    "broken-link",
+    "context-not-fork",
+    "described-by-first-line",
+    "description-too-long",
+    "duplicate-key",
+    "duplicate-name",
+    "edits-beyond-rewind",
+    "empty-body",
+    "field-ignored",
+    "file-not-loaded",
+    "file-too-large",
+    "fork-cannot-ask",
+    "fork-does-not-stack",
+    "fork-lacks-tool",
+    "fork-recommended",
+    "frontmatter-ends-early",
+    "frontmatter-invalid",
+    "frontmatter-not-first",
+    "frontmatter-repaired",
+    "frontmatter-too-complex",
+    "frontmatter-unclosed",
+    "invalid-boolean",
+    "invalid-catalog-metadata",
+    "invalid-manifest",
+    "invalid-settings",
+    "lfs-pointer",
+    "manifest-path-missing",
+    "markdown-too-deep",
+    "misplaced-fork",
+    "missing-description",
+    "missing-plugin-agent",
+    "misspelt-key",
+    "name-differs-from-path",
+    "nobody-can-invoke",
+    "not-portable",
+    "not-utf8",
+    "path-outside-root",
+    "preload-skipped",
+    "readme-loaded",
+    "setting-needs-fork",
+    "shadowed-name",
+    "submodule-not-fetched",
+    "token-limit-exceeded",
+    "unknown-agent",
+    "unreadable-file",
+    "unreadable-measurements",
+    "unsuitable-fork",
+    "value-cut-by-comment",
+]
+RULE_NAMES: tuple[RuleName, ...] = get_args(RuleName)
+
+
+@dataclass(frozen=True)
+class Problem:
+    rule: RuleName
+    path: str
+    line: int
+    message: str
+    fix: str
+    subject: str = field(default="", kw_only=True)
+    """The key, link or name that it is about; empty for the file as a whole. It outlasts a rewording."""
+
+
+@dataclass(frozen=True)
+class Finding(Problem):
+    """A problem that is reported, with its rule's severity."""
+
+    severity: Severity

@@ -1,0 +1,57 @@
+"""The stages, in order. Each returns frozen values, and none knows of MkDocs.
+
+Project -> Scan -> Analysis -> Catalog -> Site
+                                  '--> Changes
+"""
+
+from typing import TYPE_CHECKING
+
+from catalog_plugin.analysis.catalog import analyse
+from catalog_plugin.config.project import Project
+from catalog_plugin.model import Agent, Catalog, Skill
+from catalog_plugin.rules import find_all
+from catalog_plugin.rules.registry import check_rule_names
+from catalog_plugin.scan.repository import Scan, scan
+from catalog_plugin.support.workers import Workers
+
+# The later stages are imported where they run, so that `check` never pays for them.
+if TYPE_CHECKING:
+    from catalog_plugin.changes.model import Changes
+    from catalog_plugin.site.values import Site
+
+
+def load_catalog(project: Project) -> Catalog:
+    with Workers().round(project.options.workers) as workers:
+        return _catalog(project, scan(project, workers), workers)
+
+
+def build_site(project: Project, base: str | None = None, workers: Workers | None = None) -> "Site":
+    """`base` is a git ref to mark changes against. `workers` can bring the results of an earlier build."""
+    from catalog_plugin.site.builder import assemble
+
+    with (workers or Workers()).round(project.options.workers) as workers:
+        scanned = scan(project, workers)
+        catalog = _catalog(project, scanned, workers)
+        changes = changes_since(project, catalog, base) if base else None
+        return assemble(project, scanned, catalog, changes, workers)
+
+
+def changes_since(project: Project, catalog: Catalog, base: str) -> "Changes":
+    from catalog_plugin.changes.compare import compare, exported_base
+
+    with exported_base(project, catalog, base) as export:
+        return compare(base, export, load_catalog(export.project), project, catalog)
+
+
+def _catalog(project: Project, scanned: Scan, workers: Workers) -> Catalog:
+    check_rule_names(project.options.ignore)
+    analysis = analyse(scanned, project.options, workers)
+    return Catalog(
+        skills=tuple(entry for entry, _ in analysis.entries if isinstance(entry, Skill)),
+        agents=tuple(entry for entry, _ in analysis.entries if isinstance(entry, Agent)),
+        plugins=analysis.plugins,
+        findings=find_all(scanned, analysis, project.options),
+        skipped=scanned.skipped,
+        settings=scanned.settings,
+        notes=scanned.notes,
+    )

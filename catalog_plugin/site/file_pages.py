@@ -1,0 +1,111 @@
+"""The pages that show a file of the repository: skills, agents, and supporting files."""
+
+import posixpath
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+
+from catalog_plugin.markdown.fragment import Fragment, Heading, render
+from catalog_plugin.model import Agent, Skill
+from catalog_plugin.site.bodies import Bodies, Document, Place
+from catalog_plugin.site.documents import Supporting
+from catalog_plugin.site.hosting import Hosting
+from catalog_plugin.site.links import Links
+from catalog_plugin.site.search import SearchShares
+from catalog_plugin.site.templating import Templates
+from catalog_plugin.site.values import SitePage
+from catalog_plugin.support.progress import Progress
+from catalog_plugin.support.workers import Workers
+
+SECTIONS = {
+    "sc-findings": "Findings",
+    "sc-fork": "Should it fork?",
+    "sc-cost": "What a run costs",
+    "sc-details": "Details",
+    "sc-body": "Instructions",
+    "sc-files": "Supporting files",
+}
+_ENOUGH_TOC_ENTRIES = 3
+
+
+class FilePages:
+    def __init__(
+        self,
+        root: Path,
+        documents: Mapping[str, Document],
+        bodies: Bodies,
+        templates: Templates,
+        hosting: Hosting,
+    ) -> None:
+        self._root, self._documents, self._bodies = root, documents, bodies
+        self._templates, self._hosting = templates, hosting
+
+    def pages(
+        self, entries: Sequence[Skill | Agent], supporting: Sequence[Supporting], workers: Workers
+    ) -> Iterator[SitePage]:
+        """The workers render the bodies while this process puts the pages around them."""
+        paths = [*(entry.path for entry in entries), *(item.file.path for item in supporting)]
+        jobs = [(self._documents[path].text, self._documents[path].first_line) for path in paths]
+        fragments = Progress("Rendering", len(jobs)).over(workers.each(render, jobs))
+        texts = [text for text, _ in jobs]
+        search = SearchShares(
+            [entry.description for entry in entries], texts[: len(entries)], texts[len(entries) :]
+        )
+        for entry in entries:
+            yield self._entry(entry, next(fragments), search)
+        for item in supporting:
+            yield self._supporting(item, next(fragments), search)
+
+    def _entry(self, entry: Skill | Agent, text: Fragment, search: SearchShares) -> SitePage:
+        links = self._templates.links_from(entry.page)
+        body = self._bodies.html(text, _place(entry.path, entry, links))
+        template = "skill.html" if isinstance(entry, Skill) else "agent.html"
+        html = self._templates.html(template, links, entry=entry, body=body, anchor_at=text.anchor_at)
+        toc = []
+        for anchor, title in SECTIONS.items():
+            if f' id="{anchor}"' in html:
+                toc.append(Heading(1, anchor, title))
+                toc += _outline(text.headings, levels=1) if anchor == "sc-body" else ()
+        return SitePage(
+            entry.page,
+            entry.label,
+            self._root / entry.path,
+            html.encode(),
+            search.entry(entry.label, entry.description, entry.source.readable_body, text.terms),
+            toc,
+            parent="",
+            edit_url=self._hosting.edit_url(entry.path),
+            is_entry=True,
+        )
+
+    def _supporting(self, item: Supporting, text: Fragment, search: SearchShares) -> SitePage:
+        path = item.file.path
+        document = self._documents[path]
+        links = self._templates.links_from(document.page)
+        body = self._bodies.html(text, _place(path, item.skill, links))
+        return SitePage(
+            document.page,
+            f"{item.skill.name}: {item.file.name}",
+            self._root / path,
+            self._templates.html("file.html", links, file=item.file, skill=item.skill, body=body).encode(),
+            search.supporting(
+                text.headings[0].text[:200] if text.headings else "", document.text, text.terms
+            ),
+            _outline(text.headings, levels=2),
+            parent="",
+            edit_url=self._hosting.edit_url(path),
+        )
+
+
+def _place(path: str, owner: Skill | Agent, links: Links) -> Place:
+    file_list = f"{links.page(owner.page)}#sc-files" if isinstance(owner, Skill) and owner.files else None
+    return Place(path, posixpath.dirname(owner.path), owner.plugin_root, links, file_list)
+
+
+def _outline(headings: Sequence[Heading], levels: int) -> list[Heading]:
+    """The top level, without a lone title above it, and further ones only if it is sparse."""
+    if len(headings) > 1 and all(heading.level > headings[0].level for heading in headings[1:]):
+        headings = headings[1:]
+    shown = sorted({heading.level for heading in headings})[:levels]
+    chosen = [heading for heading in headings if heading.level in shown]
+    top = [heading for heading in chosen if heading.level == shown[0]]
+    return chosen if len(top) < _ENOUGH_TOC_ENTRIES else top
