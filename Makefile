@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 export NO_MKDOCS_2_WARNING := 1
 
-.PHONY: site serve test lint
+.PHONY: site serve test quick lint
 
 site: .venv/ready
 	$(BIN)/mkdocs build --strict
@@ -12,6 +12,9 @@ serve: .venv/ready
 
 test: .venv/ready
 	$(BIN)/pytest -n auto
+
+quick: .venv/ready
+	$(BIN)/pytest -n auto -m "not slow"
 
 lint: .venv/ready
 	$(BIN)/ruff check

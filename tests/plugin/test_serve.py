@@ -1,0 +1,98 @@
+"""`serve` follows the files, and what it reuses is never stale."""
+
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from urllib.error import URLError
+from urllib.request import urlopen
+
+import pytest
+
+from tests.support.repositories import agent, run, skill, write
+from tests.support.sites import all_bytes, handbook
+
+pytestmark = pytest.mark.slow
+
+
+@contextmanager
+def serving(root, *command):
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        address = f"127.0.0.1:{probe.getsockname()[1]}"
+    process = subprocess.Popen([sys.executable, "-m", *command, "-a", address], cwd=root)
+
+    def get(path, until=""):
+        """Waits until the page has the text."""
+        for _ in range(600):
+            try:
+                with urlopen(f"http://{address}/{path}", timeout=60) as response:
+                    text = response.read().decode()
+                if until(text) if callable(until) else until in text:
+                    return text
+            except (URLError, ConnectionError):
+                assert process.poll() is None
+            time.sleep(0.1)
+        raise AssertionError(f"{path} never showed {until}")
+
+    try:
+        yield get, f"http://{address}/"
+    finally:
+        process.send_signal(signal.SIGINT)
+        process.wait(30)
+
+
+def test_added_edited_and_deleted_skills(tmp_path):
+    with serving(tmp_path, "catalog_plugin", "serve") as (get, _):
+        get("", "No skills")
+        write(tmp_path, {".claude/skills/a/SKILL.md": skill(body="First text."), "other/b/SKILL.md": skill()})
+        get("dot-claude/skills/a/", "First text.")
+        get("other/b/")
+        write(tmp_path, {".claude/skills/a/SKILL.md": skill(body="Second text.")})
+        get("dot-claude/skills/a/", "Second text.")
+        shutil.rmtree(tmp_path / ".claude")
+        assert "other/b/" in get("", lambda text: "skills/a/" not in text)
+
+
+def test_a_rebuild_equals_a_fresh_build(tmp_path):
+    files = {
+        ".claude/skills/a/SKILL.md": skill(
+            "description: T\ncontext: fork\nagent: x", "See [it](notes.md#one)."
+        ),
+        ".claude/skills/a/notes.md": "# One",
+        ".claude/skills/b/SKILL.md": skill(),
+        ".claude/skills/c/SKILL.md": skill(body="Stays the same."),
+        ".claude/agents/x.md": agent("x", "model: haiku"),
+    }
+    page = "catalog/dot-claude/skills/a/"
+    with serving(handbook(tmp_path, files), "mkdocs", "serve") as (get, url):
+        get(page, "haiku")
+        handbook(tmp_path, {}, {"tokenizer": "legacy", "assumed_steps": 7700})
+        get(page, "7,700")
+        write(
+            tmp_path, {".claude/skills/a/notes.md": "# Two", ".claude/agents/x.md": agent("x", "model: opus")}
+        )
+        get(page, lambda text: "opus" in text and "notes/#one" not in text)
+        write(tmp_path, {".claude/skills/b/SKILL.md": skill(body="Edited.")})
+        get("catalog/dot-claude/skills/b/", "Edited.")
+        fresh = handbook(
+            tmp_path.with_name(tmp_path.name + "-fresh"),
+            {},
+            {"root": str(tmp_path), "tokenizer": "legacy", "assumed_steps": 7700},
+            site_url=url,
+        )
+        run("build", fresh)
+        built = {
+            name: data.decode()
+            for name, data in all_bytes(fresh / "site").items()
+            if name.endswith(("index.html", ".json"))
+        }
+        assert page + "index.html" in built
+        for name, text in built.items():
+            served = get(name)
+            if name.endswith(".html"):  # the server adds its reload script
+                served = served[: served.rindex("<script>")] + served[served.rindex("</body>") :]
+            assert served == text, name

@@ -1,0 +1,166 @@
+"""What a release offers, read through its real command.
+
+Run it with a release's Python to record that release: python -m tests.released.surface FOLDER
+"""
+
+import html
+import json
+import re
+import sys
+import tempfile
+from pathlib import Path
+
+from tests.support.repositories import agent, commit, run, skill, write
+from tests.support.sites import PNG, handbook
+from tests.support.transcripts import REPO, Transcript
+
+SAVED = "skills-measurements.json"
+COMMANDS = ("build", "serve", "list", "check", "diff", "init", "measure")
+AUDIT = "kit/skills/audit/SKILL.md"
+FILES = REPO | {
+    ".claude-plugin/marketplace.json": {
+        "name": "market",
+        "owner": {"name": "Team"},
+        "plugins": [
+            {"name": "kit", "source": "./kit", "version": "1.2", "description": "A kit"},
+            {"name": "far", "source": {"source": "github", "repo": "team/far"}},
+        ],
+    },
+    AUDIT: skill(
+        "description: Audits\ncontext: fork\nagent: kit:judge\nargument-hint: PATH\nallowed-tools: Read\nmetadata: {owner: Team, version: 2, tags: [code]}"
+    ),
+    "kit/skills/audit/references/a b.md": "Notes",
+    "kit/skills/audit/map.png": PNG,
+    "kit/agents/judge.md": agent("judge", "model: haiku\ntools: Read, Grep"),
+    "kit/commands/go.md": skill("description: Goes\nagent: Explore"),
+    "health/SKILL.md": skill(),
+    "tests/fixtures/SKILL.md": skill(),
+}
+OPTIONS = {
+    "root": ".", "include": [], "exclude": ["drafts/"], "title": "Ours", "url_prefix": "team/skills", "nav_position": 0,
+    "guides": True, "supporting_pages": True, "templates": "own", "ignore": ["not-portable"], "external_agents": ["a"],
+    "external_skills": ["b"], "fail_on": "error", "context_window": 200000, "tokenizer": "legacy", "exact": False,
+    "limits": {"always_on": 900, "on_invoke": 900, "on_demand": 900}, "assumed_steps": 1, "assumed_answer": 2,
+    "measurements": SAVED, "workers": 1,
+}  # fmt: skip
+# The values that docs/templates.md promises.
+VALUES = {
+    "entry": "kind name label names description path page scope plugins not_loaded_because hooks source.frontmatter "
+    "source.fields alias user_invocable model_invocable listing argument_hint arguments allowed_tools disallowed_tools "
+    "owner version tags execution.mode execution.agent execution.background execution.model cost.always_on "
+    "cost.always_on_if_loaded cost.body cost.on_invoke cost.on_demand fork.verdict fork.reason fork.sure "
+    "advice.outcome files[0].name files[0].path files[0].kind files[0].size files[0].tokens",
+    "catalog": "skills[0].name entries[0].name agents[0].name agents[1].model agents[1].always_on agents[1].prompt_tokens "
+    "plugins[0].remote plugins[1].name plugins[1].description plugins[1].version plugins[1].owner plugins[1].root "
+    "plugins[1].page plugins[1].install_id",
+    "options": " ".join(OPTIONS),
+    "links": "page(entry.page) page('budget') rule('broken-link') guide('which-agent') file('a.png')",
+}
+WORDED = [
+    "entry.fork.summary",
+    "entry.fork.evidence[0].text",
+    "entry.fork.evidence[0].line",
+    "entry.advice.headline",
+    "entry.advice.frontmatter",
+    "entry.advice.notes",
+]
+WORDED += [f"catalog.findings[0].{key}" for key in ("rule", "severity", "path", "line", "message", "fix")]
+
+
+def _override():
+    printed = [f"{name}.{path}" for name, paths in VALUES.items() for path in paths.split()]
+    shown = "".join(f"<samp>{text} = {{{{ {text} }}}}</samp>" for text in printed)
+    shown += "".join(f"<samp>{text} = {{{{ {text} is defined }}}}</samp>" for text in WORDED)
+    blocks = "".join(
+        f"{{% block {name} %}}<samp>{name}</samp>{{{{ super() }}}}{{% endblock %}}"
+        for name in ("invoke", "facts", "analysis", "body")
+    )
+    return f'{{% extends "default/skill.html" %}}{blocks}{{% block files %}}{{% if entry.name == "audit" %}}{shown}{{% endif %}}{{% endblock %}}'
+
+
+def _fields(value, path):
+    if isinstance(value, dict):
+        return {field for key, item in value.items() for field in _fields(item, f"{path}.{key}")} | {path}
+    if isinstance(value, list):
+        return {field for item in value for field in _fields(item, f"{path}[]")} | {path}
+    return {path} if value is None else {path, f"{path}: {type(value).__name__}"}
+
+
+def _transcripts(folder):
+    return (
+        Transcript()
+        .typed()
+        .step(400)
+        .say()
+        .typed_fork(900)
+        .prompt()
+        .delegate(lambda own: own.step(70).say(), agent_id="a2")
+        .say()
+        .save(folder)
+    )
+
+
+def surface(folder, measurements):
+    """Sorted lists. A later release may add to each."""
+    root = handbook(folder / "repo", FILES | {"own/skill.html": _override(), SAVED: measurements}, OPTIONS)
+    commit(write(root, {"drafts/gone/SKILL.md": skill()}))
+    write(
+        root,
+        {
+            "kit/skills/audit/added.md": "New",
+            ".claude/commands/new.md": skill("description: T\nallowed-tools: Bash\nbackground: true"),
+        },
+    )
+    run("build", root, "--strict", "--base", "main", "-d", folder / "site", cwd=folder)
+    pages = folder / "site/team/skills"
+    helps = {command: run(command, "--help", cwd=folder).stdout for command in COMMANDS}
+    printed = {
+        name: json.loads(run(*arguments, "--format", "json", cwd=root).stdout)
+        for name, arguments in {
+            "list": ["list"],
+            "check": ["check"],
+            "diff": ["diff", "main"],
+            "measure": ["measure", _transcripts(folder / "logs")],
+        }.items()
+    }
+    entries = printed["list"]["skills"] + printed["list"]["agents"]
+    return {
+        "flags": sorted(
+            {
+                f"{command} {flag}"
+                for command, text in helps.items()
+                for flag in re.findall(r"(?<![\w-])--?[a-z][a-z-]*|(?<=[\[|])[a-z]+(?=[|\]])", text)
+            }
+        ),
+        "fields": sorted(field for name, value in printed.items() for field in _fields(value, name)),
+        "addresses": sorted(
+            ["/catalog.json"] * (folder / "site/catalog.json").exists()
+            + [page.parent.relative_to(pages).as_posix() for page in pages.rglob("index.html")]
+        ),
+        "template values": sorted(
+            map(
+                html.unescape,
+                re.findall(
+                    "<samp>(.*?)</samp>",
+                    (pages / "kit/skills/audit/index.html").read_text("utf-8"),
+                    re.DOTALL,
+                ),
+            )
+        ),
+        "measured": sorted(
+            f"{entry['name']} {runs['mode']} {key} = {value}"
+            for entry in entries
+            for runs in entry["measured"]
+            for key, value in runs.items()
+        ),
+    }
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        target, saving = Path(sys.argv[1]), write(Path(scratch, "saving"), REPO)
+        run("measure", _transcripts(Path(scratch, "first")), "-o", SAVED, cwd=saving)
+        saved = (saving / SAVED).read_bytes()
+        write(
+            target, {SAVED: saved, "surface.json": json.dumps(surface(Path(scratch), saved), indent=1) + "\n"}
+        )

@@ -1,0 +1,127 @@
+"""The comment that `diff` writes, as a GitHub-flavoured parser reads it."""
+
+import json
+import re
+from html.parser import HTMLParser
+
+import pyromark
+import pytest
+
+from tests.support.repositories import commit, run, skill, write
+
+pytestmark = pytest.mark.slow
+
+AUDIT = ".claude/skills/audit/SKILL.md"
+COMMENT_LIMIT = 65_536
+AWKWARD = [
+    "@octocat #12 GH-3 https://x.example www.x.example a@x.example :tada:",
+    "a | b \\| c \\\\| d",
+    "` `` @octocat ``` <img src=x> [link](https://x.example) <!--",
+    "x\n::error::forged @octocat\n\n# Heading ##[error]forged\r::stop-commands::x",
+    "ends in a backslash @octocat \\",
+]
+
+
+class Comment(HTMLParser):
+    def __init__(self, markdown):
+        super().__init__()
+        self.tags, self.links, self.prose, self.rows = set(), [], "", []
+        self.in_code = self.in_cell = False
+        self.feed(pyromark.html(markdown, options=pyromark.Options.ENABLE_TABLES))
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.add(tag)
+        self.in_code = tag == "code"
+        if tag == "a":
+            self.links.append(dict(attributes)["href"])
+        elif tag == "tr":
+            self.rows.append([])
+        elif tag in ("td", "th"):
+            self.rows[-1].append("")
+            self.in_cell = True
+
+    def handle_endtag(self, tag):
+        self.in_code = False
+        self.in_cell &= tag not in ("td", "th")
+
+    def handle_data(self, data):
+        self.prose += " " if self.in_code else data
+        if self.in_cell:
+            self.rows[-1][-1] += data
+
+
+def test_no_changes(tmp_path):
+    commit(write(tmp_path, {AUDIT: skill()}))
+    assert "No skill, agent or finding changed since `main`" in run("diff", "main", tmp_path).stdout
+
+
+def test_the_most_important_comes_first_and_links_to_the_preview(tmp_path):
+    commit(
+        write(tmp_path, {AUDIT: skill(), ".claude/commands/gone.md": skill("description: Goes", "Bye.\n")})
+    )
+    (tmp_path / ".claude/commands/gone.md").unlink()
+    new = skill("description: New\nallowed-tools: Bash", "See [this](missing.md).\n")
+    write(tmp_path, {AUDIT: skill(body="Edited.\n"), ".claude/skills/new/SKILL.md": new})
+    markdown = run("diff", "main", tmp_path, "--preview-url", "https://x.example/a(1)").stdout
+    assert re.findall(r"^### (.+) \(", markdown, re.MULTILINE)[:5] == [
+        "New errors and warnings",
+        "Newly runs without asking",
+        "Removed",
+        "Added",
+        "Changed",
+    ]
+    pages = {link.removeprefix("https://x.example/a%281%29/") for link in Comment(markdown).links}
+    assert pages == {"", "changes/", "dot-claude/skills/new/", "dot-claude/skills/audit/"}
+    assert Comment(run("diff", "main", tmp_path).stdout).links == []
+    assert "https://" in run("diff", "main", tmp_path, "--preview-url", "x.example", expect=2).stderr
+
+
+def test_a_skills_text_stays_text(tmp_path):
+    commit(write(tmp_path, {f".claude/skills/s{number}/SKILL.md": skill() for number in range(len(AWKWARD))}))
+    for number, text in enumerate(AWKWARD):
+        quoted = json.dumps(text)
+        fields = f"description: {quoted}\ncontext: fork\nagent: {quoted}\nallowed-tools: [{quoted}]"
+        named = f".claude/commands/{text.replace('/', '')}.md"
+        write(tmp_path, {f".claude/skills/s{number}/SKILL.md": skill(fields), named: text})
+    markdown = run("diff", "main", tmp_path, "--preview-url", "https://preview.example/").stdout
+    comment = Comment(markdown)
+    assert comment.tags <= {
+        "h2",
+        "h3",
+        "p",
+        "ul",
+        "li",
+        "a",
+        "code",
+        "table",
+        "thead",
+        "tbody",
+        "tr",
+        "th",
+        "td",
+    }
+    assert all(link.startswith("https://preview.example/") for link in comment.links)
+    assert not re.search(r"[@#|`<]|GH-|example|:tada:", comment.prose)
+    descriptions = [row[3].replace("\u200b", "") for row in comment.rows if row[1] == "Description"]
+    assert descriptions == [" ".join(text.replace("##[", "## [").split()) for text in AWKWARD]
+    for output in (markdown, run("diff", "main", tmp_path, "--format", "json").stdout):
+        assert "##[" not in output
+        assert not re.search(r"^\s*::", output, re.MULTILINE)
+
+
+def test_a_long_value_shows_where_it_differs(tmp_path):
+    commit(write(tmp_path, {AUDIT: skill(f"description: {'word ' * 100}apples")}))
+    write(tmp_path, {AUDIT: skill(f"description: {'word ' * 100}pears")})
+    assert re.search(r"apples` \| `….*pears`", run("diff", "main", tmp_path).stdout)
+
+
+def test_a_huge_change_fits_a_comment_and_keeps_every_section(tmp_path):
+    commit(write(tmp_path, {AUDIT: skill()}))
+    text = skill(f"description: New\nallowed-tools: Bash({'語' * 300})", "See [this](missing.md).\n")
+    write(tmp_path, {f".claude/skills/{'語' * 50}{number}/SKILL.md": text for number in range(400)})
+    write(tmp_path, {AUDIT: skill(body="Edited.\n")})
+    markdown = run("diff", "main", tmp_path, "--preview-url", "https://x.example/").stdout
+    assert COMMENT_LIMIT / 2 < len(markdown.encode()) < COMMENT_LIMIT - 1000
+    added = markdown.partition("### Added (400)")[2].partition("###")[0]
+    assert f"{400 - added.count('project skill')} more not shown" in added
+    assert "`audit`" in markdown.partition("### Changed (1)")[2]

@@ -1,0 +1,204 @@
+"""The generated workflows: linted, held to their rules, and their shell steps run for real."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import yaml
+
+from tests.support.repositories import PROJECT, TASK, commit, git, run, skill, write
+
+pytestmark = pytest.mark.slow
+
+AUDIT = ".claude/skills/audit/SKILL.md"
+KINDS = pytest.mark.parametrize("options", [[], ["--hosted-previews"]], ids=["artifact", "hosted"])
+SAME_REPOSITORY = "github.event.pull_request.head.repo.full_name == github.repository"
+CONTEXT = {
+    "github.base_ref": "main",
+    "github.token": "unused",
+    "github.event.number": "7",
+    "github.repository_owner": "acme",
+    "github.event.repository.name": "kit",
+    "needs.review.outputs.site": "https://ci.example/artifacts/1",
+    f"{SAME_REPOSITORY} && github.actor != 'dependabot[bot]'": "true",
+}
+# Keeps a pull request's comments in a file, and answers the three calls that the workflow makes.
+FAKE_GH = """
+import json, pathlib, subprocess, sys
+arguments, store = sys.argv[1:], pathlib.Path(__file__).with_name("comments.json")
+comments = json.loads(store.read_text())
+path = next(argument for argument in arguments if argument.startswith("repos/acme/kit/issues/"))
+if "--jq" in arguments:
+    sys.exit(subprocess.run(["jq", arguments[-1], store]).returncode)
+body = pathlib.Path(arguments[-1].removeprefix("body=@")).read_text()
+if "POST" in arguments and path.endswith("/7/comments"):
+    comments.append({"id": len(comments), "user": {"login": "github-actions[bot]"}, "body": body})
+else:
+    comments[int(path.rpartition("/comments/")[2])]["body"] = body
+store.write_text(json.dumps(comments))
+"""
+
+
+def workflow(repo, name):
+    return yaml.safe_load((repo / f".github/workflows/skills-catalog-{name}.yml").read_text())
+
+
+def run_job(job, workspace, temp):
+    """Runs a job's shell steps as a runner does. Returns their results by name."""
+    # The install step is real, but into a folder of its own and with the dependencies that are here.
+    target = temp / "installed"
+    environment = os.environ | {
+        "PATH": os.pathsep.join(map(str, [target / "bin", Path(sys.executable).parent, os.environ["PATH"]])),
+        "PYTHONPATH": str(target),
+        "PIP_TARGET": str(target),
+        "PIP_NO_DEPS": "1",
+        "PIP_NO_INDEX": "1",
+        "RUNNER_TEMP": str(write(temp, {})),
+        "GITHUB_STEP_SUMMARY": str(temp / "summary.md"),
+        "GITHUB_REPOSITORY": "acme/kit",
+    }
+    results = {}
+    for step in (step for step in job["steps"] if "run" in step):
+        variables = {
+            name: re.sub(r"\$\{\{ (.*?) \}\}", lambda match: CONTEXT[match[1]], value)
+            for name, value in (job.get("env", {}) | step.get("env", {})).items()
+        }
+        results[step["name"]] = subprocess.run(
+            ["bash", "-e", "-c", step["run"]],
+            cwd=workspace,
+            env=environment | variables,
+            capture_output=True,
+            encoding="utf-8",
+            check=False,
+        )
+    return results
+
+
+def failures(results):
+    return {name: done.stdout + done.stderr for name, done in results.items() if done.returncode}
+
+
+@KINDS
+def test_actionlint_passes(tmp_path, options):
+    if missing := [tool for tool in ("actionlint", "shellcheck") if not shutil.which(tool)]:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"Put {' and '.join(missing)} on the PATH.")
+    plain = commit(write(tmp_path / "plain", {AUDIT: skill()}))
+    run("init", plain, *options)
+    odd = commit(write(tmp_path / "odd", {f"it's here/{AUDIT}": skill()}))
+    git(odd, "remote", "add", "origin", "git@github.com:acme/kit.git")
+    run(
+        "init", odd / "it's here", "--branch", "c++/1.0", "--install", "git+https://x.example/a#b&c", *options
+    )
+    files = [file for repo in (plain, odd, PROJECT) for file in repo.glob(".github/workflows/*")]
+    assert len(files) == 7
+    done = subprocess.run(["actionlint", *files], capture_output=True, text=True, check=False)
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+@KINDS
+def test_least_permissions_and_no_event_text_in_a_shell(tmp_path, options):
+    run("init", tmp_path, *options)
+    for name in ("preview", "publish"):
+        parsed = workflow(tmp_path, name)
+        assert parsed["permissions"] == {}
+        assert parsed["concurrency"]["group"]
+        assert "pull_request_target" not in str(parsed)
+        for job in parsed["jobs"].values():
+            scripts = "".join(step.get("run", "") for step in job["steps"])
+            assert "${{" not in scripts
+            if "pip install" in scripts:
+                assert job["permissions"] == {"contents": "read"}
+            elif name == "preview":
+                assert SAME_REPOSITORY in job["if"]
+
+
+def test_each_kind_is_one_consistent_set(tmp_path):
+    def actions(repo):
+        jobs = workflow(repo, "preview")["jobs"] | workflow(repo, "publish")["jobs"]
+        return {
+            (name, step["uses"].partition("@")[0].partition("/")[2]): step.get("with")
+            for name, job in jobs.items()
+            for step in job["steps"]
+            if "uses" in step
+        }
+
+    run("init", write(tmp_path / "plain", {}))
+    run("init", write(tmp_path / "hosted", {}), "--hosted-previews")
+    plain, hosted = actions(tmp_path / "plain"), actions(tmp_path / "hosted")
+    assert ("deploy", "deploy-pages") in plain.keys() - hosted.keys()
+    assert "gh-pages" not in str(plain)
+    main = hosted["deploy", "github-pages-deploy-action"]
+    assert main["force"] is False
+    for job, action in (("host", "deploy"), ("remove", "remove")):
+        preview = hosted[job, "pr-preview-action"]
+        assert (preview["action"], preview["qr-code"], preview["comment"]) == (action, False, False)
+        assert (preview["preview-branch"], preview["umbrella-dir"] + "/") == (
+            main["branch"],
+            main["clean-exclude"],
+        )
+    assert "closed" in workflow(tmp_path / "hosted", "preview")[True]["pull_request"]["types"]  # YAML's `on`
+
+
+def test_this_project_uses_the_workflows_that_init_writes(tmp_path):
+    run("init", tmp_path, "--install", ".", "--branch", "main")
+    for name in ("preview", "publish"):
+        path = f".github/workflows/skills-catalog-{name}.yml"
+        assert (PROJECT / path).read_text() == (tmp_path / path).read_text()
+
+
+@pytest.mark.parametrize(("folder", "options"), [("", []), ("team kit/", ["--hosted-previews"])])
+def test_the_shell_steps_review_a_pull_request_and_build_main(tmp_path, folder, options):
+    broken = "---\ndescription: Never closed\n"
+    origin = write(tmp_path / "origin", {folder + AUDIT: skill(), f"{folder}.claude/commands/old.md": broken})
+    run("init", commit(origin) / folder, "--vendor", *options)
+    commit(origin)
+    git(origin, "switch", "-qc", "topic")
+    commit(write(origin, {folder + AUDIT: skill("description: Audits\nallowed-tools: Bash", TASK)}))
+    git(tmp_path, "clone", "-q", "--branch", "main", "origin", "runner")
+    runner = tmp_path / "runner"
+
+    assert failures(run_job(workflow(runner, "publish")["jobs"]["build"], runner, tmp_path / "main")) == {}
+    assert "audit" in (tmp_path / "main/site/index.html").read_text()
+    assert (tmp_path / "main/installed/bin/skills-catalog").is_file()
+
+    git(runner, "switch", "-q", "--detach")
+    git(runner, "merge", "-q", "--no-ff", "--no-edit", "origin/topic")  # what a pull request's run checks out
+    review = workflow(runner, "preview")["jobs"]["review"]
+    assert failures(run_job(review, runner, tmp_path / "good")) == {}
+    summary = (tmp_path / "good/summary.md").read_text()
+    assert "| tool | `Bash` |" in summary
+    pages = re.findall(r"\(https://acme\.github\.io/kit/pr-preview/pr-7/(.*?)\)", summary)
+    assert bool(pages) == bool(options)
+    for page in {"changes/", *pages}:
+        assert (tmp_path / "good/site" / page / "index.html").is_file()
+    assert 'href="dot-claude/skills/audit/index.html"' in (tmp_path / "good/site/index.html").read_text()
+    assert git(runner, "status", "--porcelain") == ""
+
+    commit(write(runner, {f"{folder}.claude/commands/new.md": broken}))
+    failed = failures(run_job(review, runner, tmp_path / "bad"))
+    assert list(failed) == ["Check for new findings"]
+    annotated = re.findall(r"^::error file=(.*?),", failed["Check for new findings"], re.MULTILINE)
+    assert annotated == [f"{folder}.claude/commands/new.md"]
+
+
+@pytest.mark.skipif(not shutil.which("jq"), reason="The stand-in for gh needs jq.")
+def test_the_comment_is_written_once_and_then_updated(tmp_path):
+    run("init", write(tmp_path / "repo", {}))
+    job = workflow(tmp_path / "repo", "preview")["jobs"]["comment"]
+    others = [
+        {"id": 0, "user": {"login": "someone"}, "body": "<!-- skills-catalog --> quoted"},
+        {"id": 1, "user": {"login": "github-actions[bot]"}, "body": "Coverage: 90%"},
+    ]
+    tools = write(tmp_path / "installed/bin", {"gh": f"#!{sys.executable}{FAKE_GH}", "comments.json": others})
+    (tools / "gh").chmod(0o755)
+    for report in ("First $(false)\n", "Second `false`\n"):
+        assert failures(run_job(job, write(tmp_path / "work", {"changes.md": report}), tmp_path)) == {}
+        *untouched, ours = json.loads((tools / "comments.json").read_text())
+        assert untouched == others
+        assert report in ours["body"]
+        assert "(https://ci.example/artifacts/1)" in ours["body"]

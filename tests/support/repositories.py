@@ -1,0 +1,66 @@
+"""Small repositories, and the real command to run on them."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+PROJECT = Path(__file__).parents[2]
+TASK = "Search every file under $ARGUMENTS for dead code, and report each finding with its file and line.\n"
+
+
+def skill(frontmatter="description: Finds dead code", body=TASK):
+    return f"---\n{frontmatter}\n---\n\n{body}"
+
+
+def agent(name, extra="", body="You review code.\n"):
+    return f"---\nname: {name}\ndescription: Reviews code\n{extra}\n---\n{body}"
+
+
+def write(root, files):
+    """Values are text, bytes, JSON data, or a Path for a symbolic link."""
+    root.mkdir(parents=True, exist_ok=True)
+    for name, content in files.items():
+        path = root / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        if isinstance(content, Path):
+            path.symlink_to(content)
+        elif isinstance(content, bytes):
+            path.write_bytes(content)
+        else:
+            path.write_bytes((content if isinstance(content, str) else json.dumps(content)).encode())
+    return root
+
+
+def run(*arguments, module="catalog_plugin", cwd=None, env=None, expect=0):
+    done = subprocess.run(
+        [sys.executable, "-m", module, *map(str, arguments)],
+        capture_output=True,
+        encoding="utf-8",
+        cwd=cwd,
+        env={**os.environ, "NO_MKDOCS_2_WARNING": "1", **(env or {})},
+        timeout=300,
+        check=False,
+    )
+    assert "Traceback" not in done.stderr, done.stderr
+    assert done.returncode == expect, done.stdout + done.stderr
+    return done
+
+
+def listed(root, *arguments):
+    return json.loads(run("list", root, "--format", "json", *arguments).stdout)
+
+
+def git(root, *arguments):
+    identity = ["-c", "user.name=Test", "-c", "user.email=test@example.invalid"]
+    command = ["git", "-C", str(root), *identity, *map(str, arguments)]
+    return subprocess.run(command, check=True, capture_output=True, encoding="utf-8").stdout
+
+
+def commit(root, message="Add files"):
+    if not (root / ".git").exists():
+        git(root, "init", "-q", "-b", "main")
+    git(root, "add", "-A")
+    git(root, "commit", "-q", "-m", message)
+    return root

@@ -1,0 +1,140 @@
+"""`measure` on transcripts that are damaged, oddly saved or very large."""
+
+import copy
+import json
+import random
+
+import pytest
+
+from tests.support.repositories import run, write
+from tests.support.transcripts import REPO, Transcript, brief, characters, measured, notification
+
+pytestmark = pytest.mark.slow
+
+
+@pytest.fixture
+def repo(tmp_path):
+    return write(tmp_path / "repo", REPO)
+
+
+def test_there_is_no_default_location():
+    assert "Missing argument" in run("measure", expect=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [("absent", "does not exist"), ("folder", "holds no transcripts"), ("folder/notes.txt", "notes.txt:1:")],
+)
+def test_paths_without_a_transcript(repo, tmp_path, name, cause):
+    write(tmp_path, {"folder/notes.txt": "Not a transcript.\n"})
+    assert cause in run("measure", tmp_path / name, "--repo", repo, expect=2).stderr
+
+
+def test_damaged_lines_are_counted_and_spoil_only_their_own_run(repo, tmp_path):
+    t = Transcript().typed().say("Looking.", stop=None).step(10).say().typed().step(20).say()
+    lines = t.text().splitlines()
+    lines[2] = lines[2][:-20]
+    write(tmp_path, {"cut.jsonl": "\n".join([*lines, "[]", "", '{"type": "us'])})
+    done = run("measure", tmp_path / "cut.jsonl", "--repo", repo, "--format", "json")
+    assert "cut.jsonl:3: cut off or not JSON; passed over 3 damaged lines" in done.stderr
+    document = json.loads(done.stdout)
+    assert [line["line"] for line in document["damaged_lines"][0]["first"]] == [3, 12, 14]
+    assert [outcome for _, _, outcome in brief(document["runs"])] == [
+        "line 3 of cut.jsonl is damaged",
+        (20, None),
+    ]
+
+
+def test_links_that_are_broken_or_go_round(repo, tmp_path):
+    logs = Transcript().typed().step(10).say().save(tmp_path / "logs").parent
+    write(logs, {"gone.jsonl": tmp_path / "absent", "again": logs})
+    done = run("measure", logs, "--repo", repo, "--format", "json")
+    assert len(json.loads(done.stdout)["runs"]) == 1
+    assert "gone.jsonl:1: not a regular file" in done.stderr
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_byte_order_marks_and_crlf(repo, tmp_path, encoding):
+    text = Transcript().typed().call().result("é\u2028🐑").say().text()
+    write(tmp_path, {"a.jsonl": text.replace("\n", "\r\n").encode(encoding)})
+    assert brief(measured(repo, tmp_path / "a.jsonl")) == [("herd", "inline", (3, None))]
+
+
+def test_very_long_lines_are_counted_to_the_character(repo, tmp_path):
+    unit = 'a "quoted" \\ sheep\n\x01é🐑 '
+    t = Transcript()
+    for repeats in (1000, 300_000):
+        t.typed().call("Write", {"content": "w" * 10 * repeats}).result(unit * repeats).say()
+    short, long = measured(repo, t.save(tmp_path))
+    assert characters(long, "main") == len(unit) * 300_000
+    assert characters(long, "main", "tool_calls") == len('Write{"content":""}') + 3_000_000
+    tokens = [found["main"]["tool_results"]["tokens"] for found in (short, long)]
+    assert tokens[1] == pytest.approx(300 * tokens[0], rel=0.02)
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ('{"a": [' + "1," * 3_000_000 + "1]}", "too large"),
+        ('{"a": "' + "x" * 3_000_000, "cut off"),
+        ('{"a": "\\uZZZZ' + "x" * 3_000_000 + '"}', "cut off"),
+        ("[" * 100_000, "cut off"),
+    ],
+    ids=["wide", "unclosed", "bad-escape", "deep"],
+)
+def test_reading_goes_on_after_a_monstrous_line(repo, tmp_path, line, cause):
+    write(tmp_path, {"a.jsonl": line + "\n" + Transcript().typed().step(10).say().text()})
+    done = run("measure", tmp_path / "a.jsonl", "--repo", repo, "--format", "json")
+    assert f"a.jsonl:1: {cause}" in done.stderr and "1 damaged line " in done.stderr
+    assert [(found["line"], found["complete"]) for found in json.loads(done.stdout)["runs"]] == [(2, True)]
+
+
+def test_an_agent_that_claims_to_have_launched_itself(repo, tmp_path):
+    t = Transcript().prompt().delegate(lambda sub: sub.call("Agent").result("x", {"agentId": "a1"}).say())
+    assert [found["complete"] for found in measured(repo, t.say().save(tmp_path))] == [True, False]
+
+
+ODD_VALUES = [
+    None,
+    True,
+    0,
+    -1.5,
+    10**30,
+    "",
+    "/",
+    "\0",
+    "0001-01-01T00:00+23:00",
+    [],
+    [[]],
+    [{}],
+    {},
+    {"type": []},
+]
+
+
+def _places(value):
+    for key in value if isinstance(value, dict) else range(len(value)):
+        yield value, key
+        if isinstance(value[key], dict | list):
+            yield from _places(value[key])
+
+
+def test_any_field_may_hold_any_type(repo, tmp_path):
+    chance = random.Random(9)
+    for number in range(400):
+        ids = (f"a{number}x{index}" for index in range(4))
+        t = Transcript().typed().step(5).invoked("shear").say().typed_fork(5, agent_id=next(ids))
+        t.prompt().invoked_fork(5, agent_id=(late := next(ids)), background=True)
+        t.delegate(lambda sub: sub.invoked().step(5).say(), agent_id=next(ids)).say().user(notification(late))
+        everything = [*t.records, *(r for child, meta in t.agents.values() for r in (*child.records, meta))]
+        places = [place for record in everything for place in _places(record)]
+        for holder, key in chance.sample(places, chance.choice([1, 5, 40])):
+            holder[key] = copy.deepcopy(chance.choice(ODD_VALUES))
+        t.save(tmp_path / "logs", f"s{number}")
+    intact = Transcript("2026-04-01").typed().step(777).say().save(tmp_path / "logs", "whole")
+    for form in ("table", "json"):  # the second time also loads what the first saved
+        done = run("measure", intact.parent, "--repo", repo, "--format", form, "-o", tmp_path / "saved.json")
+    runs = json.loads(done.stdout)["runs"]
+    assert brief(found for found in runs if found["file"] == str(intact)) == [("herd", "inline", (777, None))]
+    assert all(found["fork"] for found in runs if found["complete"] and found["mode"] != "inline")
+    assert ": 0 new" in done.stderr
