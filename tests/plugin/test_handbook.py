@@ -171,4 +171,4 @@ def test_a_preview_marks_what_changed(tmp_path):
     assert "sc-changed" not in read(site, "dot-claude/skills/style").source
     assert "-name: checker +name: renamed" in read(site, "changes").text
     assert dead_links(site) == []
-    assert "absent" in run("build", root, "-d", site, "--base", "absent", expect=1).stderr
+    assert "absent" in run("build", root, "-d", site, "--base", "absent", expect=2).stderr
