@@ -10,36 +10,28 @@ import argparse
 import csv
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from functools import cache
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
-from fork_priors import PRIORS
+from fork_questions import QUESTIONS
 from scipy.optimize import minimize
 
-from catalog_plugin.client.claude_code import SKILL_FILE
+from catalog_plugin.config.choice import choose
 from catalog_plugin.fork import weights as shipped
 from catalog_plugin.fork.observation import Observation
 from catalog_plugin.fork.reading import Reading
 from catalog_plugin.fork.scoring import BIAS, Question, Weights
-from catalog_plugin.fork.verdict import conclude
+from catalog_plugin.fork.verdict import conclude, with_needs
 from catalog_plugin.markdown.outline import outline
-from catalog_plugin.model import VERDICTS, ForkVerdict, SupportFile
-from catalog_plugin.scan.frontmatter import read_source
+from catalog_plugin.model import VERDICTS, ForkVerdict, Needs, Skill
+from catalog_plugin.pipeline import load_catalog
 
 LABELS = Path(__file__).with_name("fork-labels.tsv")
-PULL_TO_PRIOR = 3.0
+PULL = 0.6
+"""Of each weight towards 1 or -1."""
 UNSURE_LABEL_WEIGHT = 0.4
-TASKS = ("recommended", "possible")
-# For each question: the labels that answer yes, and those that answer no. A skill has one label but may
-# have several obstacles, so another obstacle is rarely a no.
-ANSWERS: Mapping[Question, tuple[tuple[str, ...], tuple[str, ...]]] = {
-    "reference": (("reference", "continuity"), TASKS),
-    "interactive": (("interactive",), (*TASKS, "reference")),
-    "history": (("history",), (*TASKS, "reference")),
-    "continuity": (("continuity",), (*TASKS, "reference")),
-    "payoff": (("recommended",), ("possible",)),
-}
 
 
 class Example(NamedTuple):
@@ -50,6 +42,7 @@ class Example(NamedTuple):
     """The reason where the verdict is unsuitable, else the verdict."""
     sure: bool
     observation: Observation
+    needs: Needs
 
 
 Judged = Sequence[tuple[Example, ForkVerdict]]
@@ -59,61 +52,59 @@ def read_examples(labels: Path, corpus: Path) -> list[Example]:
     examples = []
     with labels.open(encoding="utf-8", newline="") as file:
         for row in csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE):
-            path = corpus / row["repo"] / row["path"]
-            source = read_source(row["path"], path.read_bytes())
+            skill = _skills(corpus / row["repo"])[row["path"]]
+            source = skill.source
             observation = Observation(
-                Reading(source, outline(source.readable_body, source.body_line), _files(path))
+                Reading(source, outline(source.readable_body, source.body_line), skill.files)
             )
             label = row["reason"] if row["verdict"] == "unsuitable" else row["verdict"]
             sure = row.get("sure") != "no"
-            examples.append(Example(row["repo"], row["path"], row["verdict"], label, sure, observation))
+            examples.append(
+                Example(row["repo"], row["path"], row["verdict"], label, sure, observation, skill.needs)
+            )
     return examples
 
 
-def _files(skill: Path) -> list[SupportFile]:
-    files = []
-    for path in sorted(skill.parent.rglob("*")) if skill.name == SKILL_FILE else []:
-        if path.is_file() and path.name != SKILL_FILE:
-            kind: Literal["markdown", "text"] = "markdown" if path.suffix == ".md" else "text"
-            name = path.relative_to(skill.parent).as_posix()
-            files.append(SupportFile(path.as_posix(), name, kind, path.stat().st_size))
-    return files
+@cache
+def _skills(repository: Path) -> Mapping[str, Skill]:
+    return {skill.path: skill for skill in load_catalog(choose(repository, isolated=True).project).skills}
 
 
 def fit(examples: Sequence[Example]) -> Weights:
     # A repository's say grows with the square root of its size, so that no house style dominates.
     sizes = Counter(example.repo for example in examples)
     say = np.array([(1 if e.sure else UNSURE_LABEL_WEIGHT) / max(sizes[e.repo], 20) ** 0.5 for e in examples])
-    return {question: _fit_question(question, examples, say / say.mean()) for question in PRIORS}
+    return {question: _fit_question(question, examples, say / say.mean()) for question in QUESTIONS}
 
 
 def _fit_question(question: Question, examples: Sequence[Example], say: Any) -> dict[str, float]:
-    yes, no = ANSWERS[question]
-    names = list(PRIORS[question])
-    prior = np.array(list(PRIORS[question].values()))
+    yes, no, in_favour, against = QUESTIONS[question]
+    names = [BIAS, *in_favour, *against]
+    prior = np.array([0.0, *[1.0] * len(in_favour), *[-1.0] * len(against)])
     seen = np.array([[1.0 if n == BIAS else e.observation[n].strength for n in names] for e in examples])
     answers = np.array([float(example.label in yes) for example in examples])
     say = say * np.array([example.label in yes + no for example in examples])
 
     def loss(weights: Any) -> tuple[float, Any]:
         scores = seen @ weights
-        away = weights - prior
-        value = say @ (np.logaddexp(0, scores) - answers * scores) + PULL_TO_PRIOR * away @ away
-        return value, seen.T @ (say * (1 / (1 + np.exp(-scores)) - answers)) + 2 * PULL_TO_PRIOR * away
+        away = (weights - prior) * np.abs(prior)  # the bias is free
+        value = say @ (np.logaddexp(0, scores) - answers * scores) + PULL * away @ away
+        return value, seen.T @ (say * (1 / (1 + np.exp(-scores)) - answers)) + 2 * PULL * away
 
-    signs = [
-        (None, None) if name == BIAS else (0, None) if value > 0 else (None, 0)
-        for name, value in PRIORS[question].items()
-    ]
+    signs = [(None, None), *[(0, None)] * len(in_favour), *[(None, 0)] * len(against)]
     fitted = minimize(loss, prior, jac=True, bounds=signs, method="L-BFGS-B").x
     return {name: round(float(weight), 2) + 0.0 for name, weight in zip(names, fitted, strict=True)}
+
+
+def judge(example: Example, weights: Weights) -> ForkVerdict:
+    return with_needs(conclude(example.observation, weights), example.needs)
 
 
 def judge_held_out(training: Sequence[Example], examples: Sequence[Example]) -> Judged:
     """Judges each example with weights fitted without its repository."""
     repos = {example.repo for example in examples}
     weights = {repo: fit([example for example in training if example.repo != repo]) for repo in repos}
-    return [(example, conclude(example.observation, weights[example.repo])) for example in examples]
+    return [(example, judge(example, weights[example.repo])) for example in examples]
 
 
 def figures(judged: Judged) -> str:
@@ -136,7 +127,7 @@ def figures(judged: Judged) -> str:
 
 def write_weights(weights: Weights) -> None:
     lines = [
-        '"""Written by calibration/fit_fork.py. Change the priors or the labels there, not this file."""\n',
+        '"""Written by calibration/fit_fork.py. Change its inputs, not this file."""\n',
         "from catalog_plugin.fork.scoring import Weights\n",
         "WEIGHTS: Weights = {",
     ]
@@ -155,14 +146,14 @@ def main() -> None:
     training = read_examples(arguments.labels, arguments.corpus)
     weights = fit(training)
     held_out = judge_held_out(training, training)
-    print("training, fitted:", figures([(e, conclude(e.observation, weights)) for e in training]))
+    print("training, fitted:", figures([(e, judge(e, weights)) for e in training]))
     print("training, repository held out:", figures(held_out))
     print("the same, sure labels only:", figures([pair for pair in held_out if pair[0].sure]))
     if arguments.test:
         test = read_examples(arguments.test, arguments.corpus)
         print(
             "test, weights from every repository:",
-            figures([(e, conclude(e.observation, weights)) for e in test]),
+            figures([(e, judge(e, weights)) for e in test]),
         )
         print("test, repository held out:", figures(judge_held_out(training, test)))
     if arguments.write:

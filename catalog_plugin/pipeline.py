@@ -7,9 +7,10 @@ Project -> Scan -> Analysis -> Catalog -> Site
 from typing import TYPE_CHECKING
 
 from catalog_plugin.analysis.catalog import analyse
+from catalog_plugin.analysis.savings import find_savings
 from catalog_plugin.config.project import Project
 from catalog_plugin.model import Agent, Catalog, Skill
-from catalog_plugin.rules import find_all
+from catalog_plugin.rules import find_all, with_vetted_advice
 from catalog_plugin.rules.registry import check_rule_names
 from catalog_plugin.scan.repository import Scan, scan
 from catalog_plugin.support.workers import Workers
@@ -45,7 +46,7 @@ def changes_since(project: Project, catalog: Catalog, base: str) -> "Changes":
 
 def _catalog(project: Project, scanned: Scan, workers: Workers) -> Catalog:
     check_rule_names(project.options.ignore)
-    analysis = analyse(scanned, project.options, workers)
+    analysis = with_vetted_advice(scanned, analyse(scanned, project.options, workers), project.options)
     return Catalog(
         skills=tuple(entry for entry, _ in analysis.entries if isinstance(entry, Skill)),
         agents=tuple(entry for entry, _ in analysis.entries if isinstance(entry, Agent)),
@@ -53,5 +54,6 @@ def _catalog(project: Project, scanned: Scan, workers: Workers) -> Catalog:
         findings=find_all(scanned, analysis, project.options),
         skipped=scanned.skipped,
         settings=scanned.settings,
+        savings=find_savings(analysis, scanned.settings, project.options),
         notes=scanned.notes,
     )

@@ -1,9 +1,27 @@
 """Decides what to do about a fork verdict."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
-from catalog_plugin.client import claude_code, fields
-from catalog_plugin.model import VERDICTS, Caveat, Execution, ForkVerdict, Plan, Source
+from catalog_plugin.analysis.execution import lacking_tools, model_of, resolve
+from catalog_plugin.analysis.name_lookup import NameLookup
+from catalog_plugin.client import claude_code
+from catalog_plugin.model import (
+    VERDICTS,
+    Action,
+    Caveat,
+    Edit,
+    Execution,
+    ForkVerdict,
+    Frontmatter,
+    Needs,
+    Plan,
+    Source,
+)
+from catalog_plugin.scan.naming import Named
+
+_FORK_KEYS = ("context", "agent", "background")
+_QUESTION_HINT = "[question]"
 
 
 def with_override(verdict: ForkVerdict, source: Source) -> ForkVerdict:
@@ -22,53 +40,113 @@ def with_override(verdict: ForkVerdict, source: Source) -> ForkVerdict:
     return verdict
 
 
-def plan_for(name: str, source: Source, verdict: ForkVerdict, execution: Execution) -> Plan:
-    plan = _against(verdict) if verdict.verdict == "unsuitable" else _in_favour(source, verdict, execution)
-    warning: tuple[Caveat, ...] = ("beyond-rewind",) if edits_in_background(verdict, execution) else ()
-    return replace(plan, name=name, forks_now=execution.mode == "fork", caveats=(*warning, *plan.caveats))
+def plan_for(file: Named, verdict: ForkVerdict, needs: Needs, runs: Execution, lookup: NameLookup) -> Plan:
+    read = file.source.effect
+    if verdict.verdict == "unsuitable" and not read.forks:
+        return _stay_inline(file, verdict, lookup)
+    if verdict.verdict == "unsuitable" and verdict.clear:
+        obstacle = _stay_inline(file, verdict, lookup).caveats
+        caveats: tuple[Caveat, ...] = (*obstacle, "model-goes-inline") if model_of(read) else obstacle
+        return Plan("stop-forking", _edit(read, dict.fromkeys(_FORK_KEYS)), caveats=caveats)
+    if read.forks:
+        return _mended(file, verdict, needs, runs, lookup)
+    if verdict.verdict == "possible":
+        return Plan("may-fork" if verdict.sure else "check-first")
+    return _new_fork(file, needs, lookup)
 
 
-def _against(verdict: ForkVerdict) -> Plan:
-    if verdict.reason == "reference":
-        return Plan("make-subagent" if verdict.is_role else "preload")
-    return Plan("stay-inline", caveats=(verdict.reason or "ruled-out",))
+def _stay_inline(file: Named, verdict: ForkVerdict, lookup: NameLookup) -> Plan:
+    if verdict.reason != "reference":
+        return Plan("stay-inline", caveats=(verdict.reason or "ruled-out",))
+    if verdict.is_role and verdict.sure:
+        return Plan("make-subagent")
+    can_be_preloaded = file.source.effect.model_invocable and file.source.path not in lookup.preloaded
+    return Plan("stay-inline", caveats=("may-preload",) if can_be_preloaded else ())
 
 
-def _in_favour(source: Source, verdict: ForkVerdict, execution: Execution) -> Plan:
-    tools = set(map(fields.tool_name, source.intent.allowed_tools))
-    edits = verdict.edits_files or bool(tools & claude_code.EDIT_TOOLS)
-    caveats: list[Caveat] = ["pass-arguments"]
-    if edits and not execution.background:
-        caveats.append("wait-for-edits")
-    if claude_code.ASK_TOOL in tools:
-        caveats.append("no-questions")
-    plan = Plan(
-        "fork",
-        _agent_for(source, verdict, execution, tools, edits=edits),
-        waits=edits or bool(tools & claude_code.FOREGROUND_TOOLS) or execution.background is False,
-        arguments=source.intent.argument_hint or " ".join(source.intent.arguments),
-        caveats=tuple(caveats),
+def _new_fork(file: Named, needs: Needs, lookup: NameLookup) -> Plan:
+    read = file.source.effect
+    # The agent that the file already names comes first, if it would do.
+    choices = [read.agent] if read.agent else []
+    choices += (
+        [claude_code.EXPLORE_AGENT]
+        if needs.only_reads and not lookup.agent(claude_code.EXPLORE_AGENT, file)
+        else []
     )
-    if execution.mode == "inline" and verdict.verdict == "possible":
-        return replace(plan, action="may-fork" if verdict.sure else "check-first")
-    is_so = (plan.agent or claude_code.DEFAULT_AGENT, not plan.waits) == (
-        execution.agent,
-        execution.background,
+    agent = next((name for name in choices if _would_do(name, file, needs, lookup)), None)
+    caveats: list[Caveat] = ["only-reads"] if agent in claude_code.READ_ONLY_AGENTS else []
+    wanted: dict[str, str | bool | None] = {"context": "fork", "agent": agent}
+    if reason := _reason_to_wait(needs, edits=bool(needs.writes)):
+        wanted["background"] = False
+        caveats += [reason] if read.background else []
+    if needs.request:
+        wanted["argument-hint"] = _QUESTION_HINT
+        caveats.append("pass-request")
+    wanted |= {key: None for key in read.keys if key != "context" and key.lower() in ("context", "fork")}
+    return Plan("fork", _edit(read, wanted), agent, tuple(caveats))
+
+
+def _would_do(name: str, file: Named, needs: Needs, lookup: NameLookup) -> bool:
+    read = replace(file.source.effect, context="fork", agent=name, background=False)
+    runs = resolve(replace(file, source=replace(file.source, effect=read)), lookup)
+    if runs.agent != name or lacking_tools(needs, runs.tools, read.disallowed_tools):
+        return False
+    can_write = any(map(runs.tools.has, claude_code.EDIT_TOOLS))
+    return bool(needs.only_reads) or (
+        can_write and (not needs.agents or runs.tools.has(claude_code.AGENT_TOOL))
     )
-    return replace(plan, action="keep-fork") if is_so else plan
 
 
-def _agent_for(
-    source: Source, verdict: ForkVerdict, execution: Execution, tools: set[str], *, edits: bool
-) -> str | None:
-    if execution.mode == "fork":
-        is_blocked = edits and execution.agent in claude_code.READ_ONLY_AGENTS and not execution.agent_path
-        return None if is_blocked or execution.agent == claude_code.DEFAULT_AGENT else execution.agent
-    delegates = claude_code.AGENT_TOOL in tools or "subagent" in source.readable_body.lower()
-    return (
-        claude_code.EXPLORE_AGENT
-        if verdict.verdict == "recommended" and not edits and not delegates
-        else None
+def _mended(file: Named, verdict: ForkVerdict, needs: Needs, runs: Execution, lookup: NameLookup) -> Plan:
+    """Its author chose this fork, so only what is surely wrong with it changes."""
+    read = file.source.effect
+    wanted: dict[str, str | bool | None] = {}
+    caveats: list[Caveat] = []
+    agent = read.agent or None
+    if agent and agent != runs.agent:
+        if meant := lookup.meant_agent(agent, file):
+            wanted["agent"] = agent = meant
+        elif runs.agent is None:
+            wanted["agent"] = agent = None
+    awaited = replace(read, agent=agent or "", background=False)
+    runs = resolve(replace(file, source=replace(file.source, effect=awaited)), lookup)
+    lacking = [
+        tool
+        for tool in lacking_tools(needs, runs.tools, read.disallowed_tools)
+        if tool not in claude_code.SUBAGENTS_LACK
+    ]
+    if lacking and agent:
+        wanted["agent"] = agent = None
+        caveats.append("own-agent-lacks-tool" if runs.agent_path else "agent-lacks-tool")
+    can_write = not agent or any(map(runs.tools.has, claude_code.EDIT_TOOLS))
+    if read.background and (reason := _reason_to_wait(needs, edits=verdict.edits_files and can_write)):
+        wanted["background"] = False
+        caveats.append(reason)
+    if needs.request:
+        wanted["argument-hint"] = _QUESTION_HINT
+        caveats.append("pass-request")
+    edit = _edit(read, wanted)
+    has_doubt = verdict.verdict == "unsuitable" or (
+        not verdict.overruled and (needs.asks or needs.conversation or needs.lasting)
+    )
+    action: Action = "mend-fork" if edit else "check-fork" if has_doubt else "keep-fork"
+    return Plan(
+        action, edit, None if agent == claude_code.DEFAULT_AGENT else agent, tuple(caveats), tuple(lacking)
+    )
+
+
+def _reason_to_wait(needs: Needs, *, edits: bool) -> Caveat | None:
+    if any(sign.sure and tool in claude_code.FOREGROUND_TOOLS for tool, sign in needs.tools.items()):
+        return "wait-for-tool"
+    return "wait-for-edits" if edits else None
+
+
+def _edit(read: Frontmatter, wanted: Mapping[str, str | bool | None]) -> Edit:
+    """Only what differs from the file. None stands for a key that should not be there."""
+    present = {"context": read.context, "agent": read.agent, "background": read.background}
+    return Edit(
+        {key: value for key, value in wanted.items() if value is not None and present.get(key) != value},
+        tuple(key for key, value in wanted.items() if value is None and key in read.keys),
     )
 
 

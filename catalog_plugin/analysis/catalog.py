@@ -9,6 +9,8 @@ from catalog_plugin.analysis.costs import FileCosts
 from catalog_plugin.analysis.entries import Assembler
 from catalog_plugin.analysis.inspection import Inspection, inspect
 from catalog_plugin.analysis.name_lookup import NameLookup
+from catalog_plugin.analysis.needs import Following
+from catalog_plugin.client.editing import edited
 from catalog_plugin.config.options import Options
 from catalog_plugin.measurements.store import Measurements, load_measurements
 from catalog_plugin.model import Agent, Plugin, Problem, Skill
@@ -24,6 +26,8 @@ from catalog_plugin.tokens import TokenCounter
 class Analysis:
     entries: tuple[tuple[Skill | Agent, Named], ...]
     """Each with the file that it was made from, by name."""
+    advised: Mapping[str, tuple[Skill, Named]]
+    """By path, each skill as it would be after the edit that its advice makes."""
     plugins: tuple[Plugin, ...]
     inspections: Mapping[str, Inspection]
     lookup: NameLookup
@@ -33,12 +37,17 @@ class Analysis:
 
 def analyse(scan: Scan, options: Options, workers: Workers) -> Analysis:
     count = TokenCounter(options.tokenizer, options.exact)
-    jobs = [(file.source, scan.support.get(file.source.path, ()), count) for file in scan.files]
+    jobs = [
+        (file.source, file.kind == "agent", scan.support.get(file.source.path, ()), count)
+        for file in scan.files
+    ]
     results = Progress("Analysing", len(jobs)).over(workers.each(inspect, jobs))
     inspections = {file.source.path: result for file, result in zip(scan.files, results, strict=True)}
     lookup, costs = NameLookup(scan.files, scan.settings, options), FileCosts(scan, count, workers)
     measurements, unusable = _measurements(scan, options.measurements)
-    assembler = Assembler(scan, lookup, inspections, costs, count, measurements)
+    assembler = Assembler(
+        scan, lookup, inspections, costs, count, measurements, Following(scan, lookup, inspections, workers)
+    )
     pages = addresses.Addresses()
     entries = []
     for file in sorted(scan.files, key=lambda file: file.kind != "skill"):
@@ -47,8 +56,18 @@ def analyse(scan: Scan, options: Options, workers: Workers) -> Analysis:
             (assembler.agent(file, page) if file.kind == "agent" else assembler.skill(file, page), file)
         )
     entries.sort(key=lambda pair: (pair[0].name.casefold(), pair[0].path))
+    advised = {}
+    for entry, file in entries:
+        if isinstance(entry, Skill) and entry.advice.plan.edit:
+            after = replace(file, source=edited(file.source, entry.advice.plan.edit))
+            advised[entry.path] = assembler.skill(after, entry.page), after
     return Analysis(
-        tuple(entries), _with_pages(scan.plugins, pages), inspections, lookup, (*costs.problems, *unusable)
+        tuple(entries),
+        advised,
+        _with_pages(scan.plugins, pages),
+        inspections,
+        lookup,
+        (*costs.problems, *unusable),
     )
 
 

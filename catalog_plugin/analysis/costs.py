@@ -24,14 +24,14 @@ class FileCosts:
         self._known: dict[str, int | None] = {}
         self.problems: list[Problem] = []
         self.memory = sum(
-            self._tokens(path) or 0 for path in {*map(self._readable, claude_code.MEMORY_FILES)} if path
+            self.tokens(path) or 0 for path in {*map(self._readable, claude_code.MEMORY_FILES)} if path
         )
 
     def _readable(self, written: str) -> str | None:
         node = self._scan.tree.find(written)
         return node.path if node.kind == "file" and not self._scan.ignoring.reason(node.path) else None
 
-    def _tokens(self, path: str) -> int | None:
+    def tokens(self, path: str) -> int | None:
         if path not in self._known:
             self._known[path] = None
             is_markdown = path.endswith(
@@ -49,7 +49,7 @@ class FileCosts:
         return self._known[path]
 
     def counted(self, file: SupportFile) -> SupportFile:
-        return replace(file, tokens=self._tokens(file.path)) if file.kind in ("markdown", "text") else file
+        return replace(file, tokens=self.tokens(file.path)) if file.kind in ("markdown", "text") else file
 
     def attachments(self, skill: Named, mentions: tuple[Quote, ...]) -> tuple[Attachment, ...]:
         """The mentions that name a file, each once. Decorators and handles look the same but name none."""
@@ -72,6 +72,6 @@ class FileCosts:
                 continue
             is_repeat = path and any(other.path == path for other in found.values())
             found[target] = Attachment(
-                line, written, path, self._tokens(path) or 0 if path and not is_repeat else 0
+                line, written, path, self.tokens(path) or 0 if path and not is_repeat else 0
             )
         return tuple(found.values())

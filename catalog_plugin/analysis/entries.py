@@ -2,6 +2,7 @@
 
 import posixpath
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from catalog_plugin.analysis import advice, execution
@@ -10,7 +11,10 @@ from catalog_plugin.analysis.costs import FileCosts
 from catalog_plugin.analysis.inspection import Inspection
 from catalog_plugin.analysis.listed import listed_lines
 from catalog_plugin.analysis.name_lookup import NameLookup
+from catalog_plugin.analysis.needs import Following
 from catalog_plugin.client import claude_code, listing
+from catalog_plugin.client.placeholders import takes_arguments
+from catalog_plugin.fork.verdict import with_needs
 from catalog_plugin.measurements.store import Measurements
 from catalog_plugin.model import Agent, Cost, Execution, ForkStart, Measured, Preload, Skill
 from catalog_plugin.scan.naming import Named
@@ -27,9 +31,11 @@ class Assembler:
         costs: FileCosts,
         count: TokenCounter,
         measurements: Measurements,
+        following: Following,
     ) -> None:
-        self._scan, self._names, self._inspections = scan, lookup, inspections
+        self._scan, self._lookup, self._inspections = scan, lookup, inspections
         self._costs, self._count, self._measurements = costs, count, measurements
+        self._following = following
         self._registered = {name.name for file in scan.files for name in file.registrations}
 
     def _common(self, file: Named, page: str) -> dict[str, Any]:
@@ -61,7 +67,7 @@ class Assembler:
         )
 
     def agent(self, file: Named, page: str) -> Agent:
-        tools, preloads = execution.agent_tools(file), self._names.preloads(file)
+        tools, preloads = execution.agent_tools(file), self._lookup.preloads(file)
         description = file.source.effect.description
         lines = [
             listing.agent_line(registration.name, description, tools) for registration in file.registrations
@@ -83,15 +89,17 @@ class Assembler:
         overrides = {
             listing.override(registration, self._scan.settings) for registration in file.registrations
         }
-        runs = execution.resolve(file, self._names)
-        verdict = advice.with_override(inspection.verdict, source)
+        runs = execution.resolve(file, self._lookup)
+        needs = self._following.needs(file)
+        needs = replace(needs, request=None) if needs.request and takes_arguments(source) else needs
+        verdict = advice.with_override(with_needs(inspection.verdict, needs), source)
         files = tuple(map(self._costs.counted, self._scan.support.get(source.path, ())))
         attachments = self._costs.attachments(file, inspection.mentions)
         attached = {attachment.path for attachment in attachments}
         folder_line = claude_code.BASE_DIRECTORY_LINE + posixpath.dirname(source.path)
         added = (self._count(folder_line) if file.kind == "skill" else 0) + sum(a.tokens for a in attachments)
         always_on = listed[0].tokens if listed else 0
-        label = file.registrations[0].name if file.registrations else file.name
+        required = sorted(self._following.required_files(file) - attached)
         return Skill(
             **self._common(file, page),
             alias=file.alias,
@@ -114,10 +122,12 @@ class Assembler:
                 body=inspection.tokens,
                 on_invoke=inspection.tokens + added,
                 on_demand=sum(support.tokens or 0 for support in files if support.path not in attached),
+                must_read=sum(self._costs.tokens(path) or 0 for path in required),
             ),
             fork_start=self._fork_start(runs),
+            needs=needs,
             fork=verdict,
-            advice=worded(advice.plan_for(label, source, verdict, runs)),
+            advice=worded(advice.plan_for(file, verdict, needs, runs, self._lookup)),
             owner=source.intent.owner,
             version=source.intent.version,
             tags=source.intent.tags,

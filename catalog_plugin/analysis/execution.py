@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from catalog_plugin.analysis.name_lookup import NameLookup
 from catalog_plugin.client import claude_code, fields
-from catalog_plugin.model import Execution, Frontmatter, ToolSet
+from catalog_plugin.model import Execution, Frontmatter, Needs, Sign, ToolSet
 from catalog_plugin.scan.naming import Named
 
 
@@ -15,6 +15,8 @@ def model_of(read: Frontmatter) -> str | None:
 def agent_tools(agent: Named) -> ToolSet:
     read = agent.source.effect
     tools = ToolSet(None if read.tools is None else tuple(dict.fromkeys(map(fields.tool_name, read.tools))))
+    if tools.only and read.memory:
+        tools = ToolSet(tuple(dict.fromkeys((*tools.only, *claude_code.MEMORY_TOOLS))))
     plans = read.permission_mode == claude_code.PLAN_MODE and not agent.own_plugin
     lacking = claude_code.SUBAGENTS_LACK - ({claude_code.LEAVE_PLAN_TOOL} if plans else set())
     return _less(tools, [*_denied(read.withheld_tools), *lacking])
@@ -62,3 +64,19 @@ def _less(tools: ToolSet, removed: Iterable[str]) -> ToolSet:
     without = tuple(sorted({*tools.without, *removed}))
     only = None if tools.only is None else tuple(tool for tool in tools.only if tool not in without)
     return ToolSet(only, without)
+
+
+def lacking_tools(needs: Needs, tools: ToolSet, denied: Iterable[str]) -> dict[str, Sign]:
+    """What a skill surely needs and its fork lacks, short of the tools that it denies itself."""
+    wanted = {
+        tool: sign
+        for tool, sign in needs.tools.items()
+        if sign.sure and (tool in claude_code.KNOWN_TOOLS or tool.startswith(claude_code.MCP_PREFIX))
+    }
+    can_write = any(map(tools.has, claude_code.EDIT_TOOLS))
+    if needs.writes and needs.writes.sure and not can_write and not wanted.keys() & claude_code.EDIT_TOOLS:
+        wanted[claude_code.WRITE_TOOL] = needs.writes
+    if needs.agents and needs.agents.sure:
+        wanted.setdefault(claude_code.AGENT_TOOL, needs.agents)
+    given_up = set(_denied(denied))
+    return {tool: sign for tool, sign in wanted.items() if not tools.has(tool) and tool not in given_up}

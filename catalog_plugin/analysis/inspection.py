@@ -1,46 +1,90 @@
 """All that can be learned from one body alone. The costly step, so it is pure and runs in workers."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
 
-from catalog_plugin.client import claude_code, placeholders
-from catalog_plugin.fork import judge
-from catalog_plugin.markdown.outline import Outline, outline
-from catalog_plugin.model import ForkVerdict, Quote, Source, SupportFile
+from catalog_plugin.client import placeholders
+from catalog_plugin.fork.needs import own_needs
+from catalog_plugin.fork.observation import Observation
+from catalog_plugin.fork.pointers import pointers
+from catalog_plugin.fork.reading import Reading
+from catalog_plugin.fork.sentences import Sentences
+from catalog_plugin.fork.verdict import conclude
+from catalog_plugin.fork.weights import WEIGHTS
+from catalog_plugin.markdown.outline import Block, Outline, outline
+from catalog_plugin.model import ForkVerdict, Needs, Quote, Source, SupportFile
+from catalog_plugin.scan.frontmatter import read_source
 from catalog_plugin.tokens import TokenCounter
 
+_NOT_JUDGED = ForkVerdict("possible", None, "", sure=False)
 _FORK_LINE = re.compile(r"^context:[ \t]*[\"']?fork[\"']?[ \t]*$", re.MULTILINE)
-_NEGATION = re.compile(r"\b(?:no|not|never|without|cannot|unavailable|instead of)\b|n't", re.IGNORECASE)
+
+
+class Destination(NamedTuple):
+    """A file or skill that a text sends Claude to."""
+
+    kind: Literal["file", "skill"]
+    target: str
+    sentence: Quote
+    always: bool
 
 
 @dataclass(frozen=True)
 class Inspection:
     tokens: int
     too_deep_at: int | None
-    verdict: ForkVerdict
-    links: tuple[Quote, ...]
-    mentions: tuple[Quote, ...]
-    code_lines: tuple[range, ...]
-    shell_commands: tuple[Quote, ...]
-    accidental_positionals: tuple[Quote, ...]
-    fork_in_prose_at: int | None
-    ask_tool_at: int | None
+    verdict: ForkVerdict = _NOT_JUDGED
+    """From this text alone."""
+    needs: Needs = field(default_factory=Needs)
+    destinations: tuple[Destination, ...] = ()
+    headings: tuple[Block, ...] = ()
+    links: tuple[Quote, ...] = ()
+    mentions: tuple[Quote, ...] = ()
+    code_lines: tuple[range, ...] = ()
+    shell_commands: tuple[Quote, ...] = ()
+    accidental_positionals: tuple[Quote, ...] = ()
+    fork_in_prose_at: int | None = None
 
 
-def inspect(source: Source, files: tuple[SupportFile, ...], count: TokenCounter) -> Inspection:
+def inspect(
+    source: Source, is_agent: bool, files: tuple[SupportFile, ...], count: TokenCounter
+) -> Inspection:
     body, first_line = source.readable_body, source.body_line
     parsed = outline(body, first_line)
+    if is_agent:
+        return Inspection(count(source.body), parsed.too_deep_at)
+    skill = Reading(source, parsed, files)
+    verdict = conclude(Observation(skill), WEIGHTS)
+    # Most skills are plain guides that run inline, and nothing asks what those need.
+    is_guide = verdict.reason == "reference" and not source.effect.forks and not source.effect.fork_verdict
     return Inspection(
         tokens=count(source.body),
         too_deep_at=parsed.too_deep_at,
-        verdict=judge(source, parsed, files),
+        verdict=verdict,
+        needs=Needs() if is_guide else own_needs(skill),
+        destinations=_destinations(skill),
+        headings=tuple(block for block in parsed.blocks if block.kind == "heading" and block.level <= 2),
         links=tuple(link for link in parsed.links if "://" not in link.text),
         mentions=placeholders.mentions(body, first_line),
         code_lines=tuple(range(code.line, code.line + code.text.count("\n") + 1) for code in parsed.code),
         shell_commands=placeholders.shell_commands(body, first_line),
         accidental_positionals=placeholders.accidental_positionals(body, first_line),
         fork_in_prose_at=_fork_in_prose(parsed) if "context:" in body else None,
-        ask_tool_at=_ask_tool(parsed) if claude_code.ASK_TOOL in body else None,
+    )
+
+
+def needs_of_file(path: str, data: bytes) -> Needs:
+    """Of a supporting file."""
+    source = read_source(path, data)
+    return own_needs(Reading(source, outline(source.readable_body, source.body_line), ()))
+
+
+def _destinations(skill: Reading) -> tuple[Destination, ...]:
+    sentences = Sentences(skill.source)
+    return tuple(
+        Destination(kind, target, sentences.around(hit), always)
+        for kind, target, hit, always in pointers(skill)
     )
 
 
@@ -48,12 +92,4 @@ def _fork_in_prose(parsed: Outline) -> int | None:
     for block in parsed.blocks:
         if block.kind in ("paragraph", "heading", "html") and (found := _FORK_LINE.search(block.text)):
             return block.line + block.text.count("\n", 0, found.start())
-    return None
-
-
-def _ask_tool(parsed: Outline) -> int | None:
-    for block in parsed.blocks:
-        for offset, line in enumerate(block.text.split("\n")):
-            if claude_code.ASK_TOOL in line and block.kind != "row" and not _NEGATION.search(line):
-                return block.line + offset
     return None

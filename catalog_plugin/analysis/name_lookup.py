@@ -61,6 +61,16 @@ class NameLookup:
         return name and name.removeprefix(own)
 
     @cached_property
+    def preloaded(self) -> set[str | None]:
+        """The paths of the skills that some agent lists."""
+        return {
+            preload.path
+            for agents in self._agents.values()
+            for agent in agents
+            for preload in self.preloads(agent)
+        }
+
+    @cached_property
     def _agent_spellings(self) -> Spellings:
         return Spellings([*claude_code.BUILT_IN_AGENTS, *self.external_agents, *self._agents])
 
@@ -78,10 +88,13 @@ class NameLookup:
     def preloads(self, agent: Named) -> tuple[Preload, ...]:
         return tuple(self._preload(name, agent) for name in agent.source.effect.skills)
 
+    def skill(self, name: str, user: Named) -> Named | None:
+        """Inside a plugin, a bare name can mean one of its own skills."""
+        spellings = [name, f"{user.own_plugin.name}:{name}"] if user.own_plugin else [name]
+        return next(filter(None, (_nearest(self._skills.get(s, ()), user) for s in spellings)), None)
+
     def _preload(self, name: str, agent: Named) -> Preload:
-        plugin = agent.own_plugin and agent.own_plugin.name
-        spellings = [name, f"{plugin}:{name}"] if plugin else [name]
-        skill = next(filter(None, (_nearest(self._skills.get(s, ()), agent) for s in spellings)), None)
+        skill = self.skill(name, agent)
         if skill is None:
             return Preload(
                 name, None, None if name in self._external_skills else "no skill here has that name"

@@ -63,6 +63,12 @@ FOREGROUND_TOOLS = frozenset({
     "LSP", "TaskCreate", "TaskGet", "TaskList", "TaskUpdate", "CronCreate", "CronDelete", "CronList",
     "ListMcpResourcesTool", "ReadMcpResourceTool",
 })  # fmt: skip
+MEMORY_TOOLS = ("Edit", "Write")
+READING_TOOLS = frozenset(
+    {"Read", "Grep", "Glob", "LS", "WebFetch", "WebSearch", "TodoWrite", "LSP", "ToolSearch"}
+)
+KNOWN_TOOLS = BACKGROUND_TOOLS | FOREGROUND_TOOLS | SUBAGENTS_LACK
+SHELL_TOOL, WRITE_TOOL, MCP_PREFIX = "Bash", "Write", "mcp__"
 RENAMED_TOOLS = {"Task": "Agent", "MultiEdit": "Edit"}
 
 # The skill listing

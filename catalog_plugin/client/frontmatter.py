@@ -48,6 +48,7 @@ def typed(written: Fields) -> Frontmatter:
         withheld_tools=words("disallowedTools"),
         skills=words("skills"),
         permission_mode=text("permissionMode"),
+        memory=text("memory"),
         owner=_first_text(written, "owner", "author"),
         version=_first_text(written, "version"),
         tags=_tags(written),

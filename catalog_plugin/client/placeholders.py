@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from catalog_plugin.model import Quote
+from catalog_plugin.client import claude_code
+from catalog_plugin.model import Quote, Source
 
 # Each pattern starts with a literal and looks behind afterwards, which lets `re` skip ahead.
 _MENTION = re.compile(r"@(?<!\S@)(\S{1,300})")
@@ -22,6 +23,14 @@ def _numbered(found: Iterable[re.Match[str]], body: str, line: int) -> Iterator[
         line += body.count("\n", position, match.start())
         position = match.start()
         yield line, match
+
+
+def takes_arguments(source: Source) -> bool:
+    """Claude Code appends arguments to any skill, but nobody passes them to one that names none."""
+    read, body = source.intent, source.body
+    if read.argument_hint or read.arguments or claude_code.ARGUMENTS_VARIABLE in body:
+        return True
+    return len(_POSITIONAL.findall(body)) > len(accidental_positionals(body, 1))
 
 
 def mentions(body: str, first_line: int) -> tuple[Quote, ...]:

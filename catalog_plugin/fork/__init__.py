@@ -1,5 +1,1 @@
-"""Judges whether a skill should run with `context: fork`."""
-
-from catalog_plugin.fork.verdict import judge
-
-__all__ = ["judge"]
+"""What a skill needs, and whether it should run with `context: fork`."""

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from catalog_plugin.client import fields
 from catalog_plugin.fork.language import Language, detect
@@ -26,6 +26,9 @@ _DESCRIPTION_CHARACTERS = 1024
 _LEAD_CHARACTERS = 300
 
 
+Standing = Literal["firm", "conditional", "alternative", "fallback", "void"]
+
+
 class Hit(NamedTuple):
     """Wording that a signal saw. `field` names the frontmatter field, where it is not in the body."""
 
@@ -41,6 +44,7 @@ class Part(Searchable):
         super().__init__("\n".join([block.text.replace("\n", " ") for block in blocks]), language)
         self.blocks = blocks
         self.field = field
+        self.standings: dict[Span, Standing] = {}
         self.starts = list(accumulate([len(block.text) + 1 for block in blocks], initial=0))
 
     def index_at(self, position: int) -> int:

@@ -15,7 +15,7 @@ BIAS = "bias"
 STATED_BY: Mapping[Obstacle, tuple[str, ...]] = {
     "continuity": ("lasts_beyond_task", "demands_tests_first"),
     "history": ("works_on_conversation",),
-    "interactive": ("waits_for_user", "asks_user", "uses_question_tool"),
+    "interactive": ("waits_for_user", "asks_user"),
 }
 """The signals that state an obstacle outright."""
 
@@ -28,15 +28,14 @@ _SHOW_A_RESULT = (
     "named_for_inquiry",
 )
 
-_UNSUITABLE_FROM = 0.5
+_UNSUITABLE_FROM = 0.55
 _TOSS_UP = 0.15
 _NARROWER_FROM = 0.6
 _CLEAR_FROM = 0.85
 _BEYOND_DOUBT = 0.95
-_PAYS_FROM = 0.45
+_PAYS_FROM = 0.42
 # A wrong "recommended" breaks a skill, so it keeps further from unsuitable than "possible" does.
-_RECOMMENDED_BELOW = 0.45
-_RECOMMENDED_DESPITE_OBSTACLE_BELOW = 0.25
+_RECOMMENDED_BELOW = 0.5
 
 
 class Decision(NamedTuple):
@@ -47,6 +46,10 @@ class Decision(NamedTuple):
 
 
 def decide(seen: Observation, weights: Weights) -> Decision:
+    if seen["looks_up_in_files"].strength and not any(
+        seen[name].strength for names in STATED_BY.values() for name in names
+    ):
+        return Decision("recommended")
     # Most skills are plain guides, and reading them for further obstacles would change no verdict.
     reference = _chance(seen, weights["reference"])
     if reference >= _BEYOND_DOUBT and not brevity(seen.skill):
@@ -69,7 +72,7 @@ def decide(seen: Observation, weights: Weights) -> Decision:
         return Decision("unsuitable", reason, sure, clear=chances[reason] >= _CLEAR_FROM)
     if seen["brief_rules"].strength == 1:
         return Decision("unsuitable", "reference", sure=False)
-    safe = risk < (_RECOMMENDED_DESPITE_OBSTACLE_BELOW if stated else _RECOMMENDED_BELOW)
+    safe = risk < _RECOMMENDED_BELOW
     if _chance(seen, weights["payoff"]) < _PAYS_FROM:
         return Decision("possible", sure=sure)
     delivers = any(seen[name].strength for name in _SHOW_A_RESULT)

@@ -1,18 +1,26 @@
 """Tells a normal step from one that is negated, a fallback, or a closing courtesy."""
 
 import re
-from typing import Literal, NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from catalog_plugin.fork.phrases import Searchable, Span, native_pattern
-from catalog_plugin.fork.reading import MOST_HITS, Hit, Part
+from catalog_plugin.fork.reading import MOST_HITS, Hit, Part, Reading, Standing
 
-Standing = Literal["firm", "conditional", "fallback", "void"]
-
-_SENTENCE_END = re.compile(r"[.!?](?: |$)|[。！？\n]")
+_SENTENCE_END = re.compile(r"[.!?](?<!e\.g\.)(?<!i\.e\.)(?: |$)|[。！？\n]")
 _CLAUSE_END = re.compile(r"[,;:，；：、—–(]| - | but | then | and |\bи ")
 _FORBIDDING = re.compile(r"(?:you (?:must|should) )?(?:never|not|do not|don't|avoid): ?")
 # A sentence that carries on a branch: "No path given? Ask.", "If it fails, stop. Ask.", "Fails → stop. Ask."
 _BRANCH = re.compile(r"\? $|^if [^.]{1,160}\. $|→ [^.]{0,20}\. $")
+# "Report the forms that ask the user twice" and "check whether it waits for approval" order no such thing.
+_ABOUT_SOMETHING_ELSE = re.compile(
+    r"\b(?:that|which|who) (?:(?!you\b)[a-z'-]+ )??$(?<!after that )(?<!with that )"
+    r"|\b(?:whether|where) (?!you\b)(?:(?!then\b|and\b)[a-z'`-]+ ){1,5}$"
+    r"|\b(?:that|which) (?:[a-z'-]+ ){1,6}(?:without|or|to) $"
+    r"|\b(?:they|users?|people) (?:[a-z]+ly |also )?$"
+)
+_ASIDE = re.compile(r"\((?!if |unless |only |or )[^()]*\)?")
+_CASE = re.compile(r"→|^`.*`.*(?: --|—|:) ")
 _INTERJECTION = re.compile(r"(?:(?<=not)|(?<=never)), [^,]{1,40}, ")
 _INDIRECT_QUESTION = re.compile(r" ?(?:if (?:they|you|he|she)|when (?:to|they))\b")
 # In "do not go on until the user agrees" the negation belongs to going on.
@@ -27,12 +35,25 @@ class Step(NamedTuple):
 
 
 def steps(part: Part, cue: str) -> list[Step]:
-    return [Step(part.hit(span), _standing(part, span)) for span in part.find(cue)[:MOST_HITS]]
+    return [Step(part.hit(span), standing_of(part, span)) for span in part.find(cue)[:MOST_HITS]]
+
+
+def with_standing(skill: Reading, cues: Sequence[str], standing: Standing) -> list[Hit]:
+    """One hit a line."""
+    parts = (skill.instructions, skill.headings)
+    found = [step for part in parts for cue in cues if part.find(cue) for step in steps(part, cue)]
+    return list({step.hit.line: step.hit for step in found if step.standing == standing}.values())
 
 
 def affirmed(part: Part, cue: str) -> list[Hit]:
     """The hits that no negation cancels."""
     return [part.hit(span) for span in part.find(cue)[:MOST_HITS] if not _is_negated(part, span)]
+
+
+def standing_of(part: Part, span: Span) -> Standing:
+    if span not in part.standings:
+        part.standings[span] = _standing(part, span)
+    return part.standings[span]
 
 
 def _standing(part: Part, span: Span) -> Standing:
@@ -46,24 +67,39 @@ def _standing(part: Part, span: Span) -> Standing:
     is_forbidden = _FORBIDDING.fullmatch(introduction) and not part.text.startswith(_UNTIL, start)
     if _is_negated(part, span) or is_forbidden or is_illustration or sentence.find("closing"):
         return "void"
-    if _BRANCH.search(earlier.rpartition("\n")[2]) and not before.strip():
-        return "conditional"
+    if _ABOUT_SOMETHING_ELSE.search(before):
+        return "void"
+    line = earlier.rpartition("\n")[2]
+    if _BRANCH.search(line) and not before.strip():
+        return "fallback" if Searchable(line, part.language).find("fallback") else "conditional"
     if part.text.startswith(("if ", "only "), start):
         return "firm"  # the condition is the user's consent itself
     # In "ask the user if they agree", "if" opens the question and is no condition on asking it.
-    trailing = "" if _INDIRECT_QUESTION.match(after) else after
+    trailing = "" if _INDIRECT_QUESTION.match(after) else _ASIDE.sub("", after)
     context = Searchable(f"{introduction} {before} {trailing}".lstrip(), part.language)
     conditions = context.find("condition")[len(context.find("completion")) :]
     if context.find("skipped_by_flag"):
         return "firm"
     if not conditions:
         # A table's row, an option's line and "or ask" each describe one case among several.
-        in_row = part.blocks[part.index_at(start)].kind == "row"
-        return "conditional" if in_row or before.endswith(" or ") or before.startswith("`--") else "firm"
-    if context.find("fallback"):
+        kind = part.blocks[part.index_at(start)].kind
+        if kind == "bullet" and _CASE.search(before):
+            return "conditional"
+        in_row = kind == "row"
+        return (
+            "alternative"
+            if in_row
+            or before.endswith(" or ")
+            or after.startswith((" (or ", ", or "))
+            or before.startswith("`--")
+            else "firm"
+        )
+    if any(at >= conditions[0][0] for at, _ in context.find("fallback")):
         return "fallback"
     leads = conditions[0][0] < len(context.text) - len(trailing)
-    limits_a_wait = trailing.startswith(" if ") and not part.text.endswith("user", 0, end)
+    limits_a_wait = (
+        trailing.startswith(" if ") and not part.text.endswith("ask the user", 0, end)
+    ) or " only " in trailing
     return "conditional" if leads or limits_a_wait else "firm"
 
 

@@ -5,10 +5,13 @@ from catalog_plugin.model.advice import (
     Action,
     Advice,
     Caveat,
+    Edit,
     Evidence,
     ForkVerdict,
+    Needs,
     Obstacle,
     Plan,
+    Sign,
     Verdict,
 )
 from catalog_plugin.model.catalog import Catalog, Settings, Skipped
@@ -32,6 +35,7 @@ from catalog_plugin.model.entries import (
 )
 from catalog_plugin.model.findings import RULE_NAMES, SEVERITIES, Finding, Problem, RuleName, Severity
 from catalog_plugin.model.plugins import Plugin, PluginId
+from catalog_plugin.model.savings import Saving, Section
 from catalog_plugin.model.source import Fields, Frontmatter, Quote, Source, SupportFile
 
 __all__ = [
@@ -45,6 +49,7 @@ __all__ = [
     "Catalog",
     "Caveat",
     "Cost",
+    "Edit",
     "Entry",
     "Evidence",
     "Execution",
@@ -57,6 +62,7 @@ __all__ = [
     "Listed",
     "Measured",
     "Mode",
+    "Needs",
     "Obstacle",
     "Plan",
     "Plugin",
@@ -66,9 +72,12 @@ __all__ = [
     "Quote",
     "Registration",
     "RuleName",
+    "Saving",
     "Scope",
+    "Section",
     "Settings",
     "Severity",
+    "Sign",
     "Skill",
     "Skipped",
     "Source",

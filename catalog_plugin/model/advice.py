@@ -1,16 +1,47 @@
 """Whether a skill suits a fork, and what to do about it."""
 
-from dataclasses import dataclass
-from typing import Literal, get_args
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple, get_args
+
+from catalog_plugin.model.findings import RuleName
+from catalog_plugin.model.source import Quote
 
 Verdict = Literal["recommended", "possible", "unsuitable"]
 VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
 Obstacle = Literal["reference", "interactive", "history", "continuity"]
-Action = Literal["fork", "keep-fork", "may-fork", "check-first", "stay-inline", "preload", "make-subagent"]
-Caveat = Literal[
-    "interactive", "history", "continuity", "ruled-out", "hides-steps", "needs-conversation", "steers",
-    "pass-arguments", "wait-for-edits", "no-questions", "beyond-rewind",
-]  # fmt: skip
+
+
+class Sign(NamedTuple):
+    """A sentence that shows something about a skill."""
+
+    path: str
+    line: int
+    text: str
+    sure: bool = True
+    """False for wording that is enough to hold advice back, but not to warn."""
+    via: Quote | None = None
+    """If it stands in another file, the skill's own sentence that sends Claude there."""
+
+
+@dataclass(frozen=True)
+class Needs:
+    """What a skill needs from wherever it runs. The verdict, the advice and the rules all read this."""
+
+    asks: Sign | None = None
+    conversation: Sign | None = None
+    lasting: Sign | None = None
+    """It has to go on steering the conversation."""
+    request: Sign | None = None
+    """It answers a question that nothing passes to it."""
+    writes: Sign | None = None
+    agents: Sign | None = None
+    acts: Sign | None = None
+    """It builds, posts or runs something that is not known to only read."""
+    tools: Mapping[str, Sign] = field(default_factory=dict)
+    """Those that it declares or is told to use."""
+    only_reads: Sign | None = None
+    """The evidence for that, where nothing speaks against it."""
 
 
 @dataclass(frozen=True)
@@ -18,6 +49,8 @@ class Evidence:
     line: int
     text: str
     signal: str
+    label: str
+    """What it shows, in plain words."""
 
 
 @dataclass(frozen=True)
@@ -35,8 +68,31 @@ class ForkVerdict:
     edits_files: bool = False
     is_role: bool = False
     """The text describes someone to be, not a procedure to follow."""
+    is_textbook: bool = False
+    """Nothing in it points the other way, between knowledge and a task. It can serve as an example."""
     overruled: Verdict | None = None
     """The computed verdict, where the author set another."""
+
+
+Action = Literal[
+    "fork", "stay-inline", "may-fork", "check-first", "make-subagent", "hold-back",
+    "keep-fork", "mend-fork", "check-fork", "stop-forking",
+]  # fmt: skip
+Caveat = Literal[
+    "interactive", "history", "continuity", "ruled-out", "may-preload", "only-reads", "wait-for-edits",
+    "wait-for-tool", "pass-request", "agent-lacks-tool", "own-agent-lacks-tool", "model-goes-inline",
+]  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Edit:
+    """To a frontmatter. It is empty where the skill should stay as it is."""
+
+    set: Mapping[str, str | bool] = field(default_factory=dict)
+    remove: tuple[str, ...] = ()
+
+    def __bool__(self) -> bool:
+        return bool(self.set or self.remove)
 
 
 @dataclass(frozen=True)
@@ -44,14 +100,14 @@ class Plan:
     """The decision behind a piece of advice."""
 
     action: Action
+    edit: Edit = field(default_factory=Edit)
     agent: str | None = None
-    """To fork into; None for the default."""
-    waits: bool = False
-    forks_now: bool = False
-    name: str = ""
-    """The skill's."""
-    arguments: str = ""
+    """The one that would run it as a fork; None for the default."""
     caveats: tuple[Caveat, ...] = ()
+    lacking: tuple[str, ...] = ()
+    """Tools that its present agent lacks."""
+    blocked_by: tuple[RuleName, ...] = ()
+    """Warnings that stand against its fork, or would after the edit."""
 
 
 @dataclass(frozen=True)
@@ -62,4 +118,5 @@ class Advice:
     outcome: Literal["inline", "fork", "fork-with-agent", "subagent"]
     headline: str
     frontmatter: str
+    """The lines that the edit sets."""
     notes: tuple[str, ...]

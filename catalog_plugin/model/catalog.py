@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from catalog_plugin.model.entries import Agent, Skill
 from catalog_plugin.model.findings import Finding
 from catalog_plugin.model.plugins import Plugin
+from catalog_plugin.model.savings import Saving
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,8 @@ class Catalog:
     findings: tuple[Finding, ...]
     skipped: tuple[Skipped, ...]
     settings: Settings
+    savings: tuple[Saving, ...]
+    """The largest first."""
     notes: tuple[str, ...]
     """How this machine limited the scan. For the terminal, never for the site."""
 

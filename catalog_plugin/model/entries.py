@@ -1,9 +1,10 @@
 """Skills, commands and agents, and how each runs."""
 
 from dataclasses import dataclass
+from fnmatch import fnmatchcase
 from typing import Literal
 
-from catalog_plugin.model.advice import Advice, ForkVerdict
+from catalog_plugin.model.advice import Advice, ForkVerdict, Needs
 from catalog_plugin.model.plugins import PluginId
 from catalog_plugin.model.source import Quote, Source, SupportFile
 
@@ -35,7 +36,12 @@ class ToolSet:
     without: tuple[str, ...] = ()
 
     def has(self, tool: str) -> bool:
-        return tool not in self.without and (self.only is None or tool in self.only)
+        """An MCP server's name, or a pattern, stands for its tools."""
+
+        def names_it(rule: str) -> bool:
+            return fnmatchcase(tool, rule) or tool.startswith(f"{rule}__")
+
+        return not any(map(names_it, self.without)) and (self.only is None or any(map(names_it, self.only)))
 
 
 @dataclass(frozen=True)
@@ -80,6 +86,8 @@ class Cost:
     body: int
     on_invoke: int
     on_demand: int
+    must_read: int
+    """The files that every run reads, whether or not they lie in its folder."""
 
 
 @dataclass(frozen=True)
@@ -175,6 +183,7 @@ class Skill(Entry):
     execution: Execution
     cost: Cost
     fork_start: ForkStart
+    needs: Needs
     fork: ForkVerdict
     advice: Advice
     owner: str

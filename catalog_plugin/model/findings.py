@@ -28,6 +28,7 @@ RuleName = Literal[
     "fork-cannot-ask",
     "fork-does-not-stack",
     "fork-lacks-tool",
+    "fork-needs-arguments",
     "fork-recommended",
     "frontmatter-ends-early",
     "frontmatter-invalid",

@@ -46,6 +46,7 @@ class Frontmatter:
     withheld_tools: tuple[str, ...] = ()
     skills: tuple[str, ...] = ()
     permission_mode: str = ""
+    memory: str = ""
 
     # For the catalog
     owner: str = ""

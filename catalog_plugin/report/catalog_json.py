@@ -4,9 +4,10 @@ from dataclasses import asdict
 from typing import Any
 
 from catalog_plugin.analysis.budget import default_fit
+from catalog_plugin.analysis.savings import pointer_line
 from catalog_plugin.client import claude_code
 from catalog_plugin.config.project import Project
-from catalog_plugin.model import Agent, Catalog, Entry, Finding, Skill
+from catalog_plugin.model import Agent, Catalog, Edit, Entry, Finding, Saving, Skill
 from catalog_plugin.report.terminal import json_text
 
 SCHEMA = 1
@@ -16,6 +17,7 @@ def catalog_json(catalog: Catalog, project: Project, *, private: bool = False) -
     """`private` adds the paths that git ignores or the options exclude."""
     options = project.options
     fit = default_fit(catalog, options.context_window, options.tokenizer)
+    skills = {skill.path: skill for skill in catalog.skills}
     data = {
         "schema": SCHEMA,
         "client": claude_code.CHECKED_VERSION,
@@ -38,6 +40,7 @@ def catalog_json(catalog: Catalog, project: Project, *, private: bool = False) -
             "kept": [line.name for line in fit.kept],
             "cut": [line.name for line in fit.cut],
         },
+        "savings": [_saving(saving, skills[saving.path], project) for saving in catalog.savings],
         "findings": [finding_json(finding) for finding in catalog.findings],
         "skipped": [
             {"path": s.path, "reason": s.reason} for s in catalog.skipped if private or not s.private
@@ -48,6 +51,24 @@ def catalog_json(catalog: Catalog, project: Project, *, private: bool = False) -
 
 def finding_json(finding: Finding) -> dict[str, Any]:
     return {key: getattr(finding, key) for key in ("rule", "severity", "path", "line", "message", "fix")}
+
+
+def _edit(edit: Edit) -> dict[str, Any]:
+    return {"set": edit.set, "remove": edit.remove}
+
+
+def _saving(saving: Saving, skill: Skill, project: Project) -> dict[str, Any]:
+    return {
+        "kind": saving.kind,
+        "name": skill.label,
+        "path": saving.path,
+        "url": project.page_url(skill.page),
+        "tokens": saving.tokens,
+        "per": saving.per,
+        "basis": saving.basis,
+        **_edit(saving.edit),
+        "move": [section._asdict() | {"leave": pointer_line(section)} for section in saving.sections],
+    }
 
 
 def _entry(entry: Entry, project: Project) -> dict[str, Any]:
@@ -81,13 +102,16 @@ def _skill(skill: Skill, project: Project) -> dict[str, Any]:
         "fork": {
             "verdict": verdict.verdict,
             "reason": verdict.reason,
-            "evidence": [{"line": quote.line, "text": quote.text} for quote in verdict.evidence],
+            "evidence": [
+                {"line": quote.line, "text": quote.text, "label": quote.label} for quote in verdict.evidence
+            ],
             "summary": verdict.summary,
             "sure": verdict.sure,
             "overruled": verdict.overruled is not None,
             "advice": {
                 key: getattr(skill.advice, key) for key in ("outcome", "headline", "frontmatter", "notes")
-            },
+            }
+            | _edit(skill.advice.plan.edit),
         },
     }
 

@@ -4,14 +4,21 @@ import re
 from collections.abc import Iterator
 
 from catalog_plugin.analysis.advice import edits_in_background
-from catalog_plugin.analysis.advice_wording import fork_fields
-from catalog_plugin.analysis.execution import is_read_only_built_in
-from catalog_plugin.client import claude_code, fields
+from catalog_plugin.analysis.advice_wording import as_fix
+from catalog_plugin.analysis.execution import lacking_tools
+from catalog_plugin.client import claude_code
 from catalog_plugin.model import Problem, Skill
 from catalog_plugin.rules.case import Case, on_skills
 from catalog_plugin.support.suggestions import hint
 
 _STACK = re.compile(r"/(?<![\w/]/)([\w:-]{1,100}) /([\w:-]{1,100})")
+_UNSUITABLE = {
+    "reference": "It forks, but holds knowledge and no task, so the fork has nothing to deliver.",
+    "interactive": "It forks, but asks the user or waits for them, which a fork cannot do.",
+    "history": "It forks, but works on the conversation, which a fork cannot see.",
+    "continuity": "It forks, but has to steer the conversation afterwards, which a fork cannot do.",
+    None: "It forks, but its author ruled a fork out.",
+}
 
 
 @on_skills
@@ -49,9 +56,9 @@ def settings_without_fork(case: Case[Skill]) -> Iterator[Problem]:
     for key in ("agent", "background"):
         if key in case.fields.filled_keys:
             message = f"`{key}` does nothing without `context: fork`: the skill runs inline."
-            yield case.problem(
-                "setting-needs-fork", key, message, f"Add `context: fork`, or remove `{key}`.", key
-            )
+            suits = case.entry.fork.verdict != "unsuitable"
+            fix = f"Add `context: fork`, or remove `{key}`." if suits else f"Remove `{key}`."
+            yield case.problem("setting-needs-fork", key, message, fix, key)
 
 
 @on_skills
@@ -74,66 +81,64 @@ def unknown_agent(case: Case[Skill]) -> Iterator[Problem]:
 
 
 @on_skills
-def fork_cannot_ask(case: Case[Skill]) -> Iterator[Problem]:
-    skill = case.entry
-    at = case.inspection.ask_tool_at or (
-        "allowed-tools" if claude_code.ASK_TOOL in skill.allowed_tools else None
-    )
-    if skill.execution.mode == "fork" and at:
-        message = f"The skill counts on `{claude_code.ASK_TOOL}`, which no fork has."
-        yield case.problem(
-            "fork-cannot-ask", at, message, "Take the answer as an argument, or run it inline."
-        )
-
-
-@on_skills
 def fork_lacks_tool(case: Case[Skill]) -> Iterator[Problem]:
     skill, runs = case.entry, case.entry.execution
     if runs.agent is None:
         return
-    wanted = dict.fromkeys(map(fields.tool_name, skill.allowed_tools))
-    denied = {claude_code.ASK_TOOL, *map(fields.tool_name, skill.disallowed_tools)}
-    known = claude_code.BACKGROUND_TOOLS | claude_code.FOREGROUND_TOOLS | claude_code.SUBAGENTS_LACK
-    causes: dict[tuple[str, str], list[str]] = {}
-    for tool in wanted:
-        if tool in known and tool not in denied and not runs.tools.has(tool):
-            causes.setdefault(_cause(skill, tool), []).append(tool)
-    for (sentence, fix), tools in causes.items():
-        message = sentence.format(tools="`, `".join(tools), agent=runs.agent)
-        yield case.problem("fork-lacks-tool", "allowed-tools", message, fix, tools[0])
-    edits_unasked = skill.fork.edits_files and not claude_code.EDIT_TOOLS & wanted.keys()
-    if edits_unasked and is_read_only_built_in(runs):
-        message = f"The body asks for files to be written, and `{runs.agent}` has no Edit or Write."
-        yield case.problem("fork-lacks-tool", "agent", message, "Remove `agent`, or have it only report.")
+    for tool, sign in lacking_tools(skill.needs, runs.tools, skill.disallowed_tools).items():
+        line = sign.via.line if sign.via else sign.line
+        if tool == claude_code.ASK_TOOL:
+            message = f"The skill counts on `{tool}`, which no fork has."
+            yield case.problem(
+                "fork-cannot-ask", line, message, "Take the answer as an argument, or run it inline."
+            )
+            continue
+        if tool in claude_code.SUBAGENTS_LACK:
+            message, fix = (
+                f"The skill needs `{tool}`, which no fork has.",
+                "Run it inline, or do without the tool.",
+            )
+        elif runs.background and tool in claude_code.FOREGROUND_TOOLS:
+            message, fix = (
+                f"The skill needs `{tool}`, which a background fork does not have.",
+                "Add `background: false`.",
+            )
+        else:
+            message = f"The skill needs `{tool}`, which the agent `{runs.agent}` does not have."
+            fix = (
+                f"Allow it in `{runs.agent_path}`, or remove `agent`."
+                if runs.agent_path
+                else "Remove `agent`, or do without the tool."
+            )
+        yield case.problem("fork-lacks-tool", line, message, fix, tool)
 
 
-def _cause(skill: Skill, tool: str) -> tuple[str, str]:
-    if tool in claude_code.SUBAGENTS_LACK:
-        return (
-            "The skill pre-approves `{tools}`, which no fork has.",
-            "Run it inline, or do without the tool.",
+@on_skills
+def fork_needs_arguments(case: Case[Skill]) -> Iterator[Problem]:
+    request = case.entry.needs.request
+    if case.entry.execution.mode == "fork" and request:
+        message = (
+            "It answers the user's question, but takes no arguments, and "
+            "a fork sees none of the conversation."
         )
-    if skill.execution.background and tool in claude_code.FOREGROUND_TOOLS:
-        return (
-            "The skill pre-approves `{tools}`, which a background fork does not have.",
-            "Add `background: false`.",
-        )
-    return (
-        "The skill pre-approves `{tools}`, which the agent `{agent}` does not have.",
-        "Choose an agent that has it, or do without it.",
-    )
+        fix = f"Add an `argument-hint`, and put `{claude_code.ARGUMENTS_VARIABLE}` where the question goes."
+        yield case.problem("fork-needs-arguments", request.line, message, fix)
 
 
 @on_skills
 def fork_verdict(case: Case[Skill]) -> Iterator[Problem]:
-    skill, verdict = case.entry, case.entry.fork
+    skill, verdict, plan = case.entry, case.entry.fork, case.entry.advice.plan
     if skill.execution.mode == "fork" and verdict.verdict == "unsuitable" and verdict.clear:
         at = verdict.evidence[0].line if verdict.evidence else "context"
-        message = f"It forks, but does not suit a fork. {verdict.summary}"
-        yield case.problem("unsuitable-fork", at, message, skill.advice.headline)
-    elif skill.execution.mode == "inline" and verdict.verdict == "recommended":
-        fix = f"Add `{'`, `'.join(fork_fields(skill.advice.plan))}`."
-        yield case.problem("fork-recommended", 1, f"It runs inline, but suits a fork. {verdict.summary}", fix)
+        fix = as_fix(plan) if plan.edit else "Run it inline."
+        yield case.problem("unsuitable-fork", at, _UNSUITABLE[verdict.reason], fix)
+    elif plan.action == "fork":
+        yield case.problem(
+            "fork-recommended",
+            1,
+            "It runs inline, but suits a fork: only its answer is needed.",
+            as_fix(plan),
+        )
 
 
 @on_skills

@@ -83,6 +83,8 @@ def _overviews(templates: Templates, catalog: Catalog, *, has_changes: bool) -> 
     if catalog.plugins:
         yield _summary(templates, "plugin", "Plugins", "plugins.html")
     yield _summary(templates, "budget", "Context budget", "budget.html")
+    # Below a name that is already reserved, so that no skill's page has to move for it.
+    yield _summary(templates, "budget/savings", "Savings", "savings.html")
     yield _summary(templates, "health", "Health", "health.html")
     if has_changes:
         yield _summary(templates, "changes", "What changed", "changes.html")

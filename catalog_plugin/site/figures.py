@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from catalog_plugin.analysis.savings import best_measured, kept_out_by_a_fork
 from catalog_plugin.client import claude_code
 from catalog_plugin.config.options import Options
-from catalog_plugin.model import Measured, Skill
+from catalog_plugin.model import Skill
 
 
 def rounded(tokens: int) -> int:
@@ -34,35 +35,26 @@ class Bar:
         return sum(part.tokens for part in self.parts)
 
 
-def best_measured(skill: Skill) -> Measured | None:
-    return max(skill.measured, key=lambda runs: (not runs.changed_since, runs.runs), default=None)
-
-
-def run_parts(skill: Skill, options: Options) -> tuple[CostPart, CostPart, CostPart]:
-    """Instructions, working steps and answer."""
+def run_parts(skill: Skill, options: Options) -> tuple[tuple[CostPart, ...], CostPart]:
+    """The work, and the answer."""
     instructions = CostPart("instructions", skill.cost.on_invoke, "counted")
-    if measured := best_measured(skill):
-        return (
-            instructions,
-            CostPart("working steps", measured.steps, "measured"),
-            CostPart("answer", measured.answer, "measured"),
+    if measured := best_measured(skill):  # its steps hold the files that were read
+        return (instructions, CostPart("working steps", measured.steps, "measured")), CostPart(
+            "answer", measured.answer, "measured"
         )
-    return (
-        instructions,
-        CostPart("working steps", options.assumed_steps, "assumed"),
-        CostPart("answer", options.assumed_answer, "assumed"),
+    files = (
+        [CostPart("files that it must read", skill.cost.must_read, "counted")] if skill.cost.must_read else []
     )
+    steps = CostPart("working steps", options.assumed_steps, "assumed")
+    return (instructions, *files, steps), CostPart("answer", options.assumed_answer, "assumed")
 
 
-def saving(skill: Skill, options: Options) -> int:
-    """What a fork would keep out of the main conversation."""
-    instructions, steps, _ = run_parts(skill, options)
-    return instructions.tokens + steps.tokens
+saving = kept_out_by_a_fork
 
 
 def chart(skill: Skill, options: Options) -> tuple[Bar, ...]:
-    instructions, steps, answer = run_parts(skill, options)
-    inline = Bar("Inline: stays in the conversation", (instructions, steps, answer))
+    work, answer = run_parts(skill, options)
+    inline = Bar("Inline: stays in the conversation", (*work, answer))
     if skill.fork.verdict == "unsuitable" and skill.execution.mode == "inline":
         return (inline,)
     start = skill.fork_start
@@ -79,6 +71,6 @@ def chart(skill: Skill, options: Options) -> tuple[Bar, ...]:
         Bar("Fork: stays in the conversation", (answer,)),
         Bar(
             "Fork: paid inside it, then dropped",
-            (*(part for part in start_up if part.tokens), instructions, steps),
+            (*(part for part in start_up if part.tokens), *work),
         ),
     )

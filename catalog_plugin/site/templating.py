@@ -19,8 +19,9 @@ from jinja2 import (
 from jinja2.bccache import Bucket, BytecodeCache
 from markupsafe import Markup
 
-from catalog_plugin.analysis.chooser import CHOOSER
+from catalog_plugin.analysis.savings import pointer_line
 from catalog_plugin.client import claude_code
+from catalog_plugin.client.editing import difference, set_lines
 from catalog_plugin.config.options import GUIDES, Options
 from catalog_plugin.config.project import Project
 from catalog_plugin.markdown.highlight import code_block, diff_block
@@ -28,6 +29,7 @@ from catalog_plugin.model import RULE_NAMES
 from catalog_plugin.report.catalog_table import PLACES_SEARCHED
 from catalog_plugin.rules.registry import rule
 from catalog_plugin.site import figures, wording
+from catalog_plugin.site.chooser import CHOOSER
 from catalog_plugin.site.links import Links
 from catalog_plugin.site.manual import read_guide
 from catalog_plugin.support.errors import CatalogError
@@ -122,6 +124,7 @@ def _environment(options: Options, overrides: Path | None) -> Environment:
     )
     env.filters.update(
         ticks=wording.ticks,
+        unmarked=wording.unmarked,
         counted=counted,
         number=lambda number: f"{number:,}",
         tokens=lambda tokens: f"{tokens if options.exact else figures.rounded(tokens):,}",
@@ -136,6 +139,9 @@ def _environment(options: Options, overrides: Path | None) -> Environment:
         claude_code=claude_code,
         figures=figures,
         wording=wording,
+        difference=difference,
+        pointer_line=pointer_line,
+        set_lines=set_lines,
         rule=rule,
         rule_names=lambda: RULE_NAMES,
         chooser=CHOOSER,

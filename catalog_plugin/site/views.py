@@ -1,7 +1,7 @@
 """The catalog, indexed the ways that pages look things up."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 from typing import Any
 
@@ -145,19 +145,32 @@ _GROUP_LABELS = {
     "nested": "Nested projects",
     "library": "Library skills, if copied",
 }
-_PATTERNS: Mapping[str, Any] = {
-    "candidates": lambda skill: skill.execution.mode == "inline" and skill.fork.verdict == "recommended",
-    "misforked": lambda skill: skill.execution.mode == "fork" and skill.fork.verdict == "unsuitable",
-    "reference": lambda skill: skill.fork.reason == "reference",
-    "task": lambda skill: skill.fork.verdict != "unsuitable",
-    "role": lambda skill: skill.fork.is_role,
-    "forked": lambda skill: skill.execution.mode == "fork" and skill.fork.verdict != "unsuitable",
-    "read-only": lambda skill: skill.execution.agent in claude_code.READ_ONLY_AGENTS,
-    "custom-agent": lambda skill: skill.execution.agent_path is not None,
-    "awaited": lambda skill: skill.execution.background is False,
+
+
+def _is_sound_fork(skill: Skill) -> bool:
+    return skill.advice.plan.action == "keep-fork" and skill.fork.sure
+
+
+def _is_plainly_reference(skill: Skill) -> bool:
+    return skill.fork.reason == "reference" and skill.fork.clear and not skill.fork.is_role
+
+
+# An example teaches, so only what surely fits is shown.
+_PATTERNS: Mapping[str, Callable[[Skill], object]] = {
+    "candidates": lambda skill: skill.advice.plan.action == "fork",
+    "misforked": lambda skill: skill.advice.plan.action == "stop-forking",
+    "reference": lambda skill: _is_plainly_reference(skill) and skill.fork.is_textbook,
+    "task": lambda skill: skill.fork.verdict != "unsuitable" and skill.fork.sure and skill.fork.is_textbook,
+    "role": lambda skill: skill.advice.plan.action == "make-subagent" and skill.fork.clear,
+    "forked": _is_sound_fork,
+    "read-only": lambda skill: (
+        _is_sound_fork(skill) and skill.execution.agent in claude_code.READ_ONLY_AGENTS
+    ),
+    "custom-agent": lambda skill: _is_sound_fork(skill) and skill.execution.agent_path,
+    "awaited": lambda skill: _is_sound_fork(skill) and not skill.execution.background,
     "background-edits": lambda skill: edits_in_background(skill.fork, skill.execution),
-    "with-arguments": lambda skill: skill.execution.mode == "fork" and skill.argument_hint,
-    "history": lambda skill: skill.fork.reason == "history",
+    "with-arguments": lambda skill: _is_sound_fork(skill) and skill.argument_hint,
+    "history": lambda skill: skill.fork.reason == "history" and skill.fork.clear,
     "heaviest": lambda skill: True,
     "measured": lambda skill: skill.measured,
 }

@@ -1,6 +1,7 @@
 """Small conversions from the model to what a page says."""
 
 import posixpath
+import re
 import shlex
 from html import escape
 
@@ -10,6 +11,7 @@ from catalog_plugin.client import claude_code
 from catalog_plugin.model import Entry, Execution, Plugin, Skill
 from catalog_plugin.site.hosting import Hosting
 
+_LINK = re.compile(r"\[([^\[\]]+)\]\([^()]*\)")
 MODES = {"inline": "Inline", "background": "Fork, in the background", "awaited": "Fork, awaited"}
 
 
@@ -21,6 +23,11 @@ def ticks(text: str) -> Markup:
     return Markup(
         "".join(f"<code>{piece}</code>" if index % 2 else piece for index, piece in enumerate(pieces))
     )
+
+
+def unmarked(markdown: str) -> str:
+    """A quoted sentence without its bold marks and link targets."""
+    return _LINK.sub(r"\1", markdown).replace("**", "")
 
 
 def mode_key(execution: Execution) -> str:

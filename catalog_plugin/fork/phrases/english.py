@@ -36,13 +36,25 @@ _PROCEED = """answer calculate call capture check classify collect compute confi
     perform present produce rank read record reply report return run say sort spawn tell
     validate verify"""
 
-_USER = r"(?:the |your |a )?(?:user|human|developer|requester|operator|author|customer)s?\b(?!'| stor|-)"
-_WHOM = rf"(?:{_USER}|them\b|me\b)"
-_CONSENT = r"(?:approval|confirmation|consent|permission|sign-?off|go-ahead|ok\b|okay\b)"
+_PEOPLE = """user human developer requester requestor operator author customer maintainer owner reviewer lead
+    manager stakeholder team person people caller engineer approver admin administrator colleague partner
+    analyst designer architect on-call"""
+_USER = (
+    rf"(?:(?:the|your|an?|their) (?:[a-z-]+ )??)?(?:{'|'.join(_PEOPLE.split())})s?\b"
+    r"(?!'|-| (?:stor|agent|subagent|model|skill|tool))"
+)
+_WHOM = rf"\b(?:{_USER}|(?:them|me|us|someone|somebody|whoever)\b)"
+_CONSENT = (
+    r"(?:approval|confirmation|consent|permission|sign-?off|go-ahead|ok\b|okay\b"
+    r"|green light|thumbs[- ]up|blessing|say-so|nod\b|all-clear|yes\b)"
+)
 _REPLY = rf"(?:{_CONSENT}|answers?|reply|replies|feedback|choice|decision|selection)"
-_WHOSE = r"(?:(?:the|an?|their|his|her|my|your|explicit|final|written|clear|user(?:'s)?|human) ){0,3}"
-_AGREES = r"(?:approv|confirm|agree|accept|say|said|repl|respond|answer|pick|choos|chose|select|sign)[a-z]*"
-_TALK = r"(?:conversation|chat|discussion)\b(?! (?:window|interface|ui|api|model|completion|id)\b)"
+_WHOSE = r"(?:(?:the|an?|their|his|her|my|your|explicit|final|written|clear|user|[a-z]+'s|human) ){0,3}"
+_AGREES = (
+    r"(?:approv|confirm|agree|accept|say|said|repl|respond|answer|pick|choos|chose|select|sign"
+    r"|decid|tell|told|ok|giv|gave|review|weigh)[a-z]*"
+)
+_TALK = r"(?:conversation|chat|discussion|exchange)\b(?! (?:window|interface|ui|api|model|completion|id)\b)"
 _NEAR = r"[^.!?\n]"
 
 PHRASES: dict[str, tuple[str, ...]] = {
@@ -85,9 +97,6 @@ PHRASES: dict[str, tuple[str, ...]] = {
         r"background (?:on|context|information)",
         r"system/domain/project context",
     ),
-    "technology": (
-        _any("api apis cli framework frameworks library libraries sdk sdks syntax toolkit platform"),
-    ),
     "occasion": (
         r"when/for/while/whenever (?:you are |you're )?(?:working|building|writing|implementing|designing"
         r"|developing|using|configuring|integrating|managing|handling|choosing|optimizing|debugging"
@@ -103,7 +112,6 @@ PHRASES: dict[str, tuple[str, ...]] = {
         r"^act/acts/behave/serve as",
         r"^adopt/assume/play (?:the|a) (?:role|persona)",
     ),
-    "expert": (_any("expert specialist senior persona advisor coach mentor"),),
     "assignment": (
         r"your (?:task|job|goal|mission|assignment) is(?! to help)",
         r"given/specified/provided/supplied/named/target (?:(?<=the given )|(?<=the named )|(?<=the target )"
@@ -126,7 +134,6 @@ PHRASES: dict[str, tuple[str, ...]] = {
         r"your (?:task|job|mission)",
         r"execution/review/analysis/audit/core (?:steps|process|workflow|flow)",
     ),
-    "input_heading": (r"^argument/arguments/parameters/input/inputs/usage/flags (?![a-z])",),
     "output_heading": (
         _any("output deliverable deliverables report findings present results deliver"),
         r"response (?:format|structure)",
@@ -141,11 +148,6 @@ PHRASES: dict[str, tuple[str, ...]] = {
         r"getting started",
         r"decision (?:tree|guide|matrix|framework)",
         r"api/command/commands/cli reference",
-    ),
-    "menu_heading": (
-        _any("workflows commands operations scenarios tools scripts tasks options methods modes endpoints"),
-        r"use cases?",
-        r"^workflow/pattern/scenario/recipe/option/method/approach [0-9a-f]",
     ),
     "aside_heading": (
         _any("example examples sample samples template templates troubleshooting anti-patterns faq"),
@@ -198,7 +200,9 @@ PHRASES: dict[str, tuple[str, ...]] = {
         r"do/does/must not (?:edit|modify|change|fix|make (?:any )?(?:code )?(?:changes|edits))"
         r"(?: any\w*| files| code| them| it| the code| source|(?= ?[.,;\n]))",
         r"never/don't (?:edit|modify|change|fix)s? (?:any\w*|files|code|them|source)",
-        r"read-only/report-only",
+        r"read-only/report-only (?!(?:mode|flag|token|access|permission"
+        r"|field|propert|file|user|mount|volume))",
+        r"without (?:modifying|changing|editing) (?:any\w*|files|the code)",
         r"change/edit/modify nothing",
         r"make no (?:changes|edits)",
     ),
@@ -217,6 +221,36 @@ PHRASES: dict[str, tuple[str, ...]] = {
         r"(?:\bfile\b|\bdisk\b|\w\.[a-z]{2,4}\b|\w/)",
         r"write/create/produce/generate `?[\w/.-]{1,60}\.(?:md|html|json|csv|txt|pdf)",
     ),
+    "may_write": (
+        "^"
+        + _any("""write create generate save append update edit modify fix apply delete remove rename
+        install build rebuild compile render export record persist store log emit dump patch download clone
+        scaffold produce draft put add post comment publish copy move commit"""),
+        _any("writes saves saved written persisted"),
+    ),
+    "builds": (
+        r"^run/execute/rerun/re-run/launch/start (?!(?:\w+ ){0,2}(?:search"
+        r"|review|audit|analysis|by|with|from)\b)",
+        r"^build/rebuild/compile/install/benchmark/profile/test/reproduce",
+    ),
+    "starts_agents": (
+        rf"^launch/spawn/dispatch/start/use/run/invoke/delegate/fan/create/send/hand/have/ask/kick/spin/call"
+        rf" {_NEAR}{{0,60}}?\b(?:sub-?)?agents?\b(?!'|\.md|[/-]| (?:file|definition|skill|config|prompt))",
+        r"use/using/with/via (?:the )?`?(?:task|agent)`? tool",
+        r"subagent_type",
+    ),
+    "may_start_agents": (
+        _any("agent agents subagent subagents sub-agent sub-agents teammates delegate spawn"),
+    ),
+    "looks_up": (
+        r"^look/looks (?:[\w$'-]+ ){0,5}(?:up|in|through)",
+        r"^answer/answers/search/searches/grep/find/finds/consult/read/open",
+    ),
+    "answering": (
+        _any("answer answers question questions lookup look-up"),
+        r"look/looks (?:[\w$'-]+ ){0,5}up",
+        r"^reply/respond/return/quote/cite/report",
+    ),
     "side_effect": (
         r"^commit/push/deploy/publish/merge/tag/stage/send/upload/install/restart (?![:|])",
         r"open/create (?:a|the) (?:draft )?(?:pr|pull request|branch|issue|release|commit|tag)",
@@ -224,24 +258,67 @@ PHRASES: dict[str, tuple[str, ...]] = {
     # The user as a party to the work
     "ask": (
         rf"ask/interview/consult/quiz {_WHOM}",
+        rf"^question/poll {_WHOM}",
         rf"^asks/asking/interviews {_WHOM}",
         rf"by asking {_WHOM}",
-        r"^ask :? ?[\"“]_*[\"”]",
-        rf"^prompt {_USER}",
-        r"^ask (?:for|which|what|whether|if|about|how|where|who|before|one|these|the following|each|a few)",
+        r"^ask (?<!, ask)(?<!, ask ):? ?[\"“]_*[\"”]",
+        r"^ask (?<!, ask)(?<!, ask ):(?=\n|$)",
+        r"^ask/re-ask (?:once|(?:[\w-]+ ){1,3}questions? (?:to|of) the user)",
+        r"^ask (?:for|which|what|whether|if|about|how|where|who|before"
+        r"|one|these|the following|each|a few|first)",
+        r"^enquire/inquire/elicit/solicit [a-z]+",
+        rf"^prompt {_WHOM}",
         r"ask/asks/asking (?:[\w-]+ ){0,3}(?:clarifying|follow-up|targeted|probing) questions?",
-        rf"confirm/check/clarify/verify/discuss/agree/iterate/work/review {_NEAR}{{0,50}}?with {_USER}",
-        rf"let/have {_WHOM} (?:choose|pick|select|decide|confirm|approve|adjust|answer)",
+        rf"confirm/check/clarify/verify/discuss/agree/iterate/work/review/settle/validate/clear/talk"
+        rf" {_NEAR}{{0,50}}?with {_WHOM}",
+        rf"let/have {_WHOM} (?:to )?(?:choose|pick|select|decide|confirm"
+        r"|approve|adjust|answer|sign|weigh|review)",
+        rf"invite/get {_WHOM} to",
         rf"walk/guide/guides/walks {_WHOM} through",
-        rf"get/gather/collect/request/obtain {_NEAR}{{0,30}}?from {_USER}",
+        rf"get/gather/collect/request/obtain/learn/find {_NEAR}{{0,30}}?from {_USER}",
+        rf"run {_NEAR}{{0,30}}?(?:past|by) {_WHOM}",
+        rf"^put/pose {_NEAR}{{0,40}}?to {_WHOM}",
         r"offer/present (?:[\w-]+ ){0,3}(?:options|choices)",
+    ),
+    # Too loose to call a skill interactive, but enough not to recommend a fork.
+    "may_involve_someone": (
+        rf"wait/await/pause/halt/hold/stop/proceed/continue/resume/go {_NEAR}{{0,50}}?"
+        rf"\b(?:until|till|once|after|for|when) {_NEAR}{{0,12}}?(?:{_WHOM}|\bi\b|they\b|told|hear|{_REPLY})",
+        rf"needs/need/require/requires/pending/awaits/awaiting/subject (?:to )?{_WHOSE}{_CONSENT}",
+        r"go-ahead/sign-off/signoff/thumbs-up/say-so/greenlight",
+        r"green light",
+        r"signs/signed/sign (?:it )?off",
+        r"hear/heard/hearing back",
+        r"^check in\b(?! (?:the|this|an?|each|which)\b)",
+        r"^pause/await",
+        rf"^offer {_WHOM}",
+        r"^ask (?!yourself|claude|questions)(?:(?:the|an?|your) (?:[a-z-]+ )??|@)?[a-z-]+(?<!agent)(?<!model)"
+        r" (?:which|what|whether|if|for|how|about|before|first|to (?:approve|confirm|choose|pick|decide))",
+        rf"if/when (?:{_USER}|they) (?:approves?|confirms?|agrees?|declines?|accepts?|says? (?:yes|no))",
+        r"^if (?:approved|confirmed|declined)",
+        r"and ask(?= ?[.,;—\n]|$)",
+        r"^ping/contact/call/message/reach/escalate/defer/involve/loop/sound/query (?:out "
+        rf"|to |in ){{0,2}}{_WHOM}",
+        rf"^leave {_NEAR}{{0,30}}?to {_WHOM}",
+        rf"^see/find/establish (?:out )?(?:whether|if|what|which|how) {_NEAR}{{0,30}}?(?:{_WHOM}|they\b|i\b)"
+        r" (?:wants?|prefers?|would|agrees?|thinks?|is happy|are happy|means?)",
+        rf"^make/ensure (?:sure )?(?:that )?{_WHOM} (?:is|are|has"
+        rf"|have)? ?(?:{_AGREES}|happy|on board|satisfied|fine)",
+        rf"until/once/after/before {_WHOM} (?:is|are) (?:happy|satisfied|content)",
+        rf"{_any(_PEOPLE)} (?:must|will|should|has to|needs to|then) (?:then |first )?"
+        r"(?:approve|confirm|choose|pick|select|decide|answer|reply|tell you|sign)",
+        rf"{_any(_PEOPLE)}/they (?:picks|chooses|replies)",
+        r"i/i'll (?:will )?(?:then )?(?:tell|pick|choose|decide|approve|confirm|answer|let you know|say)",
+        r"my/their (?:approval|confirmation|consent|reply|feedback|choice|decision|ok)",
+        rf"get/seek/request/invite {_WHOSE}(?:feedback|input|opinion|decision)",
+        rf"agree/decide/choose/work {_NEAR}{{0,40}}?together",
     ),
     "ask_tool": (_any("askuserquestion ask_user askquestion request_user_input exitplanmode"),),
     "wait": (
         rf"wait/waits/await/pause/pauses/stop (?:here )?(?:for |until )?{_WHOSE}(?:{_REPLY}|{_WHOM})",
         r"wait/await (?:for )?(?:their|my) (?:response|input)",
-        rf"get/obtain/request/seek/ask (?:for )?{_WHOSE}{_CONSENT}",
-        rf"until/once/after/upon (?:{_USER}|they|i) (?:has |have |explicitly ){{0,2}}{_AGREES}",
+        rf"get/obtain/request/seek/ask/secure (?:for )?{_WHOSE}{_CONSENT}",
+        rf"until/till/once/after/upon (?:{_WHOM}|they|i) (?:has |have |explicitly ){{0,2}}{_AGREES}",
         rf"only (?:if|when) {_USER} (?:explicitly )?(?:approv|confirm|agree)[a-z]*",
         rf"if {_NEAR}{{0,30}}? or {_USER} (?:approv|confirm|agree)[a-z]*",
         r"after/upon/on/until (?:explicit |user |their ){0,2}(?:approval|confirmation)",
@@ -253,15 +330,6 @@ PHRASES: dict[str, tuple[str, ...]] = {
         r"^once (?:approved|confirmed),",
         r"one question (?:at a time|per)",
         r"questions (?:one at a time|one by one)",
-    ),
-    "reply": (
-        rf"if/when (?:{_USER}|they) (?:approves?|confirms?|agrees?|declines?|accepts?|rejects?|says? (?:yes"
-        r"|no)"
-        r"|chooses?|selects?|picks?)",
-        r"their/user's (?:answers?|responses?|choices?|selection|feedback|reply)",
-        rf"require/requires {_WHOSE}{_CONSENT}",
-        r"user/human (?:approval|confirmation|approved|confirmed|selected|chose)",
-        r"^if (?:approved|confirmed|declined|yes)",
     ),
     "question": (
         r"would/do you (?:like|want|prefer|have)",
@@ -291,7 +359,8 @@ PHRASES: dict[str, tuple[str, ...]] = {
     "fallback": (
         _any("""missing unclear ambiguous unspecified empty absent unsure uncertain unknown fails fail failed
         failure error errors cannot can't no not none neither isn't doesn't didn't hasn't wasn't aren't
-        multiple several needed necessary omitted invalid vague doubt stuck blocked otherwise nothing"""),
+        multiple several needed necessary omitted invalid vague doubt stuck blocked otherwise nothing
+        lacks unavailable broad"""),
         r"more than one",
     ),
     "illustration": (r"^example \w{0,20}:", r"as/like/say/says/saying/phrase '"),
@@ -325,6 +394,31 @@ PHRASES: dict[str, tuple[str, ...]] = {
         r"mentioned/described (?:earlier|previously)(?<!as mentioned earlier)(?<!as described earlier)",
         r"earlier in (?:the|this) (?:conversation|session|chat)",
     ),
+    "may_look_back": (
+        r"we/we've/we'd/we're (?:\w+ ){0,2}(?:left off|were|been|just|settled|chose|picked"
+        r"|wrote|built|went|looked|spoke|outlined|drafted|sketched|listed|came up|landed|had)",
+        r"i/i've/i'd/you/you've/user/they (?:have |has |had |just "
+        r"|already ){0,2}(?:told|said|mentioned|described"
+        r"|pasted|showed|shown|shared|gave|given|listed|proposed|suggested|read|found|made|opened|saw|seen|edited"
+        rf"|changed|wrote|raised|flagged|identified) {_NEAR}{{0,30}}?(?:earlier|above|before(?! \w)|so far"
+        r"|previously|just now|ago)",
+        r"i/i've (?:have |just |already ){0,2}(?:told|mentioned|pasted|showed|shared|gave|described)",
+        r"you/you've (?:have |were )?(?:just|been) [a-z]+(?:ed|ing)",
+        r"moment/moments/minute/minutes ago",
+        r"just now",
+        r"pasted/agreed/discussed/raised/chosen/settled (?:on |upon )?(?:above"
+        r"|earlier|before(?! \w)|previously)",
+        r"as (?:discussed|agreed)(?! (?:in|below))",
+        r"from (?:earlier|before)(?= ?[.,;\n]|$| (?:and|in|as|to)\b)",
+        r"earlier/above/already/up (?:on )?in (?:the|this|our|your) (?:thread"
+        r"|session|context|conversation|chat)",
+        r"this/our thread",
+        r"last/previous/preceding/prior (?:few )?(?:message|turn|reply|exchange)s?",
+        rf"from/use/using/given (?:the |your |recent )+{_TALK}",
+        r"from/use/using/review (?:conversation|chat) (?:context|history)",
+        r"task/plan/request/criteria (?:already )?in (?:the |your )?context",
+        r"scroll (?:back|up)",
+    ),
     "session": (
         r"this (?<!in this )session",
         r"conversation/chat/session (?:history|context|learnings|summary|handoff)",
@@ -345,6 +439,19 @@ PHRASES: dict[str, tuple[str, ...]] = {
         r"stay/stays/remains (?:active|in (?:this |[\w-]+ )?(?:mode|character|effect))",
         rf"until (?:{_USER} |i |you are |you're )?(?:says? |said )?(?:told|[\"“]?stop|otherwise|turned off"
         r"|turns? it off|disabled|deactivated)",
+    ),
+    "may_last": (
+        r"keep/continue/carry (?:on )?(?:applying|following|using|doing|enforcing|checking|watching)",
+        r"everything/anything/whatever/all/any (?:\w+ ){0,4}(?:afterwards"
+        r"|that follows?|later on|from then on)",
+        r"future/later/subsequent (?:messages|turns|replies|responses|requests)",
+    ),
+    "needs_request": (
+        r"user's/caller's (?:\w+ )?(?:question|query|request)",
+        rf"question/query/request (?:of|from) {_USER}",
+        r"^answer/address/research/investigate (?:the|their|my|this) (?:question|query)",
+        r"what/whatever/question/topic (?:that )?(?:the user|they"
+        r"|i) (?:asks?|asked|is asking|wants? to know)",
     ),
     "test_first": (
         r"failing test (?:first|before)",

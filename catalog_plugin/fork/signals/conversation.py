@@ -1,19 +1,12 @@
 """Signals that a skill needs the user, or the conversation before or after it."""
 
-from collections.abc import Sequence
-
-from catalog_plugin.fork.reading import Hit, Part, Reading
+from catalog_plugin.fork.reading import Part, Reading
 from catalog_plugin.fork.signals.base import NOTHING, Seen, counted, prose_size, signal, varied
 from catalog_plugin.fork.signals.invocation import takes_arguments
-from catalog_plugin.fork.steps import affirmed, steps
+from catalog_plugin.fork.steps import affirmed, steps, with_standing
 
+ASKING = ("ask", "ask_tool", "wait")
 _CHARACTERS_PER_STRAY_PHRASE = 2000
-
-
-def _with_standing(skill: Reading, cues: Sequence[str], standing: str) -> list[Hit]:
-    parts = (skill.instructions, skill.headings)
-    found = [step for part in parts for cue in cues if part.find(cue) for step in steps(part, cue)]
-    return list({step.hit.line: step.hit for step in found if step.standing == standing}.values())
 
 
 def _telling(skill: Reading, most: int) -> int:
@@ -23,33 +16,16 @@ def _telling(skill: Reading, most: int) -> int:
 
 @signal
 def asks_user(skill: Reading) -> Seen:
-    """It asks the user as a normal step."""
-    return counted(_with_standing(skill, ["ask"], "firm"), _telling(skill, 4))
-
-
-@signal
-def uses_question_tool(skill: Reading) -> Seen:
-    """It calls the question tool as a normal step."""
-    return counted(_with_standing(skill, ["ask_tool"], "firm"), _telling(skill, 3))
+    """It asks the user, or waits for them, as a normal step. One such step is most of the evidence."""
+    hits = with_standing(skill, ASKING, "firm")
+    return Seen(0.75 + 0.25 * counted(hits[1:], 3).strength, hits) if hits else NOTHING
 
 
 @signal
 def waits_for_user(skill: Reading) -> Seen:
     """It waits for an answer or for approval."""
-    gates = _with_standing(skill, ["wait"], "firm") or affirmed(skill.headings, "gate_heading")
+    gates = with_standing(skill, ["wait"], "firm") or affirmed(skill.headings, "gate_heading")
     return counted(gates, _telling(skill, 2))
-
-
-@signal
-def sometimes_asks(skill: Reading) -> Seen:
-    """It asks under a condition other than a missing input or an error."""
-    return counted(_with_standing(skill, ["ask", "ask_tool", "wait"], "conditional"), 4)
-
-
-@signal
-def acts_on_replies(skill: Reading) -> Seen:
-    """It branches on what the user answers."""
-    return counted(skill.instructions.hits("reply"), 4)
 
 
 @signal
@@ -68,7 +44,15 @@ def dialogue_headings(skill: Reading) -> Seen:
 @signal
 def described_as_dialogue(skill: Reading) -> Seen:
     """The description or first lines call it interactive, guided or an interview."""
-    return counted(affirmed(skill.description, "dialogue") or affirmed(skill.lead, "dialogue"), 2)
+    return counted(
+        [
+            step.hit
+            for part in (skill.description, skill.lead)
+            for step in steps(part, "dialogue")
+            if step.standing == "firm"
+        ],
+        2,
+    )
 
 
 @signal
@@ -77,7 +61,7 @@ def works_on_conversation(skill: Reading) -> Seen:
     # "For the rest of this conversation" looks ahead, not back.
     ahead = {hit.line for hit in skill.instructions.hits("lasting")}
     return counted(
-        [hit for hit in _with_standing(skill, ["history"], "firm") if hit.line not in ahead],
+        [hit for hit in with_standing(skill, ["history"], "firm") if hit.line not in ahead],
         _telling(skill, 3),
     )
 

@@ -35,7 +35,6 @@ def command_file(skill: Reading) -> Seen:
     )
 
 
-@signal
 def injects_state(skill: Reading) -> Seen:
     """It runs shell commands as it loads, to get something to work on."""
     if "!`" not in skill.prose_text:
@@ -62,10 +61,3 @@ def background_knowledge(skill: Reading) -> Seen:
 def may_edit(skill: Reading) -> Seen:
     """`allowed-tools` grants `Edit`."""
     return _from_field(skill, "allowed-tools", holds="Edit" in skill.tools, words="edit")
-
-
-@signal
-def may_ask(skill: Reading) -> Seen:
-    """`allowed-tools` grants the question tool."""
-    tool = claude_code.ASK_TOOL
-    return _from_field(skill, "allowed-tools", holds=tool in skill.tools, words=tool.lower())

@@ -54,18 +54,11 @@ def described_as_operation(skill: Reading) -> Seen:
 
 
 @signal
-def described_as_procedure(skill: Reading) -> Seen:
-    """The description opens with a verb such as run, check or extract."""
-    return opening_verb(skill.description, "proceed")
-
-
-@signal
 def described_as_craft(skill: Reading) -> Seen:
     """The description opens with an open-ended verb such as design, build or manage."""
     return opening_verb(skill.description, "craft")
 
 
-@signal
 def described_as_knowledge(skill: Reading) -> Seen:
     """The description speaks of a guide, patterns, conventions or practices."""
     return varied(skill.description.hits("knowledge"), 3)
@@ -81,12 +74,6 @@ def headlined_as_knowledge(skill: Reading) -> Seen:
         headings.hit(span) for span in spans if span[0] < headings.starts[1] and headings.blocks[0].level == 1
     ]
     return counted([*title, *opening, *skill.name.hits("knowledge")], 2)
-
-
-@signal
-def about_a_technology(skill: Reading) -> Seen:
-    """The description or name is about a library, API or tool."""
-    return varied([*skill.description.hits("technology"), *skill.name.hits("technology")], 2)
 
 
 @signal
@@ -125,26 +112,17 @@ def opens_with_change(skill: Reading) -> Seen:
     return counted(sorted(skill.lead.hits("edit") + skill.lead.hits("side_effect")), 2)
 
 
-@signal
 def opens_with_order(skill: Reading) -> Seen:
     """The body's first verb orders a piece of work."""
     return max((opening_verb(skill.lead, cue) for cue in ORDER_CUES), key=lambda seen: seen.strength)
 
 
-@signal
 def opens_with_assignment(skill: Reading) -> Seen:
     """The body opens with an order about one definite thing."""
     found = _DEFINITE_ORDER.match(skill.lead.text)
     return Seen(1.0, [skill.lead.hit(found.span())]) if found else NOTHING
 
 
-@signal
-def opens_with_knowledge(skill: Reading) -> Seen:
-    """The body's first lines introduce a guide, patterns or conventions."""
-    return varied(skill.lead.hits("knowledge"), 2)
-
-
-@signal
 def persona(skill: Reading) -> Seen:
     """It casts Claude as someone: "You are a senior engineer"."""
     return counted(skill.lead.hits("role") or skill.description.hits("role"), 1)

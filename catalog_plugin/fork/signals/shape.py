@@ -1,6 +1,5 @@
 """Signals from a body's shape: a procedure, or a guide."""
 
-import math
 import re
 
 from catalog_plugin.fork.reading import Hit, Reading
@@ -9,7 +8,6 @@ from catalog_plugin.fork.signals.base import (
     ORDER_CUES,
     Seen,
     counted,
-    prose_size,
     sentence_count,
     share,
     signal,
@@ -17,12 +15,6 @@ from catalog_plugin.fork.signals.base import (
 
 _NUMBERED = re.compile(r"^\d{1,2}[.):] ", re.MULTILINE)
 _SCRIPT = re.compile(r"scripts/[\w./-]{1,80}\.(?:py|sh|js|mjs|ts|ps1)\b")
-_PROGRAMMING = frozenset(
-    """c cpp cs csharp css dart elixir go graphql hcl html java javascript js jsx kotlin php py python r ruby
-    rust scala scss solidity sql svelte swift ts tsx typescript vue""".split()  # noqa: SIM905
-)
-SHELLS = frozenset({"bash", "sh", "shell", "zsh", "console", "powershell"})
-_SHORT_CHARACTERS = 900
 
 
 @signal
@@ -38,12 +30,6 @@ def procedure_heading(skill: Reading) -> Seen:
 
 
 @signal
-def input_heading(skill: Reading) -> Seen:
-    """It has a section for its inputs."""
-    return counted(skill.headings.hits("input_heading"), 1)
-
-
-@signal
 def output_heading(skill: Reading) -> Seen:
     """It has a section for its output or report."""
     return counted(skill.headings.hits("output_heading"), 2)
@@ -56,30 +42,11 @@ def guide_headings(skill: Reading) -> Seen:
 
 
 @signal
-def menu_headings(skill: Reading) -> Seen:
-    """Its headings offer several commands, workflows or use cases to choose from."""
-    return counted(skill.headings.hits("menu_heading"), 4)
-
-
-@signal
 def numbered_orders(skill: Reading) -> Seen:
     """Much of it is a numbered list."""
     blocks = skill.instructions.blocks
     hits = [Hit(block.line, "") for block in blocks if block.kind == "step"]
     return share(hits, len(blocks) + 2, 0.4)
-
-
-@signal
-def lists_many_uses(skill: Reading) -> Seen:
-    """The description lists many different things to use it for."""
-    return Seen(min(max(skill.description.text.count(",") - 2, 0) / 8, 1.0))
-
-
-@signal
-def action_headings(skill: Reading) -> Seen:
-    """Many of its headings are orders, such as "Collect the logs"."""
-    hits = sorted({hit for cue in ORDER_CUES for hit in skill.headings.hits(cue)})
-    return share(hits, len(skill.headings.blocks) + 2, 0.4)
 
 
 @signal
@@ -107,39 +74,10 @@ def gives_advice(skill: Reading) -> Seen:
 
 
 @signal
-def names_its_subject(skill: Reading) -> Seen:
-    """It points at one thing to work on: "the given file", "the current branch"."""
-    return counted(skill.instructions.hits("assignment"), 3)
-
-
-@signal
-def code_samples(skill: Reading) -> Seen:
-    """It shows samples in a programming language."""
-    return counted([Hit(code.line, "") for code in skill.code if code.language.lower() in _PROGRAMMING], 8)
-
-
-@signal
-def command_menu(skill: Reading) -> Seen:
-    """It lists many shell commands outside any numbered procedure."""
-    if skill.headings.find("step_heading"):
-        return NOTHING
-    shells = [code for code in skill.code if code.language in SHELLS]
-    lines = sum(code.text.count("\n") for code in shells)
-    return Seen(min(max(lines - 10, 0) / 60, 1.0), [Hit(code.line + 1, "") for code in shells[:3]])
-
-
-@signal
 def runs_a_script(skill: Reading) -> Seen:
     """It runs one or two scripts from its `scripts/` folder."""
     scripts = _scripts(skill)
     return Seen(1.0, scripts) if 0 < len(scripts) <= 2 else NOTHING
-
-
-@signal
-def script_menu(skill: Reading) -> Seen:
-    """It offers several scripts outside any numbered procedure."""
-    scripts = _scripts(skill)
-    return Seen(1.0, scripts) if len(scripts) > 2 and not skill.headings.find("step_heading") else NOTHING
 
 
 def _scripts(skill: Reading) -> list[Hit]:
@@ -160,9 +98,3 @@ def _scripts(skill: Reading) -> list[Hit]:
 def reference_files(skill: Reading) -> Seen:
     """It comes with several Markdown files."""
     return Seen(min(sum(file.kind == "markdown" for file in skill.files) / 6, 1.0))
-
-
-@signal
-def long_body(skill: Reading) -> Seen:
-    """Its prose is long."""
-    return Seen(min(max(math.log(prose_size(skill) / _SHORT_CHARACTERS + 0.01) / 2.5, 0.0), 1.0))

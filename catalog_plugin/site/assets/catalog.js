@@ -50,9 +50,12 @@ window.skillsCatalog = (() => {
   }
 
   each(".sc-command, .sc .highlight", (block) => {
+    // A difference copies the lines that it adds, and one that only removes has nothing to copy.
+    const given = block.closest("[data-sc-copy]")?.dataset.scCopy;
+    if (given === "") return;
     const button = create("button", { type: "button", className: "sc-button sc-copy", ariaLive: "polite" }, "Copy");
     button.addEventListener("click", async () => {
-      const text = block.dataset.scCopy ?? block.querySelector("code").textContent.replace(/\n$/, "");
+      const text = given ?? block.querySelector("code").textContent.replace(/\n$/, "");
       button.textContent = (await copy(text)) ? "Copied" : "Could not copy";
       setTimeout(() => (button.textContent = "Copy"), 1500);
     });
@@ -68,29 +71,41 @@ window.skillsCatalog = (() => {
   });
 
   // The page holds the whole tree. Here it becomes one group of radio buttons at a time.
+  // The answers live in the address: after Back, a browser would tick the buttons again and tell no one.
   each("[data-sc-chooser]", (chooser) => {
     const tree = chooser.firstElementChild;
     const questions = create("div", {});
     const result = create("div", { role: "status" });
+    const earlier = new URLSearchParams(location.search).get("answers")?.split("-") ?? [];
 
-    function ask(question) {
+    function ask(question, before) {
       const group = create("fieldset", {}, create("legend", {}, question.firstElementChild.textContent));
-      for (const answer of question.lastElementChild.children) {
+      questions.append(group);
+      [...question.lastElementChild.children].forEach((answer, position) => {
         const next = (answer.next ??= answer.lastElementChild);
-        const radio = create("input", { type: "radio", name: `sc-question-${questions.children.length}` });
-        radio.addEventListener("change", () => {
+        const answers = [...before, position];
+        const radio = create("input", { type: "radio", name: `sc-question-${before.length}`, autocomplete: "off" });
+        const choose = () => {
           while (group.nextSibling) group.nextSibling.remove();
           result.replaceChildren();
-          if (next.matches(".sc-question")) ask(next);
+          if (next.matches(".sc-question")) ask(next, answers);
           else result.append(next);
+        };
+        radio.addEventListener("change", () => {
+          choose();
+          remember({ answers: answers.join("-") });
         });
         group.append(create("label", {}, radio, " ", answer.firstElementChild.textContent));
-      }
-      questions.append(group);
+        if (earlier[before.length] === String(position)) {
+          radio.checked = true;
+          choose();
+        }
+      });
     }
 
     chooser.replaceChildren(questions, result);
-    ask(tree);
+    ask(tree, []);
+    earlier.length = 0;
   });
 
   return { each, create, remember };

@@ -1,0 +1,138 @@
+"""Adds to a skill's own needs those of the files and skills that it sends Claude to."""
+
+import posixpath
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import replace
+from typing import NamedTuple
+
+from catalog_plugin.analysis import references
+from catalog_plugin.analysis.inspection import Destination, Inspection, needs_of_file
+from catalog_plugin.analysis.name_lookup import NameLookup
+from catalog_plugin.client import claude_code
+from catalog_plugin.model import Needs, Sign
+from catalog_plugin.scan.naming import Named
+from catalog_plugin.scan.repository import Scan
+from catalog_plugin.scan.tree import UnreadableError, is_within
+from catalog_plugin.support.workers import Workers
+
+_SHORT_TOKENS = 800
+_MOST_HOPS = 3
+_MOST_FOLLOWED = 40
+_ABOUT_THE_WORK = ("writes", "agents", "acts")
+_OBSTACLES = {"asks": "interactive", "conversation": "history"}
+
+
+class Stop(NamedTuple):
+    """Where a destination leads."""
+
+    destination: Destination
+    path: str
+    skill: Named | None
+
+
+class Following:
+    def __init__(
+        self, scan: Scan, lookup: NameLookup, inspections: Mapping[str, Inspection], workers: Workers
+    ) -> None:
+        self._scan, self._lookup, self._inspections, self._workers = scan, lookup, inspections, workers
+        self._skills = {file.source.path: file for file in scan.files if file.kind != "agent"}
+        self._stops: dict[str, list[Stop]] = {}
+        self._of_files: dict[str, Needs] = {}
+        self._of_skills: dict[tuple[str, int], Needs] = {}
+
+    def required_files(self, skill: Named) -> set[str]:
+        return {
+            stop.path
+            for stop in self._stops_of(skill)
+            if stop.destination.always and stop.destination.kind == "file"
+        }
+
+    def needs(self, skill: Named, hops: int = _MOST_HOPS) -> Needs:
+        key = skill.source.path, hops
+        if key not in self._of_skills:
+            needs = self._inspections[skill.source.path].needs
+            if needs != Needs() or self._inspections[skill.source.path].verdict.reason != "reference":
+                stops = sorted(self._stops_of(skill), key=lambda stop: not stop.destination.always)
+                for stop in stops[:_MOST_FOLLOWED] if hops else ():
+                    needs = self._with(
+                        needs,
+                        stop,
+                        hops,
+                        is_short=self._inspections[skill.source.path].tokens < _SHORT_TOKENS,
+                    )
+                calls = any(
+                    place.kind == "skill" for place in self._inspections[skill.source.path].destinations
+                )
+                if calls or stops[_MOST_FOLLOWED:]:
+                    needs = replace(needs, only_reads=None)  # there is more to it than was read
+            self._of_skills[key] = needs
+        return self._of_skills[key]
+
+    def _with(self, needs: Needs, stop: Stop, hops: int, *, is_short: bool) -> Needs:
+        """A short skill is what it points to. A long one may take no more than a part of it."""
+        destination = stop.destination
+        theirs = self.needs(stop.skill, hops - 1) if stop.skill else self._needs_of_file(stop.path)
+        runs_apart = destination.kind == "skill" and stop.skill and stop.skill.source.effect.forks
+        own_verdict = self._inspections[stop.path].verdict if stop.skill else None
+        changed: dict[str, Sign] = {}
+        for name in _ABOUT_THE_WORK if runs_apart else (*_ABOUT_THE_WORK, *_OBSTACLES):
+            sign, own = getattr(theirs, name), getattr(needs, name)
+            if sign is None or (name in _OBSTACLES and not (destination.always or is_short)):
+                continue
+            if name in _OBSTACLES and not (sign.sure or (is_short and destination.always)):
+                continue
+            # A skill's verdict has weighed its signs. A supporting file mixes steps with background.
+            is_weighed = own_verdict and (
+                name not in _OBSTACLES or sign.via or own_verdict.reason == _OBSTACLES[name]
+            )
+            sure = bool(
+                sign.sure
+                and is_short
+                and destination.always
+                and not runs_apart
+                and (is_weighed or not own_verdict)
+            )
+            if own is None or sure > own.sure:
+                changed[name] = sign._replace(sure=sure, via=destination.sentence)
+        needs = replace(needs, **changed)  # type: ignore[arg-type]
+        return replace(needs, only_reads=None) if needs.writes or needs.agents or needs.acts else needs
+
+    def _needs_of_file(self, path: str) -> Needs:
+        if path not in self._of_files:
+            self._of_files[path] = Needs()
+            with suppress(UnreadableError):  # the costs report such a file
+                if path.endswith(".md"):
+                    self._of_files[path] = self._workers.once(needs_of_file, path, self._scan.tree.read(path))
+        return self._of_files[path]
+
+    def _stops_of(self, skill: Named) -> list[Stop]:
+        path = skill.source.path
+        if path not in self._stops:
+            self._stops[path] = [stop for stop in self._find_stops(skill) if stop.path != path]
+        return self._stops[path]
+
+    def _find_stops(self, skill: Named) -> Iterator[Stop]:
+        for destination in self._inspections[skill.source.path].destinations:
+            if destination.kind == "skill":
+                if called := self._lookup.skill(destination.target, skill):
+                    yield Stop(destination, called.source.path, called)
+            elif path := self._file(destination.target, skill):
+                yield Stop(destination, path, self._skills.get(path))
+
+    def _file(self, written: str, skill: Named) -> str | None:
+        """One that comes with the skill. A bare `README.md` is the user's, and no instruction."""
+        path = skill.source.path
+        own = {file.path for file in self._scan.support.get(path, ())}
+        plugin_root = skill.plugin_ids[0].root if skill.plugin_ids else None
+        for place in references.candidates(written, path, posixpath.dirname(path), plugin_root):
+            if place in own or (place in self._skills and "/" in written):
+                return place
+            is_shared = written.startswith(
+                ("../", claude_code.PLUGIN_ROOT_VARIABLE, claude_code.PROJECT_FOLDER)
+            )
+            if is_shared or ("/" in written and plugin_root and is_within(place, plugin_root)):
+                node = self._scan.tree.find(place)
+                if node.kind == "file" and not self._scan.ignoring.reason(node.path):
+                    return node.path
+        return next((place for place in sorted(own) if place.endswith(f"/{written}")), None)

@@ -1,0 +1,106 @@
+"""The edits that would save the most tokens."""
+
+import posixpath
+import re
+from collections.abc import Iterator, Sequence
+
+from catalog_plugin.analysis.catalog import Analysis
+from catalog_plugin.client import claude_code, listing
+from catalog_plugin.client.editing import edited
+from catalog_plugin.config.options import Options
+from catalog_plugin.markdown.outline import Block
+from catalog_plugin.model import Edit, Measured, Saving, Section, Settings, Skill
+from catalog_plugin.tokens import TokenCounter
+
+_LONG_DESCRIPTION = 400
+_LEAST_FROM_A_DESCRIPTION, _LEAST_FROM_A_SECTION, _LEAST_FROM_A_BODY = 30, 300, 1000
+_LONG_BODY = 3000
+_SENTENCE_END = re.compile(
+    r"(?<=[.!?])(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)(?<!\betc\.)\s+(?=[A-ZА-Я])|(?<=。)"
+)
+_SAYS_WHEN = re.compile(
+    r"\b(?:when(?:ever)?|use (?:for|this|it|before|after|to)|triggers?|not for|not use)\b|場合|とき|时|когда",
+    re.IGNORECASE,
+)
+_FOR_LOOKING_UP = re.compile(
+    r"(?:[\w/-]+ ){0,2}(?:examples?|templates?|reference|appendix|troubleshooting"
+    r"|faq|glossary|recipes|patterns)\b(?! \w)",
+    re.IGNORECASE,
+)
+_A_STEP = re.compile(r"\W*(?:step|phase|stage|\d)", re.IGNORECASE)
+_SUBSTITUTED = re.compile(claude_code.SUBSTITUTED, re.DOTALL)
+
+
+def best_measured(skill: Skill) -> Measured | None:
+    return max(skill.measured, key=lambda runs: (not runs.changed_since, runs.runs), default=None)
+
+
+def kept_out_by_a_fork(skill: Skill, options: Options) -> int:
+    """Of the main conversation, on each run. Measured steps hold the files that were read."""
+    measured = best_measured(skill)
+    return skill.cost.on_invoke + (
+        measured.steps if measured else skill.cost.must_read + options.assumed_steps
+    )
+
+
+def find_savings(analysis: Analysis, settings: Settings, options: Options) -> tuple[Saving, ...]:
+    count = TokenCounter(options.tokenizer, options.exact)
+    savings: list[Saving] = []
+    for skill, _ in analysis.entries:
+        if not isinstance(skill, Skill) or skill.not_loaded_because or skill.source.lost_frontmatter:
+            continue
+        if skill.advice.plan.action == "fork":
+            tokens = kept_out_by_a_fork(skill, options)
+            savings.append(
+                Saving(
+                    "fork",
+                    skill.path,
+                    tokens,
+                    "run",
+                    "measured" if skill.measured else "assumed",
+                    skill.advice.plan.edit,
+                )
+            )
+        elif skill.execution.mode == "inline" and skill.kind == "skill" and skill.cost.body > _LONG_BODY:
+            sections = tuple(_movable(skill, analysis.inspections[skill.path].headings, count))
+            tokens = sum(section.tokens - count(pointer_line(section)) for section in sections)
+            savings += [Saving("body", skill.path, tokens, "run", "counted", sections=sections)] * (
+                tokens >= _LEAST_FROM_A_BODY
+            )
+        savings += _shorter_description(skill, settings, count)
+    return tuple(sorted(savings, key=lambda saving: (-saving.tokens, saving.path)))
+
+
+def pointer_line(section: Section) -> str:
+    """What stands in the body in the section's place."""
+    return f"If you need “{section.title}”, see [{section.move_to}]({section.move_to})."
+
+
+def _shorter_description(skill: Skill, settings: Settings, count: TokenCounter) -> Iterator[Saving]:
+    """Keeps the first sentence, and every one that says when to use the skill."""
+    description = " ".join(skill.source.effect.description.split())
+    if len(description) <= _LONG_DESCRIPTION or not skill.listed or not skill.listed[0].text:
+        return
+    first, *rest = _SENTENCE_END.split(description)
+    kept = [first, *filter(_SAYS_WHEN.search, rest)]
+    edit = Edit({"description": " ".join(kept)})
+    text = listing.full_text(edited(skill.source, edit))[: listing.text_cap(settings)]
+    tokens = skill.listed[0].tokens - count(listing.line(skill.listed[0].registration.name, text))
+    if tokens >= _LEAST_FROM_A_DESCRIPTION:
+        yield Saving("description", skill.path, tokens, "conversation", "counted", edit)
+
+
+def _movable(skill: Skill, headings: Sequence[Block], count: TokenCounter) -> Iterator[Section]:
+    """Sections that are there to be looked up. Claude Code substitutes nothing in a supporting file."""
+    first, lines = skill.source.body_line, skill.source.readable_body.rstrip().split("\n")
+    taken = {file.name.casefold() for file in skill.files}
+    ends = [*(heading.line for heading in headings[1:]), first + len(lines)]
+    for heading, end in zip(headings, ends, strict=False):
+        if heading.level != 2 or not _FOR_LOOKING_UP.match(heading.text) or _A_STEP.match(heading.text):
+            continue
+        text = "\n".join(lines[heading.line - first : end - first])
+        name = posixpath.join("references", "-".join(re.findall(r"\w+", heading.text.lower())[:5]) + ".md")
+        tokens = count(text)
+        if tokens >= _LEAST_FROM_A_SECTION and name not in taken and not _SUBSTITUTED.search(text):
+            taken.add(name)
+            yield Section(heading.text, heading.line, end - 1, tokens, name)
