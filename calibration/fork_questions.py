@@ -33,6 +33,7 @@ QUESTIONS: Mapping[Question, Inputs] = {
         (
             "described_as_investigation",
             "described_as_edit",
+            "described_as_operation",
             "named_for_inquiry",
             "named_for_action",
             "takes_arguments",
@@ -46,6 +47,8 @@ QUESTIONS: Mapping[Question, Inputs] = {
             "opens_with_investigation",
             "reads_widely",
             "brief_assignment",
+            "output_template",
+            "starts_agents",
         ),
     ),
     "interactive": Inputs(
@@ -60,6 +63,7 @@ QUESTIONS: Mapping[Question, Inputs] = {
             "command_file",
             "typed_by_user",
         ),
+        ("grades_findings",),
     ),
     "history": Inputs(
         ("history",),
@@ -82,7 +86,9 @@ QUESTIONS: Mapping[Question, Inputs] = {
         ("recommended",),
         ("possible",),
         (
+            "described_as_investigation",
             "promises_findings",
+            "starts_agents",
             "named_for_inquiry",
             "output_heading",
             "grades_findings",
@@ -92,6 +98,7 @@ QUESTIONS: Mapping[Question, Inputs] = {
             "saves_files",
             "gives_orders",
             "brief_inquiry",
+            "command_file",
         ),
         (
             "described_as_operation",

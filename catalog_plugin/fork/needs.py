@@ -21,6 +21,11 @@ _TOOL = re.compile(
 )
 _CODE_SPAN = re.compile(r"`([^`\n]{3,200})`")
 _SAVED = re.compile(r"\b(?:saved|written|writes|saves|output)\b")
+_LEAVES_A_TRACE = re.compile(
+    r"\w\.[a-z]{2,4}\b|\w/|\b(?:file|disk|director|folder|artifact|document|comment|issue|save)|[^\x00-\u024f\u2000-\u206f]",
+    re.IGNORECASE,
+)
+_AGENT_CALL = re.compile(r"subagent|\b(?:Task|Agent)[(:]|(?:Task|Agent) tool")
 _RULE = re.compile(r"\((.*?)(?::?\*.*)?\)")
 
 
@@ -32,6 +37,7 @@ class _Finder:
     def __init__(self, skill: Reading) -> None:
         self._skill, self._sentences = skill, Sentences(skill.source)
         self._orders = skill.instructions
+        self._hands_off = self._orders.hits("hands_off") or skill.description.hits("hands_off")
         self._declared = {
             tool: self._field("allowed-tools", tool)
             for tool in map(fields.tool_name, skill.source.intent.allowed_tools)
@@ -103,7 +109,7 @@ class _Finder:
         saves = [hit for hit in self._firm("saves") if not _SAVED.match(hit.words)]
         changes = self._firm("changes_files")
         # A review is full of fixes that it only suggests.
-        is_about_changes = len(changes) * 12 > sentence_count(skill) and not orders.find("hands_off")
+        is_about_changes = len(changes) * 12 > sentence_count(skill) and not self._hands_off
         is_meant = is_about_changes and (brief.brevity(skill) or purpose.described_as_edit(skill).hits)
         named = next(
             (told[tool] for tool in sorted(claude_code.EDIT_TOOLS) if tool in told and told[tool].sure), None
@@ -112,12 +118,14 @@ class _Finder:
             return sure
         unsure = [hit for cue in ("saves", "changes_files", "may_write") for hit in affirmed(orders, cue)]
         unsure += affirmed(skill.headings, "may_write") + affirmed(skill.description, "may_write")
+        if self._hands_off:
+            unsure = [hit for hit in unsure if _LEAVES_A_TRACE.search(self._sentences.around(hit).text)]
         return self._if_declared(*sorted(claude_code.EDIT_TOOLS)) or self._first((), unsure)
 
     def _agents(self) -> Sign | None:
         skill = self._skill
         unsure = affirmed(self._orders, "may_start_agents") + affirmed(skill.headings, "may_start_agents")
-        unsure += [Hit(code.line + 1, "") for code in skill.code if "agent" in code.text.lower()]
+        unsure += [Hit(code.line + 1, "") for code in skill.code if _AGENT_CALL.search(code.text)]
         return self._first(self._firm("starts_agents"), unsure) or self._if_declared(claude_code.AGENT_TOOL)
 
     def _acts(self, told: dict[str, Sign]) -> Sign | None:
@@ -188,7 +196,7 @@ class _Finder:
     def _only_reads(self) -> Sign | None:
         """It says so, it declares only tools that read, or it is a few lines of nothing but reading."""
         skill = self._skill
-        if said := self._first(self._orders.hits("hands_off") or skill.description.hits("hands_off")):
+        if said := self._first(self._hands_off):
             return said
         if self._declared:
             return self._field("allowed-tools", " ".join(skill.source.intent.allowed_tools))

@@ -28,6 +28,7 @@ _SHOW_A_RESULT = (
     "named_for_inquiry",
 )
 
+_BRIEF_FROM = 0.5
 _UNSUITABLE_FROM = 0.55
 _TOSS_UP = 0.15
 _NARROWER_FROM = 0.6
@@ -56,10 +57,10 @@ def decide(seen: Observation, weights: Weights) -> Decision:
         return Decision("unsuitable", "reference", clear=True)
     stated = [reason for reason, names in STATED_BY.items() if any(seen[name].strength for name in names)]
     # A few lines give the weights too little to add up, and one sentence is a large part of them.
-    if stated and brevity(seen.skill) > 0.5:
+    if stated and brevity(seen.skill) > _BRIEF_FROM:
         return Decision("unsuitable", stated[0], clear=True)
-    if seen["brief_assignment"].strength == 1:
-        pays = seen["brief_inquiry"].strength == 1 or _chance(seen, weights["payoff"]) >= _PAYS_FROM
+    if seen["brief_assignment"].strength > _BRIEF_FROM:
+        pays = seen["brief_inquiry"].strength > _BRIEF_FROM or _chance(seen, weights["payoff"]) >= _PAYS_FROM
         return Decision("recommended" if pays else "possible")
     chances = {reason: _chance(seen, weights[reason]) for reason in STATED_BY}
     chances["reference"] = reference

@@ -11,12 +11,13 @@ _SENTENCE_END = re.compile(r"[.!?](?<!e\.g\.)(?<!i\.e\.)(?: |$)|[。！？\n]")
 _CLAUSE_END = re.compile(r"[,;:，；：、—–(]| - | but | then | and |\bи ")
 _FORBIDDING = re.compile(r"(?:you (?:must|should) )?(?:never|not|do not|don't|avoid): ?")
 # A sentence that carries on a branch: "No path given? Ask.", "If it fails, stop. Ask.", "Fails → stop. Ask."
-_BRANCH = re.compile(r"\? $|^if [^.]{1,160}\. $|→ [^.]{0,20}\. $")
+_BRANCH = re.compile(r"\? $|^if [^.]{1,160}\. $|^if [^.:]{1,80}: .*\. $|→ [^.]{0,20}\. $")
 # "Report the forms that ask the user twice" and "check whether it waits for approval" order no such thing.
 _ABOUT_SOMETHING_ELSE = re.compile(
     r"\b(?:that|which|who) (?:(?!you\b)[a-z'-]+ )??$(?<!after that )(?<!with that )"
     r"|\b(?:whether|where) (?!you\b)(?:(?!then\b|and\b)[a-z'`-]+ ){1,5}$"
     r"|\b(?:that|which) (?:[a-z'-]+ ){1,6}(?:without|or|to) $"
+    r"|\b(?:check|verify|confirm|ensure|sure) that (?!you\b)(?:[a-z'`-]+ ){1,4}$"
     r"|\b(?:they|users?|people) (?:[a-z]+ly |also )?$"
 )
 _ASIDE = re.compile(r"\((?!if |unless |only |or )[^()]*\)?")
@@ -69,9 +70,9 @@ def _standing(part: Part, span: Span) -> Standing:
         return "void"
     if _ABOUT_SOMETHING_ELSE.search(before):
         return "void"
-    line = earlier.rpartition("\n")[2]
+    line = part.text[max(part.starts[part.index_at(start)], start - 2 * _REACH) : start]
     if _BRANCH.search(line) and not before.strip():
-        return "fallback" if Searchable(line, part.language).find("fallback") else "conditional"
+        return "fallback" if Searchable(line + after, part.language).find("fallback") else "conditional"
     if part.text.startswith(("if ", "only "), start):
         return "firm"  # the condition is the user's consent itself
     # In "ask the user if they agree", "if" opens the question and is no condition on asking it.
@@ -80,7 +81,7 @@ def _standing(part: Part, span: Span) -> Standing:
     conditions = context.find("condition")[len(context.find("completion")) :]
     if context.find("skipped_by_flag"):
         return "firm"
-    if not conditions:
+    if not conditions or after.startswith((" (or ", ", or ")):
         # A table's row, an option's line and "or ask" each describe one case among several.
         kind = part.blocks[part.index_at(start)].kind
         if kind == "bullet" and _CASE.search(before):
@@ -94,12 +95,16 @@ def _standing(part: Part, span: Span) -> Standing:
             or before.startswith("`--")
             else "firm"
         )
-    if any(at >= conditions[0][0] for at, _ in context.find("fallback")):
+    # The cause follows "if", but stands before the word for it in Japanese and Chinese.
+    cause_from = 0 if part.language in ("japanese", "chinese") else conditions[0][0]
+    if any(at >= cause_from for at, _ in context.find("fallback")):
         return "fallback"
     leads = conditions[0][0] < len(context.text) - len(trailing)
     limits_a_wait = (
-        trailing.startswith(" if ") and not part.text.endswith("ask the user", 0, end)
-    ) or " only " in trailing
+        (trailing.startswith((" if ", " when ")) and not part.text.endswith("ask the user", 0, end))
+        or " only " in trailing
+        or part.text.startswith("ask before", start)
+    )
     return "conditional" if leads or limits_a_wait else "firm"
 
 

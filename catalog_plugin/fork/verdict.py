@@ -80,10 +80,13 @@ def with_needs(verdict: ForkVerdict, needs: Needs) -> ForkVerdict:
     signs = sorted(
         ((reason, sign) for reason, sign in found.items() if sign), key=lambda item: not item[1].sure
     )
-    for reason, sign in signs[:1]:
+    if signs:
+        reason, sign = signs[0]
         line, text = sign.via or (sign.line, sign.text)
-        shown = [Evidence(line, text, reason, wording.sign_label(reason, sign))] if _is_sentence(text) else []
-        evidence = (*shown, *(other for other in verdict.evidence if other.line != line))[:_MOST_QUOTES]
+        if sign._replace(sure=True) == needs.tools.get(claude_code.ASK_TOOL) and not sign.sure:
+            return replace(verdict, verdict="possible", summary=wording.DECLARES_ASKING, sure=False)
+        shown = Evidence(line, text, reason, wording.sign_label(reason, sign))
+        evidence = (shown, *(other for other in verdict.evidence if other.line != line))[:_MOST_QUOTES]
         if sign.via and sign.sure and reason in wording.INHERITED:
             return replace(
                 verdict,

@@ -24,6 +24,7 @@ INHERITED: Mapping[Obstacle, str] = {
     "interactive": "It follows instructions elsewhere that ask the user, and a fork cannot reach the user.",
     "history": "It follows instructions elsewhere that work on the conversation, which a fork cannot see.",
 }
+DECLARES_ASKING = "The verdict is unsure: it pre-approves `AskUserQuestion`, and a fork cannot ask."
 LACKS_TOOL = "It needs `{tool}`, which no fork has, so a fork is not recommended."
 
 # Only a signal with a label is quoted. Names, headings and counts would show a reader nothing.

@@ -25,6 +25,7 @@ def test_layers(tmp_path):
         "body": count(body),
         "on_invoke": count(body) + folder_line + 2 * count(NOTES),
         "on_demand": count(NOTES * 2),
+        "must_read": 0,
     }
     assert entry["shell_commands"] == ["date"]
 

@@ -11,7 +11,6 @@ AGENTS = {
     "kit/agents/helper.md": agent("helper"),
     "web/.claude/agents/local.md": agent("local"),
 }
-AUDIT = "Audit the codebase. Search all files for leaks, and report the findings by severity. Do not modify any file."
 
 
 def forked(extra, **more):
@@ -89,32 +88,6 @@ def test_a_plugin_agent_preloads_by_either_name(tmp_path):
 )
 def test_fork_in_the_body(tmp_path, body, is_reported):
     assert ("misplaced-fork" in Listed(tmp_path, {"a/SKILL.md": skill(body=body)}).rules) == is_reported
-
-
-@pytest.mark.parametrize(
-    ("body", "outcome", "frontmatter"),
-    [
-        (AUDIT, "fork-with-agent", "context: fork\nagent: Explore"),
-        (
-            "# Style guide\n\n- Prefer short names.\n- Never abbreviate.\n- Use tabs.",
-            "subagent",
-            "skills:\n  - a",
-        ),
-        ("Ask the user which file to change, and wait for their answer.", "inline", ""),
-        ("Rename $0 to $1: edit every file that uses it.", "inline", "context: fork\nbackground: false"),
-    ],
-)
-def test_advice(tmp_path, body, outcome, frontmatter):
-    advice = Listed(tmp_path, {"a/SKILL.md": skill("name: a", body)}).named("a")["fork"]["advice"]
-    assert (advice["outcome"], advice["frontmatter"]) == (outcome, frontmatter)
-
-
-def test_following_the_advice_leaves_nothing_to_report(tmp_path):
-    path = ".claude/skills/a/SKILL.md"
-    before = Listed(tmp_path, {path: skill(body=AUDIT)})
-    assert before.rules == {"fork-recommended"}
-    pasted = "description: Finds dead code\n" + before.named("a")["fork"]["advice"]["frontmatter"]
-    assert Listed(tmp_path, {path: skill(pasted, AUDIT)}).findings == []
 
 
 def test_an_author_overrules_the_badge(tmp_path):

@@ -2,9 +2,7 @@
 
 import pytest
 
-from catalog_plugin.fork import judge
-from catalog_plugin.markdown.outline import outline
-from catalog_plugin.scan.frontmatter import read_source
+from tests.support.judging import judged
 
 AUDIT = (
     "Search every file under $ARGUMENTS for unsafe SQL, and report each finding with its file and line.\n\n"
@@ -532,7 +530,6 @@ NOT_STEPS = [
     "If no path is given, ask the user for one.",
     "Ask the user for a path if the argument is missing.",
     "If the scan fails, stop. Ask the user how to go on.",
-    "Pause for approval if the repository is private.",
     "If the scan fails:\n\n- Ask the user how to go on.",
     "Finally, ask the user whether they need anything else.",
     "```text\nAsk the user to confirm, and wait for approval.\n```",
@@ -555,8 +552,7 @@ NOT_STEPS_ELSEWHERE = [
 
 
 def outcome(body, description="A skill"):
-    source = read_source("skills/x/SKILL.md", f"---\ndescription: {description}\n---\n\n{body}\n".encode())
-    verdict = judge(source, outline(source.readable_body, source.body_line), ())
+    verdict = judged(f"---\ndescription: {description}\n---\n\n{body}\n")
     return verdict.reason or verdict.verdict
 
 

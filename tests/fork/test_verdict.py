@@ -2,10 +2,8 @@
 
 import pytest
 
-from catalog_plugin.fork import judge
-from catalog_plugin.markdown.outline import outline
 from catalog_plugin.model import Evidence
-from catalog_plugin.scan.frontmatter import read_source
+from tests.support.judging import judged
 from tests.support.repositories import TASK
 
 RULES = "# API conventions\n\n- Use plural nouns.\n- Never return a bare list.\n"
@@ -17,15 +15,15 @@ GUIDE = "\n".join(
 
 
 def verdict(body, frontmatter="description: A skill"):
-    source = read_source("skills/x/SKILL.md", f"---\n{frontmatter}\n---\n{body}".encode())
-    return judge(source, outline(source.readable_body, source.body_line), ())
+    return judged(f"---\n{frontmatter}\n---\n{body}")
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
-def test_evidence_has_the_files_own_line_and_words(newline):
+def test_evidence_is_a_whole_sentence_with_its_line(newline):
     body = "# Tidy\n\n1. List the stale branches,\n   and then\n   **ask the user** which to drop.\n"
+    sentence = "List the stale branches, and then **ask the user** which to drop."
     assert verdict(body.replace("\n", newline)).evidence == (
-        Evidence(8, "**ask the user** which to drop.", "asks_user"),
+        Evidence(6, sentence, "asks_user", "It asks the user"),
     )
 
 
@@ -33,9 +31,9 @@ def test_evidence_finds_its_line_below_a_wrapped_code_span():
     assert verdict("Run `git branch\n--merged` first.\nWait for approval.\n").evidence[0].line == 6
 
 
-def test_evidence_from_a_folded_description_names_the_line_with_the_words():
+def test_evidence_from_a_folded_description_is_the_sentence_with_the_words():
     found = verdict(GUIDE, "description: >-\n  Queues.\n  Use when designing consumers.").evidence
-    assert Evidence(4, "Use when designing consumers.", "triggered_by_topic") in found
+    assert (2, "Use when designing consumers.") in [(quote.line, quote.text) for quote in found]
 
 
 def test_a_long_line_is_cut_around_the_deciding_words():
@@ -46,8 +44,12 @@ def test_a_long_line_is_cut_around_the_deciding_words():
     assert len(quoted) <= 200
 
 
-def test_at_most_four_lines_are_quoted():
-    assert len(verdict("- Ask the user.\n- Wait for approval.\n" * 5).evidence) == 4
+def test_three_sentences_are_quoted_and_no_name_heading_or_row():
+    body = "# Audit and report\n\n| Check | Severity |\n| --- | --- |\n| Search all files for keys | high severity |\n\n"
+    body += "Search every file for keys. Review each finding closely. Give each one a severity. Report the findings as a list.\n"
+    found = verdict(body, "name: key-audit\ndescription: Audit").evidence
+    assert len(found) == 3
+    assert all(quote.text.endswith(".") and quote.text in body and "_" not in quote.label for quote in found)
 
 
 @pytest.mark.parametrize(

@@ -41,6 +41,7 @@ PAGES = [
     *(
         "",
         "budget/",
+        "budget/savings/",
         "health/",
         "changes/",
         "plugin/",
@@ -152,29 +153,47 @@ def test_the_budget_page_agrees_with_python(page, url, repo, tmp_path, window, u
 
 
 @pytest.mark.parametrize(
-    ("answers", "outcome", "frontmatter"),
+    ("answers", "outcome", "path"),
     [
-        ([0, 0], "inline", None),
-        ([0, 1, 0], "inline", None),
-        ([3], "inline", None),
-        ([0, 1, 1, 0], "fork-with-agent", "context: fork\nagent: Explore"),
-        ([0, 1, 1, 1], "fork", "context: fork\nbackground: false"),
-        ([0, 1, 1, 2], "fork", "context: fork"),
-        ([0, 1, 1, 3], "fork-with-agent", "context: fork\nagent: your-agent"),
-        ([1], "subagent", "skills:\n  - your-skill"),
-        ([2], "subagent", "name: your-agent\ndescription: When Claude should hand work to this agent"),
+        ([0, 0], "inline", ".claude/skills/scope-feature/SKILL.md"),
+        ([0, 1, 1, 0], "fork-with-agent", ".claude/skills/find-duplicates/SKILL.md"),
+        ([0, 1, 1, 1], "fork", ".claude/skills/audit-report/SKILL.md"),
+        ([1], "inline", ".claude/skills/house-style/SKILL.md"),
+        ([2], "subagent", ".claude/agents/code-reviewer.md"),
     ],
 )
-def test_the_chooser_by_keyboard(page, url, answers, outcome, frontmatter):
+def test_the_chooser_by_keyboard(page, url, tmp_path, answers, outcome, path):
     page.goto(url + "guides/")
     page.locator(".sc-chooser input").first.focus()
     for answer in answers:
         for key in ["Space", *["ArrowDown"] * answer, "Tab"]:
             page.keyboard.press(key)
     expect(page.locator(".sc-advice")).to_have_attribute("data-outcome", outcome)
-    if frontmatter:
-        page.locator(".sc-advice .sc-copy").press("Enter")
-        assert clipboard(page) == frontmatter
+    expect(page.locator(".sc-advice")).to_contain_text(path)
+    page.locator(".sc-advice .sc-copy").press("Enter")
+    saved = Listed(tmp_path, {path: clipboard(page)})
+    assert saved.findings == [] and len(saved.commands + saved.agents) == 1
+
+
+@pytest.mark.parametrize("features", [[], ["navigation.instant"]], ids=["plain", "instant"])
+def test_the_chooser_goes_on_after_back(page, serve_folder, tmp_path, features):
+    address = serve_folder(tmp_path / "site")
+    theme = {"name": "material", "font": False, "features": features}
+    mkdocs_build(handbook(tmp_path, {"skills/a/SKILL.md": skill()}, theme=theme, site_url=address))
+    page.goto(address + "catalog/guides/")
+    page.get_by_label("A task with an end").check()
+    page.locator(".sc-fact a").first.click()
+    expect(page.locator("h1")).to_have_text("Inline or fork?")
+    page.go_back()
+    expect(page.get_by_label("A task with an end")).to_be_checked()
+    page.get_by_label("Yes", exact=True).check()
+    expect(page.locator(".sc-advice")).to_contain_text("scope-feature")
+
+
+def test_an_edit_copies_the_lines_that_it_adds(page, serve_folder, tmp_path):
+    page.goto(serve_folder(build(tmp_path / "repo", {"skills/a/SKILL.md": skill()})) + "skills/a/")
+    page.locator(".sc-edit .sc-copy").click()
+    assert clipboard(page) == "context: fork\nagent: Explore"
 
 
 def test_without_javascript(open_page, url, repo):

@@ -52,9 +52,12 @@ _REPLY = rf"(?:{_CONSENT}|answers?|reply|replies|feedback|choice|decision|select
 _WHOSE = r"(?:(?:the|an?|their|his|her|my|your|explicit|final|written|clear|user|[a-z]+'s|human) ){0,3}"
 _AGREES = (
     r"(?:approv|confirm|agree|accept|say|said|repl|respond|answer|pick|choos|chose|select|sign"
-    r"|decid|tell|told|ok|giv|gave|review|weigh)[a-z]*"
+    r"|tell|told|ok|giv|gave|review|weigh)[a-z]*"
 )
-_TALK = r"(?:conversation|chat|discussion|exchange)\b(?! (?:window|interface|ui|api|model|completion|id)\b)"
+_TALK = (
+    r"(?:conversation|chat|discussion|exchange)\b(?! (?:window|interface|ui"
+    r"|api|model|completion|id|mode|panel|view)\b)"
+)
 _NEAR = r"[^.!?\n]"
 
 PHRASES: dict[str, tuple[str, ...]] = {
@@ -154,7 +157,9 @@ PHRASES: dict[str, tuple[str, ...]] = {
         r"error/errors (?:handling|recovery|cases)",
         r"edge cases",
         r"^when (?:not )?to use",
-        r"^related/if/fallback/errors",
+        r"^related/if/errors",
+        r"fallback/fallbacks/fails",
+        r"^on/failure/failures (?:failure|error|handling|recovery|modes?)",
         r"^see also",
         r"common (?:mistakes|pitfalls|issues)",
     ),
@@ -193,6 +198,7 @@ PHRASES: dict[str, tuple[str, ...]] = {
         r" (?:[\w-]+ ){0,2}(?:codebase|repo|repository|web|logs|diff|history|sources?|docs|documentation)",
         _any("websearch webfetch subagents"),
         r"in parallel",
+        r"in (?:the|this) (?:codebase|repo|repository)",
         r"all [^.\n]{1,40} (?:in|across) (?:the|this) (?:codebase|repo|repository|project)",
         r"files/manuals/documents (?:in|under) [`$\w-]{1,40}(?:/|arguments)",
     ),
@@ -261,9 +267,9 @@ PHRASES: dict[str, tuple[str, ...]] = {
         rf"^question/poll {_WHOM}",
         rf"^asks/asking/interviews {_WHOM}",
         rf"by asking {_WHOM}",
-        r"^ask (?<!, ask)(?<!, ask ):? ?[\"“]_*[\"”]",
         r"^ask (?<!, ask)(?<!, ask ):(?=\n|$)",
         r"^ask/re-ask (?:once|(?:[\w-]+ ){1,3}questions? (?:to|of) the user)",
+        r"^ask (?<!, ask)(?<!, ask ):? ?[\"“]_*[\"”]",
         r"^ask (?:for|which|what|whether|if|about|how|where|who|before"
         r"|one|these|the following|each|a few|first)",
         r"^enquire/inquire/elicit/solicit [a-z]+",
@@ -307,11 +313,11 @@ PHRASES: dict[str, tuple[str, ...]] = {
         rf"until/once/after/before {_WHOM} (?:is|are) (?:happy|satisfied|content)",
         rf"{_any(_PEOPLE)} (?:must|will|should|has to|needs to|then) (?:then |first )?"
         r"(?:approve|confirm|choose|pick|select|decide|answer|reply|tell you|sign)",
-        rf"{_any(_PEOPLE)}/they (?:picks|chooses|replies)",
-        r"i/i'll (?:will )?(?:then )?(?:tell|pick|choose|decide|approve|confirm|answer|let you know|say)",
+        rf"{_any(_PEOPLE)}/they (?<!if the user )(?<!if the user)(?:picks|chooses|replies)",
+        r"i/i'll (?:will )?(?:then )?(?:tell|pick|choose|approve|confirm|answer|let you know|say)",
         r"my/their (?:approval|confirmation|consent|reply|feedback|choice|decision|ok)",
         rf"get/seek/request/invite {_WHOSE}(?:feedback|input|opinion|decision)",
-        rf"agree/decide/choose/work {_NEAR}{{0,40}}?together",
+        rf"^agree/decide/choose {_NEAR}{{0,40}}?together",
     ),
     "ask_tool": (_any("askuserquestion ask_user askquestion request_user_input exitplanmode"),),
     "wait": (
@@ -325,6 +331,7 @@ PHRASES: dict[str, tuple[str, ...]] = {
         r"not/never/don't (?:[\w-]+ ){1,6}without (?:first )?"
         rf"(?:{_WHOSE}{_CONSENT}|asking|confirming)",
         r"^confirm before",
+        rf"ask {_WHOM} (?:for {_WHOSE}{_CONSENT}|to (?:confirm|approve))",
         rf"present/show/submit/propose {_NEAR}{{0,60}}?for {_WHOSE}(?:approval|confirmation|sign-?off)",
         r"^require (?:explicit |user ){1,2}(?:approval|confirmation)",
         r"^once (?:approved|confirmed),",
@@ -339,8 +346,10 @@ PHRASES: dict[str, tuple[str, ...]] = {
     ),
     "dialogue": (
         _any("""brainstorm brainstorming coaching collaborative collaboratively conversational
-        dialogue guided interactive interactively interview interviews quiz socratic
+        dialogue guided interactively interview interviews quiz socratic
         walkthrough wizard"""),
+        r"interactive (?!(?:[\w-]+ ){0,2}(?:html|report|dashboard|analysis"
+        r"|chart|graph|viewer|visual|map|diagram|page))",
         rf"guide/guides/walk/walks (?:{_WHOM}|you) through",
         rf"ask/asks/asking (?:{_WHOM}|(?:\w+ )?questions)",
         r"with/after/for (?:user |your )?(?:approval|confirmation)",
@@ -353,6 +362,7 @@ PHRASES: dict[str, tuple[str, ...]] = {
     "condition": (
         _any("if when unless otherwise whenever else optionally may might"),
         r"in case",
+        r"last resort",
         r"^should (?:the|it|this|an?|any\w*)",
         r"on/upon (?:an? |any )?(?:errors?|failures?)",
     ),
@@ -360,7 +370,7 @@ PHRASES: dict[str, tuple[str, ...]] = {
         _any("""missing unclear ambiguous unspecified empty absent unsure uncertain unknown fails fail failed
         failure error errors cannot can't no not none neither isn't doesn't didn't hasn't wasn't aren't
         multiple several needed necessary omitted invalid vague doubt stuck blocked otherwise nothing
-        lacks unavailable broad"""),
+        lacks unavailable broad resort already zero retry mismatch disagree conflict conflicts"""),
         r"more than one",
     ),
     "illustration": (r"^example \w{0,20}:", r"as/like/say/says/saying/phrase '"),
@@ -374,6 +384,8 @@ PHRASES: dict[str, tuple[str, ...]] = {
         r"any (?:other|further|more) (?:questions|help)",
         r"further/more (?:help|assistance|detail)",
         r"follow-up (?:help|work)",
+        r"for (?:the |a )?next (?:action|step)s?",
+        r"ask for (?:additional|more|further)",
         r"need/want/like (?:more|help)(?=[.?]|$)",
     ),
     # The conversation as the material, or as the thing to steer
@@ -409,7 +421,7 @@ PHRASES: dict[str, tuple[str, ...]] = {
         r"pasted/agreed/discussed/raised/chosen/settled (?:on |upon )?(?:above"
         r"|earlier|before(?! \w)|previously)",
         r"as (?:discussed|agreed)(?! (?:in|below))",
-        r"from (?:earlier|before)(?= ?[.,;\n]|$| (?:and|in|as|to)\b)",
+        r"from (?<!you from )(?<!you from)(?:earlier|before)(?= ?[.,;\n]|$| (?:and|in|as|to)\b)",
         r"earlier/above/already/up (?:on )?in (?:the|this|our|your) (?:thread"
         r"|session|context|conversation|chat)",
         r"this/our thread",

@@ -98,3 +98,9 @@ def _scripts(skill: Reading) -> list[Hit]:
 def reference_files(skill: Reading) -> Seen:
     """It comes with several Markdown files."""
     return Seen(min(sum(file.kind == "markdown" for file in skill.files) / 6, 1.0))
+
+
+@signal
+def output_template(skill: Reading) -> Seen:
+    """It shows, in a Markdown block, the document that it should produce."""
+    return counted([Hit(code.line, "") for code in skill.code if code.language in ("markdown", "md")], 2)

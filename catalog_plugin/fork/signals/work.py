@@ -14,7 +14,7 @@ from catalog_plugin.fork.signals.base import (
     signal,
     varied,
 )
-from catalog_plugin.fork.steps import affirmed
+from catalog_plugin.fork.steps import affirmed, with_standing
 
 _SHORT_CHARACTERS = 2500
 _LARGE_BYTES = 5000
@@ -90,3 +90,9 @@ def looks_up_in_files(skill: Reading) -> Seen:
 def _folder_is_named(name: str, body: str) -> bool:
     folder = posixpath.dirname(name)
     return bool(folder and re.search(rf"{re.escape(folder)}/(?![\w-])", body))
+
+
+@signal
+def starts_agents(skill: Reading) -> Seen:
+    """It hands parts of its work to agents."""
+    return counted(with_standing(skill, ["starts_agents"], "firm"), 1)

@@ -1,0 +1,70 @@
+"""The ranked savings: each edit saves what it says."""
+
+import pytest
+
+from tests.support.catalogs import Listed
+from tests.support.repositories import TASK, run, skill, write
+from tests.support.sites import build, dead_links, read
+from tests.support.transcripts import Transcript, loaded
+
+FORK, WORDY, LONG = (f".claude/skills/{name}/SKILL.md" for name in ("herd", "wordy", "long"))
+DESCRIPTION = (
+    "Names things. "
+    + "It has been refined over many years by many teams. " * 12
+    + "Use when naming a module."
+)
+SAMPLES = "## Examples\n\n" + "A good name is `parse_header`, and a poor one is `do_it`.\n\n" * 300
+FILES = {
+    FORK: skill(),
+    WORDY: skill(f"description: {DESCRIPTION}", "# Naming guide\n\nPrefer short names. Never abbreviate."),
+    LONG: skill(
+        "description: Our naming conventions",
+        f"# Naming guide\n\nPrefer short names.\n\n{SAMPLES}## Last word\n\nBe kind.\n",
+    ),
+}
+
+
+def test_each_edit_saves_what_it_says(tmp_path):
+    before = Listed(tmp_path, FILES)
+    body, fork, description = before.data["savings"]
+    assert [(s["kind"], s["per"], s["basis"]) for s in (body, fork, description)] == [
+        ("body", "run", "counted"),
+        ("fork", "run", "assumed"),
+        ("description", "conversation", "counted"),
+    ]
+    assert fork["tokens"] == before.skills[FORK]["cost"]["on_invoke"] + 3400
+    assert description["set"] == {"description": "Names things. Use when naming a module."}
+    (move,) = body["move"]
+    lines = FILES[LONG].split("\n")
+    moved = lines[move["first_line"] - 1 : move["last_line"]]
+    lines[move["first_line"] - 1 : move["last_line"]] = [move["leave"]]
+    edits = {LONG: "\n".join(lines), f".claude/skills/long/{move['move_to']}": "\n".join(moved)}
+    after = Listed(
+        tmp_path, edits | {WORDY: FILES[WORDY].replace(DESCRIPTION, description["set"]["description"])}
+    )
+    assert "\n".join(moved) + "\n" == SAMPLES
+    for saving, layer in ((body, "on_invoke"), (description, "always_on")):
+        was, now = (catalog.skills[saving["path"]]["cost"][layer] for catalog in (before, after))
+        assert was - now == pytest.approx(saving["tokens"], rel=0.02)
+    assert [saving["kind"] for saving in after.data["savings"]] == ["fork"]
+    assert after.problems == []
+
+
+def test_a_section_that_claude_code_fills_in_stays(tmp_path):
+    assert Listed(tmp_path, {LONG: FILES[LONG].replace("do_it", "${CLAUDE_SKILL_DIR}")}).data["savings"] == []
+
+
+@pytest.mark.slow
+def test_a_measured_fork_and_the_pages(tmp_path):
+    root = write(tmp_path / "repo", FILES)
+    logs = Transcript().typed(instructions=loaded("herd", TASK)).step(90_000).say().save(tmp_path / "logs")
+    run("measure", logs, "-o", "skills-measurements.json", cwd=root)
+    listed = Listed(root)
+    assert (listed.data["savings"][0]["kind"], listed.data["savings"][0]["basis"]) == ("fork", "measured")
+    site = build(root)
+    savings, page = read(site, "budget/savings"), read(site, "dot-claude/skills/herd")
+    assert savings.values("details", "data-kind") == [saving["kind"] for saving in listed.data["savings"]]
+    for shown in (savings, page):
+        assert "--- description: Finds dead code +context: fork +agent: Explore ---" in shown.text
+    assert page.text.count(listed.skills[FORK]["fork"]["summary"]) == 1
+    assert dead_links(site) == []

@@ -1,0 +1,15 @@
+"""A verdict on one text, without a repository around it."""
+
+from catalog_plugin.analysis.inspection import inspect
+from catalog_plugin.fork.verdict import with_needs
+from catalog_plugin.scan.frontmatter import read_source
+from catalog_plugin.tokens import TokenCounter
+
+
+def inspected(text):
+    return inspect(read_source("skills/x/SKILL.md", text.encode()), False, (), TokenCounter())
+
+
+def judged(text):
+    found = inspected(text)
+    return with_needs(found.verdict, found.needs)
