@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from catalog_plugin.analysis.execution import lacking_tools, model_of, resolve
+from catalog_plugin.analysis.execution import is_read_only_built_in, lacking_tools, model_of, resolve
 from catalog_plugin.analysis.name_lookup import NameLookup
 from catalog_plugin.client import claude_code
 from catalog_plugin.model import (
@@ -44,7 +44,8 @@ def plan_for(file: Named, verdict: ForkVerdict, needs: Needs, runs: Execution, l
     read = file.source.effect
     if verdict.verdict == "unsuitable" and not read.forks:
         return _stay_inline(file, verdict, lookup)
-    if verdict.verdict == "unsuitable" and verdict.clear:
+    asking = needs.tools.get(claude_code.ASK_TOOL)
+    if verdict.verdict == "unsuitable" and (verdict.clear or (asking and asking.sure)):
         obstacle = _stay_inline(file, verdict, lookup).caveats
         caveats: tuple[Caveat, ...] = (*obstacle, "model-goes-inline") if model_of(read) else obstacle
         return Plan("stop-forking", _edit(read, dict.fromkeys(_FORK_KEYS)), caveats=caveats)
@@ -129,9 +130,26 @@ def _mended(file: Named, verdict: ForkVerdict, needs: Needs, runs: Execution, lo
     has_doubt = verdict.verdict == "unsuitable" or (
         not verdict.overruled and (needs.asks or needs.conversation or needs.lasting)
     )
-    action: Action = "mend-fork" if edit else "check-fork" if has_doubt else "keep-fork"
+    action: Action = (
+        "mend-fork"
+        if edit
+        else "check-fork"
+        if has_doubt
+        else "check-agent"
+        if _may_lack(needs, runs)
+        else "keep-fork"
+    )
     return Plan(
         action, edit, None if agent == claude_code.DEFAULT_AGENT else agent, tuple(caveats), tuple(lacking)
+    )
+
+
+def _may_lack(needs: Needs, runs: Execution) -> bool:
+    """On signs too weak for a warning, but too strong to say that all is well."""
+    return bool(
+        (needs.writes and not any(map(runs.tools.has, claude_code.EDIT_TOOLS)))
+        or (needs.agents and not runs.tools.has(claude_code.AGENT_TOOL))
+        or (needs.acts and is_read_only_built_in(runs))
     )
 
 

@@ -18,6 +18,7 @@ _HEADLINES: Mapping[Action, str] = {
     "keep-fork": "Keep it as it is: it already forks.",
     "mend-fork": "Mend its fork.",
     "check-fork": "Check its fork: it may need the user or the conversation, or have no one task to finish.",
+    "check-agent": "Check its agent: the skill may write files or start agents, which that agent cannot do.",
     "stop-forking": "Stop forking it.",
 }
 _CAVEATS: Mapping[Caveat, str] = {
@@ -43,13 +44,14 @@ _ROLE_NOTE = (
     "Put the text in a file in `.claude/agents/`, or in a plugin's "
     "`agents/`, with a `name` and a `description`."
 )
-_FORKS: tuple[Action, ...] = ("fork", "keep-fork", "mend-fork", "check-fork")
+_STILL_TO_FIX = "What stands in the way is `{rules}`. The rule's page has the fix."
+_FORKS: tuple[Action, ...] = ("fork", "keep-fork", "mend-fork", "check-fork", "check-agent")
 
 
 def worded(plan: Plan) -> Advice:
     notes = [_CAVEATS[caveat].format(tools="`, `".join(plan.lacking)) for caveat in plan.caveats]
     if plan.blocked_by:
-        notes.append(f"Deal with this first: `{'`, `'.join(plan.blocked_by)}`.")
+        notes.append(_STILL_TO_FIX.format(rules="`, `".join(plan.blocked_by)))
     outcome: Literal["inline", "fork", "fork-with-agent", "subagent"] = "inline"
     if plan.action in _FORKS:
         outcome = "fork-with-agent" if plan.agent else "fork"

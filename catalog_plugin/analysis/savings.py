@@ -27,7 +27,10 @@ _FOR_LOOKING_UP = re.compile(
     r"|faq|glossary|recipes|patterns)\b(?! \w)",
     re.IGNORECASE,
 )
-_A_STEP = re.compile(r"\W*(?:step|phase|stage|\d)", re.IGNORECASE)
+_ALWAYS_NEEDED = re.compile(
+    r"^\W*(?:step|phase|stage|\d)|rule|important|critical|safety|security|never|must|workflow|process|instruction",
+    re.IGNORECASE,
+)
 _SUBSTITUTED = re.compile(claude_code.SUBSTITUTED, re.DOTALL)
 
 
@@ -93,10 +96,17 @@ def _shorter_description(skill: Skill, settings: Settings, count: TokenCounter) 
 def _movable(skill: Skill, headings: Sequence[Block], count: TokenCounter) -> Iterator[Section]:
     """Sections that are there to be looked up. Claude Code substitutes nothing in a supporting file."""
     first, lines = skill.source.body_line, skill.source.readable_body.rstrip().split("\n")
+    is_long_guide = (
+        skill.fork.reason == "reference" and skill.cost.body > claude_code.COMPACTION_TOKENS_PER_SKILL
+    )
     taken = {file.name.casefold() for file in skill.files}
     ends = [*(heading.line for heading in headings[1:]), first + len(lines)]
     for heading, end in zip(headings, ends, strict=False):
-        if heading.level != 2 or not _FOR_LOOKING_UP.match(heading.text) or _A_STEP.match(heading.text):
+        # A guide is a row of topics, and one that is very long can leave its later ones to be looked up.
+        is_late_topic = is_long_guide and heading.line - first > len(lines) * _LONG_BODY / skill.cost.body / 2
+        if heading.level != 2 or _ALWAYS_NEEDED.search(heading.text):
+            continue
+        if not (is_late_topic or _FOR_LOOKING_UP.match(heading.text)):
             continue
         text = "\n".join(lines[heading.line - first : end - first])
         name = posixpath.join("references", "-".join(re.findall(r"\w+", heading.text.lower())[:5]) + ".md")

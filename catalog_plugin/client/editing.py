@@ -9,7 +9,7 @@ from catalog_plugin.model import Edit, Source
 
 _PLAIN_SCALAR = re.compile(r"(?!(?:true|false|null|yes|no|on|off)$)[a-z](?:[\w:.-]*\w)?", re.IGNORECASE)
 _FIRST_LINE = 2
-_LONGEST_CONTEXT = 90
+_LONGEST_CONTEXT = 64
 
 
 def field_line(key: str, value: str | bool) -> str:

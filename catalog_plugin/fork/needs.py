@@ -7,8 +7,8 @@ from catalog_plugin.client import claude_code, fields
 from catalog_plugin.fork import shell
 from catalog_plugin.fork.reading import Hit, Reading
 from catalog_plugin.fork.sentences import Sentences
-from catalog_plugin.fork.signals import brief, conversation, purpose
-from catalog_plugin.fork.signals.base import sentence_count
+from catalog_plugin.fork.signals import brief, conversation, purpose, work
+from catalog_plugin.fork.signals.base import prose_size, sentence_count
 from catalog_plugin.fork.steps import affirmed, standing_of, with_standing
 from catalog_plugin.model import Needs, Sign
 
@@ -26,6 +26,13 @@ _LEAVES_A_TRACE = re.compile(
     re.IGNORECASE,
 )
 _AGENT_CALL = re.compile(r"subagent|\b(?:Task|Agent)[(:]|(?:Task|Agent) tool")
+_OPENING_WORD = re.compile(r"(?:^|[.!?;] |, then )([a-z]+)", re.MULTILINE)
+_READING_WORDS = frozenset(
+    """analyse analyze answer assess audit check cite compare count do don explain explore find flag give
+    grep group identify ignore inspect investigate list locate look name never quote rank read report research
+    return review scan search show skip sort summarise summarize trace""".split()  # noqa: SIM905
+)
+_FEW_LINES_CHARACTERS = 1000
 _RULE = re.compile(r"\((.*?)(?::?\*.*)?\)")
 
 
@@ -102,6 +109,8 @@ class _Finder:
             *self._sometimes("history"),
             *conversation.described_by_conversation(self._skill).hits,
         ]
+        if prose_size(self._skill) < _FEW_LINES_CHARACTERS:
+            unsure += self._firm("may_speak_of_people") + self._sometimes("may_speak_of_people")
         return self._first(conversation.works_on_conversation(self._skill).hits, unsure)
 
     def _writes(self, told: dict[str, Sign]) -> Sign | None:
@@ -200,11 +209,10 @@ class _Finder:
             return said
         if self._declared:
             return self._field("allowed-tools", " ".join(skill.source.intent.allowed_tools))
-        is_all_reading = brief.brief_inquiry(skill).strength == 1 and not any(
-            map(self._orders.find, ("edit", "craft"))
-        )
-        return (
-            self._first(brief.brief_inquiry(skill).hits)
-            if is_all_reading and skill.language == "english"
-            else None
-        )
+        inquiry = brief.brief_inquiry(skill)
+        if inquiry.strength < 1 and not (brief.brevity(skill) == 1 and work.looks_up_in_files(skill).hits):
+            return None
+        openings = _OPENING_WORD.findall(self._orders.text)
+        is_all_reading = skill.language == "english" and _READING_WORDS.issuperset(openings)
+        is_all_reading &= not any(map(self._orders.find, ("edit", "craft")))
+        return self._first(inquiry.hits or work.looks_up_in_files(skill).hits) if is_all_reading else None

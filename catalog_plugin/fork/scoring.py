@@ -29,6 +29,7 @@ _SHOW_A_RESULT = (
 )
 
 _BRIEF_FROM = 0.5
+_MAY_BE_A_GUIDE = 0.25
 _UNSUITABLE_FROM = 0.55
 _TOSS_UP = 0.15
 _NARROWER_FROM = 0.6
@@ -74,9 +75,12 @@ def decide(seen: Observation, weights: Weights) -> Decision:
     if seen["brief_rules"].strength == 1:
         return Decision("unsuitable", "reference", sure=False)
     safe = risk < _RECOMMENDED_BELOW
-    if _chance(seen, weights["payoff"]) < _PAYS_FROM:
+    payoff = _chance(seen, weights["payoff"])
+    if payoff < _PAYS_FROM:
         return Decision("possible", sure=sure)
     delivers = any(seen[name].strength for name in _SHOW_A_RESULT)
+    # A text that may well be a guide needs a payoff beyond doubt.
+    safe &= reference < _MAY_BE_A_GUIDE or payoff >= 1 - _MAY_BE_A_GUIDE
     return Decision("recommended") if safe and delivers else Decision("possible", sure=False)
 
 

@@ -22,6 +22,7 @@ _ABOUT_SOMETHING_ELSE = re.compile(
 )
 _ASIDE = re.compile(r"\((?!if |unless |only |or )[^()]*\)?")
 _CASE = re.compile(r"→|^`.*`.*(?: --|—|:) ")
+_ABOUT_US = re.compile(r"(?:you|we|i)\b")
 _INTERJECTION = re.compile(r"(?:(?<=not)|(?<=never)), [^,]{1,40}, ")
 _INDIRECT_QUESTION = re.compile(r" ?(?:if (?:they|you|he|she)|when (?:to|they))\b")
 # In "do not go on until the user agrees" the negation belongs to going on.
@@ -66,9 +67,11 @@ def _standing(part: Part, span: Span) -> Standing:
     introduction = _introduction(part, start)
     is_illustration = any(at < len(before) for at, _ in sentence.find("illustration"))
     is_forbidden = _FORBIDDING.fullmatch(introduction) and not part.text.startswith(_UNTIL, start)
-    if _is_negated(part, span) or is_forbidden or is_illustration or sentence.find("closing"):
+    if is_forbidden or is_illustration or sentence.find("closing"):
         return "void"
-    if _ABOUT_SOMETHING_ELSE.search(before):
+    # "Skip what you already read" and "check whether we covered it" both count on it having happened.
+    is_about_us = _ABOUT_US.match(part.text, start)
+    if not is_about_us and (_is_negated(part, span) or _ABOUT_SOMETHING_ELSE.search(before)):
         return "void"
     line = part.text[max(part.starts[part.index_at(start)], start - 2 * _REACH) : start]
     if _BRANCH.search(line) and not before.strip():

@@ -76,7 +76,7 @@ class ForkVerdict:
 
 Action = Literal[
     "fork", "stay-inline", "may-fork", "check-first", "make-subagent", "hold-back",
-    "keep-fork", "mend-fork", "check-fork", "stop-forking",
+    "keep-fork", "mend-fork", "check-fork", "check-agent", "stop-forking",
 ]  # fmt: skip
 Caveat = Literal[
     "interactive", "history", "continuity", "ruled-out", "may-preload", "only-reads", "wait-for-edits",

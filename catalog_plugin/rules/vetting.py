@@ -31,7 +31,10 @@ def vetted(analysis: Analysis, problems_of: Callable[[Skill, Named], Iterable[Pr
                 for problem in skill.source.problems
                 if rule(problem.rule).severity == "error" or problem.rule == "duplicate-key"
             }
-            blocked |= warnings(*analysis.advised[skill.path]) - now
+            after = warnings(*analysis.advised[skill.path])
+            blocked |= after - now
+            if not blocked and (left := after & _BREAK_A_FORK):
+                return replace(skill, advice=worded(replace(plan, blocked_by=tuple(sorted(left)))))
         else:
             blocked = now & _BREAK_A_FORK
         if not blocked:

@@ -172,3 +172,9 @@ def test_a_file_to_see_if_needed_is_not_one_that_must_be_read(tmp_path):
         tmp_path, {}, TASK + "For more examples, see `notes.md`.", {".claude/skills/a/notes.md": "Notes"}
     )
     assert listed.skills[PATH]["cost"]["must_read"] == 0
+
+
+@pytest.mark.parametrize("step", ["Run `npm run build` first.", "Produce the usual artefacts."])
+def test_a_doubtful_fork_into_explore_is_not_called_sound(tmp_path, step):
+    assert advice(catalog(tmp_path, EXPLORE, TASK))["headline"].startswith("Keep it as it is")
+    assert advice(catalog(tmp_path, EXPLORE, TASK + step))["headline"].startswith("Check its agent")

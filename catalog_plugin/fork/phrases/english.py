@@ -231,7 +231,8 @@ PHRASES: dict[str, tuple[str, ...]] = {
         "^"
         + _any("""write create generate save append update edit modify fix apply delete remove rename
         install build rebuild compile render export record persist store log emit dump patch download clone
-        scaffold produce draft put add post comment publish copy move commit"""),
+        scaffold produce draft put add post comment publish copy move commit""")
+        + " (?![:|])",
         _any("writes saves saved written persisted"),
     ),
     "builds": (
@@ -259,7 +260,8 @@ PHRASES: dict[str, tuple[str, ...]] = {
     ),
     "side_effect": (
         r"^commit/push/deploy/publish/merge/tag/stage/send/upload/install/restart (?![:|])",
-        r"open/create (?:a|the) (?:draft )?(?:pr|pull request|branch|issue|release|commit|tag)",
+        r"open/create/file/raise (?:an?|the|one) (?:[a-z]+ )?(?:ticket|pr"
+        r"|pull request|branch|issue|release|commit|tag)",
     ),
     # The user as a party to the work
     "ask": (
@@ -297,6 +299,23 @@ PHRASES: dict[str, tuple[str, ...]] = {
         r"hear/heard/hearing back",
         r"^check in\b(?! (?:the|this|an?|each|which)\b)",
         r"^pause/await",
+        r"until you (?:hear|get|receive|are told)",
+        r"by asking (?:who|what|which|whether|how|for|about|if)",
+        rf"^give {_WHOM} (?:a|the) (?:choice|chance|option|say)",
+        r"hand/give/return (?:back )?control",
+        rf"^request/collect {_NEAR}{{0,60}}?from {_WHOM}",
+        r"^prompt for",
+        r"^confirm/clarify/discuss/agree/check/settle/verify/coordinate/sync "
+        rf"(?:{_NEAR}{{0,30}}? )?with (?:the"
+        r"|your|an?)"
+        r" (?:[a-z-]+ )?(?:[a-z]+(?:er|or|ist|ian|ant)|dba|cto|pm|qa|sre|dev|boss|expert|contact)s?\b"
+        r"(?<!linter)(?<!compiler)(?<!parser)(?<!browser)(?<!server)(?<!folder)(?<!header)(?<!filter)(?<!parameter)",
+        rf"let/have {_WHOM} {_NEAR}{{0,40}}?(?:choose|pick|select|decide"
+        r"|confirm|approve|verify|check|type|tell|say|name|mark|tick)",
+        r"whichever/whatever/ones/one/option/those (?:one |option )?(?:they|i|the user)"
+        r" (?:choose|pick|select|prefer|approve|want|name|mark)s?",
+        r"act/based/depending/filter/go/proceed/continue (?:[a-z]+ ){0,3}(?:on"
+        r"|by|with) (?:the|their|my) (?:answer|reply)",
         rf"^offer {_WHOM}",
         r"^ask (?!yourself|claude|questions)(?:(?:the|an?|your) (?:[a-z-]+ )??|@)?[a-z-]+(?<!agent)(?<!model)"
         r" (?:which|what|whether|if|for|how|about|before|first|to (?:approve|confirm|choose|pick|decide))",
@@ -363,7 +382,7 @@ PHRASES: dict[str, tuple[str, ...]] = {
         _any("if when unless otherwise whenever else optionally may might"),
         r"in case",
         r"last resort",
-        r"^should (?:the|it|this|an?|any\w*)",
+        r"^should (?:the|it|this|an?|any\w*|\$\w+)",
         r"on/upon (?:an? |any )?(?:errors?|failures?)",
     ),
     "fallback": (
@@ -411,13 +430,17 @@ PHRASES: dict[str, tuple[str, ...]] = {
         r"|wrote|built|went|looked|spoke|outlined|drafted|sketched|listed|came up|landed|had)",
         r"i/i've/i'd/you/you've/user/they (?:have |has |had |just "
         r"|already ){0,2}(?:told|said|mentioned|described"
-        r"|pasted|showed|shown|shared|gave|given|listed|proposed|suggested|read|found|made|opened|saw|seen|edited"
+        r"|pasted|showed|shown|shared|gave|given|listed|proposed|suggested|read|found|made|opened|saw|seen|edited|reviewed|checked"
         rf"|changed|wrote|raised|flagged|identified) {_NEAR}{{0,30}}?(?:earlier|above|before(?! \w)|so far"
         r"|previously|just now|ago)",
         r"i/i've (?:have |just |already ){0,2}(?:told|mentioned|pasted|showed|shared|gave|described)",
         r"you/you've (?:have |were )?(?:just|been) [a-z]+(?:ed|ing)",
         r"moment/moments/minute/minutes ago",
         r"just now",
+        r"we/we've (?:have |had )?been [a-z]+ing",
+        r"before (?:invoking|running|calling) this",
+        r"you/you've (?:have )?just [a-z]+",
+        r"far/earlier/already/made/done (?:in|during) (?:this|the current|our) session",
         r"pasted/agreed/discussed/raised/chosen/settled (?:on |upon )?(?:above"
         r"|earlier|before(?! \w)|previously)",
         r"as (?:discussed|agreed)(?! (?:in|below))",
@@ -457,6 +480,16 @@ PHRASES: dict[str, tuple[str, ...]] = {
         r"everything/anything/whatever/all/any (?:\w+ ){0,4}(?:afterwards"
         r"|that follows?|later on|from then on)",
         r"future/later/subsequent (?:messages|turns|replies|responses|requests)",
+    ),
+    # In a few lines, any of these is a large part of the text, and there is no telling what it asks for.
+    "may_speak_of_people": (
+        _any("i me my i'm i'll i've we we've we're us whoever earlier"),
+        r"you (?:(?:already|previously) [a-z]+|proposed|suggested|mentioned|said|told)",
+        rf"the (?:{'|'.join(_PEOPLE.split())}) (?:[a-z]+ed|said|wants?"
+        r"|chooses|picks|agrees|prefers|gave|told)",
+        r"later (?:on|in)",
+        r"this/our (?:session|conversation|thread|chat)",
+        r"^continue/keep/go (?:on|to|[a-z]+ing)",
     ),
     "needs_request": (
         r"user's/caller's (?:\w+ )?(?:question|query|request)",
