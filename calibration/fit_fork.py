@@ -151,11 +151,9 @@ def main() -> None:
     print("the same, sure labels only:", figures([pair for pair in held_out if pair[0].sure]))
     if arguments.test:
         test = read_examples(arguments.test, arguments.corpus)
-        print(
-            "test, weights from every repository:",
-            figures([(e, judge(e, weights)) for e in test]),
-        )
-        print("test, repository held out:", figures(judge_held_out(training, test)))
+        judged = [(example, judge(example, weights)) for example in test]
+        print("test:", figures(judged))
+        print("the same, sure labels only:", figures([pair for pair in judged if pair[0].sure]))
     if arguments.write:
         write_weights(weights)
 

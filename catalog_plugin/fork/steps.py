@@ -23,6 +23,7 @@ _ABOUT_SOMETHING_ELSE = re.compile(
 _ASIDE = re.compile(r"\((?!if |unless |only |or )[^()]*\)?")
 _CASE = re.compile(r"→|^`.*`.*(?: --|—|:) ")
 _ABOUT_US = re.compile(r"(?:you|we|i)\b")
+_RELYING = re.compile(r"\b(?:rely|depend|assume)\b")
 _INTERJECTION = re.compile(r"(?:(?<=not)|(?<=never)), [^,]{1,40}, ")
 _INDIRECT_QUESTION = re.compile(r" ?(?:if (?:they|you|he|she)|when (?:to|they))\b")
 # In "do not go on until the user agrees" the negation belongs to going on.
@@ -70,7 +71,7 @@ def _standing(part: Part, span: Span) -> Standing:
     if is_forbidden or is_illustration or sentence.find("closing"):
         return "void"
     # "Skip what you already read" and "check whether we covered it" both count on it having happened.
-    is_about_us = _ABOUT_US.match(part.text, start)
+    is_about_us = _ABOUT_US.match(part.text, start) and not _RELYING.search(before)
     if not is_about_us and (_is_negated(part, span) or _ABOUT_SOMETHING_ELSE.search(before)):
         return "void"
     line = part.text[max(part.starts[part.index_at(start)], start - 2 * _REACH) : start]
