@@ -29,8 +29,8 @@ from catalog_plugin.model import VERDICTS, ForkVerdict, Needs, Skill
 from catalog_plugin.pipeline import load_catalog
 
 LABELS = Path(__file__).with_name("fork-labels.tsv")
-PULL = 0.6
-"""Of each weight towards 1 or -1."""
+PULL_PER_SIGNAL = 0.08
+"""Of each weight towards 1 or -1. Many signals can fit a house style, so they are held harder."""
 UNSURE_LABEL_WEIGHT = 0.4
 
 
@@ -81,6 +81,7 @@ def _fit_question(question: Question, examples: Sequence[Example], say: Any) -> 
     yes, no, in_favour, against = QUESTIONS[question]
     names = [BIAS, *in_favour, *against]
     prior = np.array([0.0, *[1.0] * len(in_favour), *[-1.0] * len(against)])
+    pull = PULL_PER_SIGNAL * len(names)
     seen = np.array([[1.0 if n == BIAS else e.observation[n].strength for n in names] for e in examples])
     answers = np.array([float(example.label in yes) for example in examples])
     say = say * np.array([example.label in yes + no for example in examples])
@@ -88,8 +89,8 @@ def _fit_question(question: Question, examples: Sequence[Example], say: Any) -> 
     def loss(weights: Any) -> tuple[float, Any]:
         scores = seen @ weights
         away = (weights - prior) * np.abs(prior)  # the bias is free
-        value = say @ (np.logaddexp(0, scores) - answers * scores) + PULL * away @ away
-        return value, seen.T @ (say * (1 / (1 + np.exp(-scores)) - answers)) + 2 * PULL * away
+        value = say @ (np.logaddexp(0, scores) - answers * scores) + pull * away @ away
+        return value, seen.T @ (say * (1 / (1 + np.exp(-scores)) - answers)) + 2 * pull * away
 
     signs = [(None, None), *[(0, None)] * len(in_favour), *[(None, 0)] * len(against)]
     fitted = minimize(loss, prior, jac=True, bounds=signs, method="L-BFGS-B").x

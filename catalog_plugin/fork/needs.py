@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from catalog_plugin.client import claude_code, fields
 from catalog_plugin.fork import shell
-from catalog_plugin.fork.reading import Hit, Reading
+from catalog_plugin.fork.reading import MOST_HITS, Hit, Reading
 from catalog_plugin.fork.sentences import Sentences
 from catalog_plugin.fork.signals import brief, conversation, purpose, work
 from catalog_plugin.fork.signals.base import prose_size, sentence_count
@@ -186,7 +187,7 @@ class _Finder:
 
     def _tools_named(self) -> Iterator[tuple[str, Sign]]:
         named: dict[str, tuple[list[Hit], list[Hit]]] = {}
-        for match in _TOOL.finditer(self._orders.text):
+        for match in islice(_TOOL.finditer(self._orders.text), MOST_HITS):
             tool = _ALL_TOOLS.get(match[1] or match[2]) or match[3]
             sure, unsure = named.setdefault(tool, ([], []))
             standing = "void" if sure else standing_of(self._orders, match.span())

@@ -18,6 +18,7 @@ _BOUNDARY = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\betc)[.!?][*\"”)]
 class Sentences:
     def __init__(self, source: Source) -> None:
         self._source = source
+        self._known: dict[Hit, Quote] = {}
         self._lines = source.readable_body.split("\n")
 
     def is_prose(self, hit: Hit) -> bool:
@@ -27,6 +28,11 @@ class Sentences:
         return not _STANDS_ALONE.match(self._line(hit.line - self._source.body_line))
 
     def around(self, hit: Hit) -> Quote:
+        if hit not in self._known:
+            self._known[hit] = self._around(hit)
+        return self._known[hit]
+
+    def _around(self, hit: Hit) -> Quote:
         if hit.field == "description":
             return _sentence(hit.words, hit.line, [" ".join(self._source.intent.description.split())], 0)
         if hit.field:

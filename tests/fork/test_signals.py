@@ -82,6 +82,8 @@ PAIRS = {
     "demands_tests_first": bodies("Write the test first.", "Build $ARGUMENTS. Write the test first."),
     "output_template": bodies(fenced("markdown", "# Report"), fenced("python", "# Report")),
     "starts_agents": bodies("Launch three agents.", "Never launch agents."),
+    "opens_with_order": bodies("Fetch new mail.", "Design good APIs."),
+    "opens_with_assignment": bodies("Dockerise the service.", "Write short functions."),
     "saves_files": bodies("Save the result to `out.md`.", "Do not save the result to a file."),
     "looks_up_in_files": tuple(
         skill(

@@ -112,11 +112,13 @@ def opens_with_change(skill: Reading) -> Seen:
     return counted(sorted(skill.lead.hits("edit") + skill.lead.hits("side_effect")), 2)
 
 
+@signal
 def opens_with_order(skill: Reading) -> Seen:
     """The body's first verb orders a piece of work."""
     return max((opening_verb(skill.lead, cue) for cue in ORDER_CUES), key=lambda seen: seen.strength)
 
 
+@signal
 def opens_with_assignment(skill: Reading) -> Seen:
     """The body opens with an order about one definite thing."""
     found = _DEFINITE_ORDER.match(skill.lead.text)
