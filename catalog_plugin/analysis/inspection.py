@@ -1,7 +1,7 @@
 """All that can be learned from one body alone. The costly step, so it is pure and runs in workers."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from catalog_plugin.client import placeholders
@@ -36,7 +36,8 @@ class Inspection:
     too_deep_at: int | None
     verdict: ForkVerdict = _NOT_JUDGED
     """From this text alone."""
-    needs: Needs = field(default_factory=Needs)
+    needs: Needs | None = None
+    """None where nothing asks for them."""
     destinations: tuple[Destination, ...] = ()
     headings: tuple[Block, ...] = ()
     links: tuple[Quote, ...] = ()
@@ -62,7 +63,7 @@ def inspect(
         tokens=count(source.body),
         too_deep_at=parsed.too_deep_at,
         verdict=verdict,
-        needs=Needs() if is_guide else own_needs(skill),
+        needs=None if is_guide else own_needs(skill),
         destinations=_destinations(skill),
         headings=tuple(block for block in parsed.blocks if block.kind == "heading" and block.level <= 2),
         links=tuple(link for link in parsed.links if "://" not in link.text),

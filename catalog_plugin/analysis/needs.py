@@ -10,7 +10,7 @@ from catalog_plugin.analysis import references
 from catalog_plugin.analysis.inspection import Destination, Inspection, needs_of_file
 from catalog_plugin.analysis.name_lookup import NameLookup
 from catalog_plugin.client import claude_code
-from catalog_plugin.model import Needs, Sign
+from catalog_plugin.model import Needs, Obstacle, Sign
 from catalog_plugin.scan.naming import Named
 from catalog_plugin.scan.repository import Scan
 from catalog_plugin.scan.tree import UnreadableError, is_within
@@ -19,8 +19,6 @@ from catalog_plugin.support.workers import Workers
 _SHORT_TOKENS = 800
 _MOST_HOPS = 3
 _MOST_FOLLOWED = 40
-_ABOUT_THE_WORK = ("writes", "agents", "acts")
-_OBSTACLES = {"asks": "interactive", "conversation": "history"}
 
 
 class Stop(NamedTuple):
@@ -51,52 +49,55 @@ class Following:
     def needs(self, skill: Named, hops: int = _MOST_HOPS) -> Needs:
         key = skill.source.path, hops
         if key not in self._of_skills:
-            needs = self._inspections[skill.source.path].needs
-            if needs != Needs() or self._inspections[skill.source.path].verdict.reason != "reference":
-                stops = sorted(self._stops_of(skill), key=lambda stop: not stop.destination.always)
-                for stop in stops[:_MOST_FOLLOWED] if hops else ():
-                    needs = self._with(
-                        needs,
-                        stop,
-                        hops,
-                        is_short=self._inspections[skill.source.path].tokens < _SHORT_TOKENS,
-                    )
-                calls = any(
-                    place.kind == "skill" for place in self._inspections[skill.source.path].destinations
-                )
-                if calls or stops[_MOST_FOLLOWED:]:
-                    needs = replace(needs, only_reads=None)  # there is more to it than was read
-            self._of_skills[key] = needs
+            self._of_skills[key] = self._followed(skill, hops)
         return self._of_skills[key]
 
-    def _with(self, needs: Needs, stop: Stop, hops: int, *, is_short: bool) -> Needs:
-        """A short skill is what it points to. A long one may take no more than a part of it."""
+    def _followed(self, skill: Named, hops: int) -> Needs:
+        inspection = self._inspections[skill.source.path]
+        needs = inspection.needs
+        if needs is None:
+            return Needs()
+        stops = sorted(self._stops_of(skill), key=lambda stop: not stop.destination.always)
+        for stop in stops[:_MOST_FOLLOWED] if hops else ():
+            theirs = self.needs(stop.skill, hops - 1) if stop.skill else self._needs_of_file(stop.path)
+            # A short skill is what it points to. A long one may take no more than a part of it.
+            needs = self._with(needs, theirs, stop, is_short=inspection.tokens < _SHORT_TOKENS)
+        has_more = stops[_MOST_FOLLOWED:] or any(place.kind == "skill" for place in inspection.destinations)
+        return (
+            replace(needs, only_reads=None)
+            if has_more or needs.writes or needs.agents or needs.acts
+            else needs
+        )
+
+    def _with(self, needs: Needs, theirs: Needs, stop: Stop, *, is_short: bool) -> Needs:
         destination = stop.destination
-        theirs = self.needs(stop.skill, hops - 1) if stop.skill else self._needs_of_file(stop.path)
-        runs_apart = destination.kind == "skill" and stop.skill and stop.skill.source.effect.forks
-        own_verdict = self._inspections[stop.path].verdict if stop.skill else None
-        changed: dict[str, Sign] = {}
-        for name in _ABOUT_THE_WORK if runs_apart else (*_ABOUT_THE_WORK, *_OBSTACLES):
-            sign, own = getattr(theirs, name), getattr(needs, name)
-            if sign is None or (name in _OBSTACLES and not (destination.always or is_short)):
-                continue
-            if name in _OBSTACLES and not (sign.sure or (is_short and destination.always)):
-                continue
-            # A skill's verdict has weighed its signs. A supporting file mixes steps with background.
-            is_weighed = own_verdict and (
-                name not in _OBSTACLES or sign.via or own_verdict.reason == _OBSTACLES[name]
-            )
-            sure = bool(
-                sign.sure
-                and is_short
-                and destination.always
-                and not runs_apart
-                and (is_weighed or not own_verdict)
-            )
-            if own is None or sure > own.sure:
-                changed[name] = sign._replace(sure=sure, via=destination.sentence)
-        needs = replace(needs, **changed)  # type: ignore[arg-type]
-        return replace(needs, only_reads=None) if needs.writes or needs.agents or needs.acts else needs
+        runs_apart = bool(destination.kind == "skill" and stop.skill and stop.skill.source.effect.forks)
+        is_adopted = is_short and destination.always and not runs_apart
+
+        def work(own: Sign | None, sign: Sign | None, *, is_confirmed: bool = True) -> Sign | None:
+            sure = bool(sign and sign.sure and is_adopted and is_confirmed)
+            is_news = own is None or sure > own.sure
+            return sign._replace(sure=sure, via=destination.sentence) if sign and is_news else own
+
+        def obstacle(own: Sign | None, sign: Sign | None, reason: Obstacle) -> Sign | None:
+            if (
+                sign is None
+                or runs_apart
+                or not (is_adopted or (sign.sure and (is_short or destination.always)))
+            ):
+                return own
+            # Another skill's verdict has weighed its own signs already.
+            is_confirmed = not stop.skill or sign.via or self._inspections[stop.path].verdict.reason == reason
+            return work(own, sign, is_confirmed=bool(is_confirmed))
+
+        return replace(
+            needs,
+            asks=obstacle(needs.asks, theirs.asks, "interactive"),
+            conversation=obstacle(needs.conversation, theirs.conversation, "history"),
+            writes=work(needs.writes, theirs.writes),
+            agents=work(needs.agents, theirs.agents),
+            acts=work(needs.acts, theirs.acts),
+        )
 
     def _needs_of_file(self, path: str) -> Needs:
         if path not in self._of_files:
