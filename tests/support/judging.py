@@ -2,6 +2,7 @@
 
 from catalog_plugin.analysis.inspection import inspect
 from catalog_plugin.fork.verdict import with_needs
+from catalog_plugin.model import Needs
 from catalog_plugin.scan.frontmatter import read_source
 from catalog_plugin.tokens import TokenCounter
 
@@ -12,4 +13,4 @@ def inspected(text):
 
 def judged(text):
     found = inspected(text)
-    return with_needs(found.verdict, found.needs)
+    return with_needs(found.verdict, found.needs or Needs())
