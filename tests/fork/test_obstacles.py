@@ -23,6 +23,7 @@ AUDIT = "---\ndescription: Finds unsafe SQL\n---\nSearch every file under $ARGUM
         "Pause for approval if the repository is private.",
         "Pick up where we left off.",
         "Leave out the files that I mentioned earlier.",
+        "Skip the tables we ruled out.",
         "Check the edits you just made as well.",
         "Keep applying these checks to everything you write afterwards.",
         "結果を出す前に、責任者に方針を確認してください。担当者の判断を仰ぐこと。すべてのファイルが対象です。",
@@ -44,6 +45,7 @@ def test_no_obstacle_is_recommended(step):
         "If the scan fails, ask the owner what to do.",
         "**If there are zero files:** Say so. Ask the user whether to retry.",
         "Check with the linter as well.",
+        "Check that each licence allows how we ship it.",
     ],
 )
 def test_talk_of_asking_is_no_question(step):

@@ -483,7 +483,9 @@ PHRASES: dict[str, tuple[str, ...]] = {
     ),
     # In a few lines, any of these is a large part of the text, and there is no telling what it asks for.
     "may_speak_of_people": (
-        _any("i me my i'm i'll i've we we've we're us whoever earlier"),
+        _any("i me my i'm i'll i've we've we're whoever earlier"),
+        # In the present tense, "we" is the team and its habits.
+        r"we (?:[a-z]{2,}[a-df-z]ed|agreed|just|already|were|did|had|saw|found|made|wrote|chose|left|spoke)",
         r"you (?:(?:already|previously) [a-z]+|proposed|suggested|mentioned|said|told)",
         rf"the (?:{'|'.join(_PEOPLE.split())}) (?:[a-z]+ed|said|wants?"
         r"|chooses|picks|agrees|prefers|gave|told)",
