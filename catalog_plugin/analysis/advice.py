@@ -3,7 +3,13 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from catalog_plugin.analysis.execution import is_read_only_built_in, lacking_tools, model_of, resolve
+from catalog_plugin.analysis.execution import (
+    can_write,
+    is_read_only_built_in,
+    lacking_tools,
+    model_of,
+    resolve,
+)
 from catalog_plugin.analysis.name_lookup import NameLookup
 from catalog_plugin.client import claude_code
 from catalog_plugin.model import (
@@ -87,14 +93,18 @@ def _new_fork(file: Named, needs: Needs, lookup: NameLookup) -> Plan:
     return Plan("fork", _edit(read, wanted), agent, tuple(caveats))
 
 
+def _awaited_in(agent: str, file: Named, lookup: NameLookup) -> Execution:
+    """How it would run as an awaited fork, which has all of its agent's tools."""
+    read = replace(file.source.effect, context="fork", agent=agent, background=False)
+    return resolve(replace(file, source=replace(file.source, effect=read)), lookup)
+
+
 def _would_do(name: str, file: Named, needs: Needs, lookup: NameLookup) -> bool:
-    read = replace(file.source.effect, context="fork", agent=name, background=False)
-    runs = resolve(replace(file, source=replace(file.source, effect=read)), lookup)
-    if runs.agent != name or lacking_tools(needs, runs.tools, read.disallowed_tools):
+    runs = _awaited_in(name, file, lookup)
+    if runs.agent != name or lacking_tools(needs, runs.tools, file.source.effect.disallowed_tools):
         return False
-    can_write = any(map(runs.tools.has, claude_code.EDIT_TOOLS))
     return bool(needs.only_reads) or (
-        can_write and (not needs.agents or runs.tools.has(claude_code.AGENT_TOOL))
+        can_write(runs.tools) and (not needs.agents or runs.tools.has(claude_code.AGENT_TOOL))
     )
 
 
@@ -109,8 +119,7 @@ def _mended(file: Named, verdict: ForkVerdict, needs: Needs, runs: Execution, lo
             wanted["agent"] = agent = meant
         elif runs.agent is None:
             wanted["agent"] = agent = None
-    awaited = replace(read, agent=agent or "", background=False)
-    runs = resolve(replace(file, source=replace(file.source, effect=awaited)), lookup)
+    runs = _awaited_in(agent or "", file, lookup)
     lacking = [
         tool
         for tool in lacking_tools(needs, runs.tools, read.disallowed_tools)
@@ -119,35 +128,31 @@ def _mended(file: Named, verdict: ForkVerdict, needs: Needs, runs: Execution, lo
     if lacking and agent:
         wanted["agent"] = agent = None
         caveats.append("own-agent-lacks-tool" if runs.agent_path else "agent-lacks-tool")
-    can_write = not agent or any(map(runs.tools.has, claude_code.EDIT_TOOLS))
-    if read.background and (reason := _reason_to_wait(needs, edits=verdict.edits_files and can_write)):
+    edits = verdict.edits_files and (not agent or can_write(runs.tools))
+    if read.background and (reason := _reason_to_wait(needs, edits=edits)):
         wanted["background"] = False
         caveats.append(reason)
     if needs.request:
         wanted["argument-hint"] = _QUESTION_HINT
         caveats.append("pass-request")
     edit = _edit(read, wanted)
-    has_doubt = verdict.verdict == "unsuitable" or (
-        not verdict.overruled and (needs.asks or needs.conversation or needs.lasting)
-    )
-    action: Action = (
-        "mend-fork"
-        if edit
-        else "check-fork"
-        if has_doubt
-        else "check-agent"
-        if _may_lack(needs, runs)
-        else "keep-fork"
-    )
+    action = "mend-fork" if edit else _without_an_edit(verdict, needs, runs)
     return Plan(
         action, edit, None if agent == claude_code.DEFAULT_AGENT else agent, tuple(caveats), tuple(lacking)
     )
 
 
+def _without_an_edit(verdict: ForkVerdict, needs: Needs, runs: Execution) -> Action:
+    has_obstacle = needs.asks or needs.conversation or needs.lasting
+    if verdict.verdict == "unsuitable" or (has_obstacle and not verdict.overruled):
+        return "check-fork"
+    return "check-agent" if _may_lack(needs, runs) else "keep-fork"
+
+
 def _may_lack(needs: Needs, runs: Execution) -> bool:
     """On signs too weak for a warning, but too strong to say that all is well."""
     return bool(
-        (needs.writes and not any(map(runs.tools.has, claude_code.EDIT_TOOLS)))
+        (needs.writes and not can_write(runs.tools))
         or (needs.agents and not runs.tools.has(claude_code.AGENT_TOOL))
         or (needs.acts and is_read_only_built_in(runs))
     )
@@ -169,5 +174,5 @@ def _edit(read: Frontmatter, wanted: Mapping[str, str | bool | None]) -> Edit:
 
 
 def edits_in_background(verdict: ForkVerdict, execution: Execution) -> bool:
-    can_edit = execution.agent is not None and any(map(execution.tools.has, claude_code.EDIT_TOOLS))
+    can_edit = execution.agent is not None and can_write(execution.tools)
     return bool(execution.background) and verdict.edits_files and can_edit

@@ -66,6 +66,10 @@ def _less(tools: ToolSet, removed: Iterable[str]) -> ToolSet:
     return ToolSet(only, without)
 
 
+def can_write(tools: ToolSet) -> bool:
+    return any(map(tools.has, claude_code.EDIT_TOOLS))
+
+
 def lacking_tools(needs: Needs, tools: ToolSet, denied: Iterable[str]) -> dict[str, Sign]:
     """What a skill surely needs and its fork lacks, short of the tools that it denies itself."""
     wanted = {
@@ -73,8 +77,8 @@ def lacking_tools(needs: Needs, tools: ToolSet, denied: Iterable[str]) -> dict[s
         for tool, sign in needs.tools.items()
         if sign.sure and (tool in claude_code.KNOWN_TOOLS or tool.startswith(claude_code.MCP_PREFIX))
     }
-    can_write = any(map(tools.has, claude_code.EDIT_TOOLS))
-    if needs.writes and needs.writes.sure and not can_write and not wanted.keys() & claude_code.EDIT_TOOLS:
+    names_an_edit_tool = wanted.keys() & claude_code.EDIT_TOOLS
+    if needs.writes and needs.writes.sure and not can_write(tools) and not names_an_edit_tool:
         wanted[claude_code.WRITE_TOOL] = needs.writes
     if needs.agents and needs.agents.sure:
         wanted.setdefault(claude_code.AGENT_TOOL, needs.agents)
