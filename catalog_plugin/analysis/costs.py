@@ -24,12 +24,8 @@ class FileCosts:
         self._known: dict[str, int | None] = {}
         self.problems: list[Problem] = []
         self.memory = sum(
-            self.tokens(path) or 0 for path in {*map(self._readable, claude_code.MEMORY_FILES)} if path
+            self.tokens(path) or 0 for path in {*map(scan.public_file, claude_code.MEMORY_FILES)} if path
         )
-
-    def _readable(self, written: str) -> str | None:
-        node = self._scan.tree.find(written)
-        return node.path if node.kind == "file" and not self._scan.ignoring.reason(node.path) else None
 
     def tokens(self, path: str) -> int | None:
         if path not in self._known:
@@ -53,7 +49,6 @@ class FileCosts:
 
     def attachments(self, skill: Named, mentions: tuple[Quote, ...]) -> tuple[Attachment, ...]:
         """The mentions that name a file, each once. Decorators and handles look the same but name none."""
-        plugin_root = skill.plugin_ids[0].root if skill.plugin_ids else None
         found: dict[str, Attachment] = {}
         folder = posixpath.dirname(skill.source.path)
         for line, written in mentions:
@@ -61,12 +56,12 @@ class FileCosts:
             if target in found or not target:
                 continue
             if target.startswith((claude_code.SKILL_DIRECTORY_VARIABLE, claude_code.PLUGIN_ROOT_VARIABLE)):
-                path = self._readable(
-                    references.candidates(target, skill.source.path, folder, plugin_root)[0]
+                path = self._scan.public_file(
+                    references.candidates(target, skill.source.path, folder, skill.plugin_root)[0]
                 )
-            elif skill.scope != "plugin" and (path := self._readable(target)):
+            elif skill.scope != "plugin" and (path := self._scan.public_file(target)):
                 pass  # for a plugin, the project root is the user's and not this one
-            elif target.startswith(("./", "../", "~/", "/")) or self._readable(join(folder, target)):
+            elif target.startswith(("./", "../", "~/", "/")) or self._scan.public_file(join(folder, target)):
                 path = None
             else:
                 continue

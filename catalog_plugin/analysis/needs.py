@@ -123,17 +123,15 @@ class Following:
 
     def _file(self, written: str, skill: Named) -> str | None:
         """One that comes with the skill. A bare `README.md` is the user's, and no instruction."""
-        path = skill.source.path
+        path, plugin_root = skill.source.path, skill.plugin_root
         own = {file.path for file in self._scan.support.get(path, ())}
-        plugin_root = skill.plugin_ids[0].root if skill.plugin_ids else None
         for place in references.candidates(written, path, posixpath.dirname(path), plugin_root):
             if place in own or (place in self._skills and "/" in written):
                 return place
             is_shared = written.startswith(
                 ("../", claude_code.PLUGIN_ROOT_VARIABLE, claude_code.PROJECT_FOLDER)
             )
-            if is_shared or ("/" in written and plugin_root and is_within(place, plugin_root)):
-                node = self._scan.tree.find(place)
-                if node.kind == "file" and not self._scan.ignoring.reason(node.path):
-                    return node.path
+            is_in_plugin = "/" in written and plugin_root and is_within(place, plugin_root)
+            if (is_shared or is_in_plugin) and (found := self._scan.public_file(place)):
+                return found
         return next((place for place in sorted(own) if place.endswith(f"/{written}")), None)

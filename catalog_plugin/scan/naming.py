@@ -28,6 +28,10 @@ class Named:
         return self.plugin_ids[0] if self.scope == "plugin" else None
 
     @property
+    def plugin_root(self) -> str | None:
+        return self.plugin_ids[0].root if self.plugin_ids else None
+
+    @property
     def alias(self) -> str | None:
         name = self.source.effect.name
         differs = self.kind == "skill" and name != self.name

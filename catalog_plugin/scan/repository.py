@@ -31,6 +31,11 @@ class Scan:
     skipped: tuple[Skipped, ...]
     notes: tuple[str, ...]
 
+    def public_file(self, written: str) -> str | None:
+        """The real path, if it leads to a file that is neither ignored nor excluded."""
+        node = self.tree.find(written)
+        return node.path if node.kind == "file" and not self.ignoring.reason(node.path) else None
+
 
 def scan(project: Project, workers: Workers) -> Scan:
     tree = Tree(project.root)
