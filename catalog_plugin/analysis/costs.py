@@ -30,9 +30,8 @@ class FileCosts:
     def tokens(self, path: str) -> int | None:
         if path not in self._known:
             self._known[path] = None
-            is_markdown = path.endswith(
-                ".md"
-            )  # large or binary data is ordinary; it is listed as not counted
+            # Large or binary data is ordinary; it is listed as not counted.
+            is_markdown = path.endswith(".md")
             try:
                 data = self._scan.tree.read(path)
             except UnreadableError as error:

@@ -67,9 +67,8 @@ def find_savings(analysis: Analysis, settings: Settings, options: Options) -> tu
         elif skill.execution.mode == "inline" and skill.kind == "skill" and skill.cost.body > _LONG_BODY:
             sections = tuple(_movable(skill, analysis.inspections[skill.path].headings, count))
             tokens = sum(section.tokens - count(pointer_line(section)) for section in sections)
-            savings += [Saving("body", skill.path, tokens, "run", "counted", sections=sections)] * (
-                tokens >= _LEAST_FROM_A_BODY
-            )
+            if tokens >= _LEAST_FROM_A_BODY:
+                savings.append(Saving("body", skill.path, tokens, "run", "counted", sections=sections))
         savings += _shorter_description(skill, settings, count)
     return tuple(sorted(savings, key=lambda saving: (-saving.tokens, saving.path)))
 

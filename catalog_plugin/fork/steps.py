@@ -85,20 +85,14 @@ def _standing(part: Part, span: Span) -> Standing:
     conditions = context.find("condition")[len(context.find("completion")) :]
     if context.find("skipped_by_flag"):
         return "firm"
-    if not conditions or after.startswith((" (or ", ", or ")):
+    has_other_way = after.startswith((" (or ", ", or "))
+    if not conditions or has_other_way:
         # A table's row, an option's line and "or ask" each describe one case among several.
         kind = part.blocks[part.index_at(start)].kind
         if kind == "bullet" and _CASE.search(before):
             return "conditional"
-        in_row = kind == "row"
-        return (
-            "alternative"
-            if in_row
-            or before.endswith(" or ")
-            or after.startswith((" (or ", ", or "))
-            or before.startswith("`--")
-            else "firm"
-        )
+        is_one_case = kind == "row" or has_other_way or before.endswith(" or ") or before.startswith("`--")
+        return "alternative" if is_one_case else "firm"
     # The cause follows "if", but stands before the word for it in Japanese and Chinese.
     cause_from = 0 if part.language in ("japanese", "chinese") else conditions[0][0]
     if any(at >= cause_from for at, _ in context.find("fallback")):

@@ -36,7 +36,7 @@ def save(runs: Iterable[Run], file: Path, root: Path) -> int:
         earlier = merged.get(run.id)
         if run.entry is None or not can_be_saved(run) or (earlier and fullness(earlier) > fullness(run)):
             continue
-        # RecordedRuns a transcript again says nothing new about which version ran in it.
+        # Reading a transcript again says nothing new about which version ran in it.
         digests = (
             (earlier.digest, earlier.body_digest)
             if earlier and earlier.digest
