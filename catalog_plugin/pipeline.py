@@ -54,6 +54,8 @@ def _catalog(project: Project, scanned: Scan, workers: Workers) -> Catalog:
         findings=find_all(scanned, analysis, project.options),
         skipped=scanned.skipped,
         settings=scanned.settings,
+        runs=analysis.runs,
+        instructions=analysis.instructions,
         savings=find_savings(analysis, scanned.settings, project.options),
         notes=scanned.notes,
     )

@@ -33,8 +33,8 @@ def plugin_group(plugin: Plugin) -> str:
     return f"plugin:{plugin.label}"
 
 
-def grouping(catalog: Catalog) -> Callable[[Registration], str]:
-    groups = {plugin.id: plugin_group(plugin) for plugin in catalog.plugins}
+def grouping(plugins: Iterable[Plugin]) -> Callable[[Registration], str]:
+    groups = {plugin.id: plugin_group(plugin) for plugin in plugins}
     return lambda registration: (
         groups[registration.plugin_id] if registration.plugin_id else registration.scope
     )
@@ -46,10 +46,18 @@ def budget_characters(settings: Settings, window: int, tokenizer: Tokenizer) -> 
     return settings.budget_characters or math.floor(window * per_token * fraction + 1e-6)
 
 
-def budget_lines(catalog: Catalog) -> list[BudgetLine]:
+def setting_for(characters: int, settings: Settings, window: int, tokenizer: Tokenizer) -> tuple[str, str]:
+    """The key and the value that make the budget so large."""
+    if settings.budget_characters:
+        return claude_code.BUDGET_VARIABLE, str(characters)
+    thousandths = math.ceil(characters * 1000 / (window * claude_code.BUDGET_CHARACTERS_PER_TOKEN[tokenizer]))
+    return claude_code.FRACTION_SETTING, f"{thousandths / 1000:g}"
+
+
+def budget_lines(skills: Iterable[Skill], plugins: Iterable[Plugin]) -> list[BudgetLine]:
     """In the order of admission: a new user's, by name."""
-    lines, group_of = [], grouping(catalog)
-    for skill in catalog.skills:
+    lines, group_of = [], grouping(plugins)
+    for skill in skills:
         for listed in skill.listed:
             name = listed.registration.name
             bare, whole = (_length(listing.line(name, text)) for text in ("", listed.text))
@@ -80,7 +88,7 @@ def admit(lines: Iterable[BudgetLine], groups: Collection[str], budget: int) -> 
 
 
 def default_fit(catalog: Catalog, window: int, tokenizer: Tokenizer) -> Fit:
-    lines = budget_lines(catalog)
+    lines = budget_lines(catalog.skills, catalog.plugins)
     return admit(lines, default_groups(lines), budget_characters(catalog.settings, window, tokenizer))
 
 

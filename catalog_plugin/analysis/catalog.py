@@ -10,10 +10,11 @@ from catalog_plugin.analysis.entries import Assembler
 from catalog_plugin.analysis.inspection import Inspection, inspect
 from catalog_plugin.analysis.name_lookup import NameLookup
 from catalog_plugin.analysis.needs import Following
+from catalog_plugin.analysis.scripts import PROJECT, Scripts, plugin_setting
 from catalog_plugin.client.editing import edited
 from catalog_plugin.config.options import Options
 from catalog_plugin.measurements.store import Measurements, load_measurements
-from catalog_plugin.model import Agent, Plugin, Problem, Skill
+from catalog_plugin.model import Agent, Instruction, Plugin, Problem, Runs, Skill
 from catalog_plugin.scan.naming import Named
 from catalog_plugin.scan.repository import Scan
 from catalog_plugin.support.errors import CatalogError
@@ -29,6 +30,8 @@ class Analysis:
     advised: Mapping[str, tuple[Skill, Named]]
     """By path, each skill as it would be after the edit that its advice makes."""
     plugins: tuple[Plugin, ...]
+    runs: Runs
+    instructions: tuple[Instruction, ...]
     inspections: Mapping[str, Inspection]
     lookup: NameLookup
     problems: tuple[Problem, ...]
@@ -61,17 +64,20 @@ def analyse(scan: Scan, options: Options, workers: Workers) -> Analysis:
         if isinstance(entry, Skill) and entry.advice.plan.edit:
             after = replace(file, source=edited(file.source, entry.advice.plan.edit))
             advised[entry.path] = assembler.skill(after, entry.page), after
+    scripts = Scripts(scan)
     return Analysis(
         tuple(entries),
         advised,
-        _with_pages(scan.plugins, pages),
+        _placed(scan.plugins, pages, scripts),
+        scripts.followed(scan.runs, PROJECT),
+        costs.instructions,
         inspections,
         lookup,
         (*costs.problems, *unusable),
     )
 
 
-def _with_pages(plugins: tuple[Plugin, ...], pages: addresses.Addresses) -> tuple[Plugin, ...]:
+def _placed(plugins: tuple[Plugin, ...], pages: addresses.Addresses, scripts: Scripts) -> tuple[Plugin, ...]:
     names = Counter(plugin.name for plugin in plugins if plugin.root is not None)
     placed = [
         plugin
@@ -79,6 +85,7 @@ def _with_pages(plugins: tuple[Plugin, ...], pages: addresses.Addresses) -> tupl
         else replace(
             plugin,
             page=pages.claim(f"plugin/{addresses.segment(plugin.name)}", plugin.root),
+            runs=scripts.followed(plugin.runs, plugin_setting(plugin.root)),
             has_namesake=names[plugin.name] > 1,
         )
         for plugin in plugins

@@ -1,11 +1,11 @@
-"""Tokens in the files around a skill: supporting files, attachments and project memory."""
+"""Tokens in the files around a skill: supporting files, attachments and instruction files."""
 
 import posixpath
 from dataclasses import replace
 
 from catalog_plugin.analysis import references
 from catalog_plugin.client import claude_code
-from catalog_plugin.model import Attachment, Problem, Quote, SupportFile
+from catalog_plugin.model import Attachment, Instruction, Problem, Quote, SupportFile
 from catalog_plugin.scan.encoding import client_text, encoding_problem
 from catalog_plugin.scan.naming import Named
 from catalog_plugin.scan.repository import Scan
@@ -23,9 +23,13 @@ class FileCosts:
         self._scan, self._count, self._workers = scan, count, workers
         self._known: dict[str, int | None] = {}
         self.problems: list[Problem] = []
-        self.memory = sum(
-            self.tokens(path) or 0 for path in {*map(scan.public_file, claude_code.MEMORY_FILES)} if path
+        self.instructions = tuple(
+            Instruction(
+                file.path, not file.paths, count(file.text), file.digest, file.paths, file.imported_by
+            )
+            for file in scan.instructions
         )
+        self.memory = sum(file.tokens for file in self.instructions if file.at_start)
 
     def tokens(self, path: str) -> int | None:
         if path not in self._known:

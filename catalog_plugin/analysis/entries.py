@@ -7,16 +7,19 @@ from typing import Any
 
 from catalog_plugin.analysis import advice, execution
 from catalog_plugin.analysis.advice_wording import worded
+from catalog_plugin.analysis.calls import Calls
 from catalog_plugin.analysis.costs import FileCosts
 from catalog_plugin.analysis.inspection import Inspection
 from catalog_plugin.analysis.listed import listed_lines
 from catalog_plugin.analysis.name_lookup import NameLookup
 from catalog_plugin.analysis.needs import Following
+from catalog_plugin.analysis.running import declared_by
+from catalog_plugin.analysis.scripts import Scripts, body_setting, hook_setting
 from catalog_plugin.client import claude_code, listing
 from catalog_plugin.client.placeholders import takes_arguments
 from catalog_plugin.fork.verdict import with_needs
 from catalog_plugin.measurements.store import Measurements
-from catalog_plugin.model import Agent, Cost, Execution, ForkStart, Measured, Preload, Skill
+from catalog_plugin.model import Agent, Cost, Execution, ForkStart, Measured, Preload, ShellCommand, Skill
 from catalog_plugin.scan.naming import Named
 from catalog_plugin.scan.repository import Scan
 from catalog_plugin.tokens import TokenCounter
@@ -36,6 +39,7 @@ class Assembler:
         self._scan, self._lookup, self._inspections = scan, lookup, inspections
         self._costs, self._count, self._measurements = costs, count, measurements
         self._following = following
+        self._scripts, self._calls = Scripts(scan), Calls(lookup, scan.plugins)
         self._registered = {name.name for file in scan.files for name in file.registrations}
 
     def _common(self, file: Named, page: str) -> dict[str, Any]:
@@ -51,7 +55,8 @@ class Assembler:
             "registrations": file.registrations,
             "not_loaded_because": file.not_loaded_because,
             "source": source,
-            "hooks": () if file.kind == "agent" and file.own_plugin else source.effect.hooks,
+            "runs": self._scripts.followed(declared_by(file).runs, hook_setting(file)),
+            "calls": self._calls.of(file, self._inspections[source.path].calls),
             "measured": self._measured(file),
         }
 
@@ -104,15 +109,17 @@ class Assembler:
             **self._common(file, page),
             alias=file.alias,
             user_invocable=read.user_invocable and overrides != {"off"},
-            model_invocable=read.model_invocable
-            and not (overrides and overrides <= {"off", "user-invocable-only"}),
+            model_invocable=self._lookup.claude_may_invoke(file),
             listed=listed,
             unlisted_because=unlisted_because,
             argument_hint=source.intent.argument_hint,
             arguments=read.arguments,
             allowed_tools=read.allowed_tools,
             disallowed_tools=read.disallowed_tools,
-            shell_commands=inspection.shell_commands,
+            shell_commands=tuple(
+                ShellCommand(line, text, self._scripts.of(text, body_setting(file)))
+                for line, text in inspection.shell_commands
+            ),
             attachments=attachments,
             files=files,
             execution=runs,

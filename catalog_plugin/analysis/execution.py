@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from catalog_plugin.analysis.name_lookup import NameLookup
-from catalog_plugin.client import claude_code, fields
+from catalog_plugin.client import claude_code
 from catalog_plugin.model import Execution, Frontmatter, Needs, Sign, ToolSet
 from catalog_plugin.scan.naming import Named
 
@@ -12,10 +12,22 @@ def model_of(read: Frontmatter) -> str | None:
     return read.model if read.model not in ("", "inherit") else None
 
 
+def granted_by(rule: str) -> str:
+    """The tool that an item of an agent's `tools` names."""
+    name = rule.partition("(")[0]
+    return claude_code.TOOL_ALIASES.get(name, name)
+
+
+def is_tool(name: str) -> bool:
+    is_built_in = name in claude_code.KNOWN_TOOLS or name in claude_code.OCCASIONAL_TOOLS
+    return is_built_in or name.startswith(claude_code.MCP_PREFIX)
+
+
 def agent_tools(agent: Named) -> ToolSet:
     read = agent.source.effect
-    tools = ToolSet(None if read.tools is None else tuple(dict.fromkeys(map(fields.tool_name, read.tools))))
-    if tools.only and read.memory:
+    known = filter(is_tool, map(granted_by, read.tools or ()))
+    tools = ToolSet(None if read.tools is None else tuple(dict.fromkeys(known)))
+    if tools.only is not None and read.memory:
         tools = ToolSet(tuple(dict.fromkeys((*tools.only, *claude_code.MEMORY_TOOLS))))
     plans = read.permission_mode == claude_code.PLAN_MODE and not agent.own_plugin
     lacking = claude_code.SUBAGENTS_LACK - ({claude_code.LEAVE_PLAN_TOOL} if plans else set())
@@ -57,7 +69,7 @@ def is_read_only_built_in(execution: Execution) -> bool:
 
 def _denied(rules: Iterable[str]) -> list[str]:
     """`Bash(rm *)` denies some uses of a tool, not the tool."""
-    return [fields.tool_name(rule) for rule in rules if "(" not in rule]
+    return [granted_by(rule) for rule in rules if "(" not in rule]
 
 
 def _less(tools: ToolSet, removed: Iterable[str]) -> ToolSet:

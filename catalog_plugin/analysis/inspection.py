@@ -4,6 +4,9 @@ import re
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from catalog_plugin.analysis import call_wording
+from catalog_plugin.analysis.file_mentions import FileMention, file_mentions
+from catalog_plugin.analysis.passages import passages
 from catalog_plugin.client import placeholders
 from catalog_plugin.fork.needs import own_needs
 from catalog_plugin.fork.observation import Observation
@@ -44,7 +47,11 @@ class Inspection:
     mentions: tuple[Quote, ...] = ()
     code_lines: tuple[range, ...] = ()
     shell_commands: tuple[Quote, ...] = ()
-    accidental_positionals: tuple[Quote, ...] = ()
+    accidental_positionals: tuple[placeholders.Accident, ...] = ()
+    calls: tuple[call_wording.Mention, ...] = ()
+    file_mentions: tuple[FileMention, ...] = ()
+    examples: tuple[range, ...] = ()
+    """The lines of code blocks that only illustrate."""
     fork_in_prose_at: int | None = None
 
 
@@ -53,8 +60,10 @@ def inspect(
 ) -> Inspection:
     body, first_line = source.readable_body, source.body_line
     parsed = outline(body, first_line)
+    pieces = list(passages(parsed))
+    calls = call_wording.mentions(pieces)
     if is_agent:
-        return Inspection(count(source.body), parsed.too_deep_at)
+        return Inspection(count(source.body), parsed.too_deep_at, calls=calls)
     skill = Reading(source, parsed, files)
     verdict = conclude(Observation(skill), WEIGHTS)
     # Most skills are plain guides that run inline, and nothing asks what those need.
@@ -71,6 +80,13 @@ def inspect(
         code_lines=tuple(range(code.line, code.line + code.text.count("\n") + 1) for code in parsed.code),
         shell_commands=placeholders.shell_commands(body, first_line),
         accidental_positionals=placeholders.accidental_positionals(body, first_line),
+        calls=calls,
+        file_mentions=file_mentions(pieces),
+        examples=tuple(
+            range(piece.line, piece.line_at(len(piece.text)))
+            for piece in pieces
+            if piece.is_example and piece.language not in (None, "!")
+        ),
         fork_in_prose_at=_fork_in_prose(parsed) if "context:" in body else None,
     )
 

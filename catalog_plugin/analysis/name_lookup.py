@@ -1,13 +1,14 @@
 """Looks up the agent or skill that a name means, from the place of the file that uses it."""
 
 import posixpath
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from functools import cached_property
 
-from catalog_plugin.client import claude_code
+from catalog_plugin.client import claude_code, listing
 from catalog_plugin.config.options import Options
-from catalog_plugin.model import PluginId, Preload, Settings
+from catalog_plugin.model import Preload, Settings
 from catalog_plugin.scan.naming import Named
 from catalog_plugin.scan.tree import is_within
 from catalog_plugin.support.suggestions import Spellings
@@ -16,16 +17,22 @@ from catalog_plugin.support.suggestions import Spellings
 class NameLookup:
     def __init__(self, files: Iterable[Named], settings: Settings, options: Options) -> None:
         self.external_agents = options.external_agents
-        self._external_skills = options.external_skills
-        self._overrides = settings.overrides
+        self.external_skills = options.external_skills
+        self._settings = settings
         self._agents: dict[str, list[Named]] = defaultdict(list)
         self._skills: dict[str, list[Named]] = defaultdict(list)
-        self._by_short_name: dict[tuple[str, tuple[PluginId, ...] | None], Named] = {}
+        self._by_short_name: dict[tuple[bool, str], list[Named]] = defaultdict(list)
+        self._by_alias: dict[str, Named] = {}
+        self._folded_agents: dict[str, list[Named]] = defaultdict(list)
         for file in files:
-            if file.kind == "agent" and file.registrations:
-                for short in (file.name, posixpath.basename(file.source.path)[:-3]):
-                    self._by_short_name.setdefault((short, file.plugin_ids), file)
-                    self._by_short_name.setdefault((short, None), file)
+            is_agent = file.kind == "agent"
+            own_name = posixpath.basename(file.source.path)[:-3] if is_agent else file.name.rpartition(":")[2]
+            for short in {file.name, own_name}:
+                self._by_short_name[is_agent, short].append(file)
+            if file.alias and file.registrations and file.own_plugin:
+                self._by_alias.setdefault(file.alias, file)
+            for name in self._names(file) if is_agent else ():
+                self._folded_agents[_as_agent_type(name)].append(file)
             for name in self._names(file):
                 (self._agents if file.kind == "agent" else self._skills)[name].append(file)
 
@@ -41,13 +48,62 @@ class NameLookup:
     def agent(self, name: str, user: Named) -> Named | None:
         return _nearest(self._agents.get(name, ()), user)
 
+    def started_agent(self, name: str, user: Named) -> Named | None:
+        """The Agent tool is more lenient than the `agent` field."""
+        return self.agent(name, user) or _nearest(self._folded_agents.get(_as_agent_type(name), ()), user)
+
+    def agent_from_elsewhere(self, name: str) -> str | None:
+        known = (*claude_code.AGENT_TOOL_TYPES, *self.external_agents)
+        return next((agent for agent in known if _as_agent_type(agent) == _as_agent_type(name)), None)
+
+    def invoked_skill(self, name: str, user: Named) -> Named | None:
+        """The Skill tool takes a plugin skill's bare name only if its `name` field gives it."""
+        named = (
+            file
+            for file in self._by_short_name.get((False, name), ())
+            if file.kind == "skill" and file.registrations and file.source.effect.name == name
+        )
+        return (
+            _nearest(self._skills.get(name, ()), user)
+            or _preferring_own(named, user)
+            or self._by_alias.get(name)
+        )
+
+    def by_short_name(self, kind: str, written: str, user: Named, *, is_sole: bool = True) -> Named | None:
+        """For a name without its plugin's, or with a wrong one. `is_sole` makes no guess among several."""
+        plugin, _, short = written.rpartition(":")
+        files = [
+            file
+            for file in self._by_short_name.get((kind == "agent", short), ())
+            if file.registrations or (file.plugin_ids and _is_visible(file, user))
+        ]
+        if plugin and is_sole:
+            files = [file for file in files if plugin.rstrip(":") in (of.name for of in file.plugin_ids)]
+        file = _preferring_own(files, user)
+        return (
+            file if file and (file.plugin_ids == user.plugin_ids or len(files) == 1 or not is_sole) else None
+        )
+
+    def has_namespace(self, name: str) -> bool:
+        return name in self._namespaces
+
+    def claude_may_invoke(self, skill: Named) -> bool:
+        states = {listing.override(registration, self._settings) for registration in skill.registrations}
+        return skill.source.effect.model_invocable and not (
+            states and states <= {"off", "user-invocable-only"}
+        )
+
+    def meant_call(self, written: str) -> str | None:
+        return self._skill_spellings.closest(written, cutoff=0.85)
+
+    @cached_property
+    def _namespaces(self) -> set[str]:
+        return {name.partition(":")[0] for name in self._skills if ":" in name}
+
     def meant_agent(self, written: str, user: Named) -> str | None:
         """For a name that leads to no agent."""
-        short = written.rpartition(":")[2]
-        if agent := self._by_short_name.get((short, user.plugin_ids)) or self._by_short_name.get(
-            (short, None)
-        ):
-            return agent.registrations[0].name if agent.registrations[0].name != written else None
+        if agent := self.by_short_name("agent", written, user, is_sole=False):
+            return full if (full := self._names(agent)[0]) != written else None
         elsewhere = (*claude_code.BUILT_IN_AGENTS, *self.external_agents)
         return self._agent_spellings.closest(
             written, is_usable=lambda name: self.agent(name, user) or name in elsewhere
@@ -97,13 +153,21 @@ class NameLookup:
         skill = self.skill(name, agent)
         if skill is None:
             return Preload(
-                name, None, None if name in self._external_skills else "no skill here has that name"
+                name, None, None if name in self.external_skills else "no skill here has that name"
             )
         if not skill.source.effect.model_invocable:
             return Preload(name, skill.source.path, "it sets `disable-model-invocation`")
-        if skill.scope == "project" and self._overrides.get(skill.name) == "off":
+        if skill.scope == "project" and self._settings.overrides.get(skill.name) == "off":
             return Preload(name, skill.source.path, "`skillOverrides` turns it off")
         return Preload(name, skill.source.path)
+
+
+def _as_agent_type(name: str) -> str:
+    return re.sub(r"[ _-]", "", name).lower()
+
+
+def _preferring_own(candidates: Iterable[Named], user: Named) -> Named | None:
+    return max(candidates, key=lambda file: file.plugin_ids == user.plugin_ids, default=None)
 
 
 def _nearest(candidates: Iterable[Named], user: Named) -> Named | None:

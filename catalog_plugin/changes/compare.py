@@ -87,7 +87,8 @@ def _change(before: Skill | Agent, after: Skill | Agent, export: Export, root: P
 
 
 def _always_on(catalog: Catalog) -> int:
-    return sum(skill.cost.always_on for skill in catalog.skills) + sum(a.always_on for a in catalog.agents)
+    listed = sum(skill.cost.always_on for skill in catalog.skills)
+    return listed + sum(agent.always_on for agent in catalog.agents) + catalog.instruction_tokens
 
 
 def _listing_moves(

@@ -16,7 +16,7 @@ from catalog_plugin.config import limits
 from catalog_plugin.config.project import Exported, Project
 from catalog_plugin.git import history
 from catalog_plugin.git.history import Tracked
-from catalog_plugin.git.worktree import LINK, SUBMODULE, ignored_paths
+from catalog_plugin.git.worktree import LINK, RUNNABLE, SUBMODULE, ignored_paths
 from catalog_plugin.scan.tree import folders_above
 
 _LFS_POINTER = re.compile(rb"version https://git-lfs\S+\noid sha256:(\w{64})\n")
@@ -42,7 +42,10 @@ class Export:
         options = replace(project.options, exclude=(*project.options.exclude, *patterns))
         submodules = (path for path, file in self._files.items() if file.mode == SUBMODULE)
         unfetched = tuple(path for path in submodules if not any((project.root / path).glob("*")))
-        self.project = replace(project, root=self.root, options=options, export=Exported(unfetched))
+        run_bits = {path: file.mode == RUNNABLE for path, file in self._files.items() if file.mode}
+        self.project = replace(
+            project, root=self.root, options=options, export=Exported(project.root, unfetched, run_bits)
+        )
 
     def real_file(self, path: str) -> Path:
         """Where a file's whole content is, since a large one that did not change is exported hollow."""

@@ -11,9 +11,81 @@ PROJECT_FOLDER = ".claude"
 WORKTREES_FOLDER = "worktrees"
 SETTINGS_FILE = ".claude/settings.json"
 MEMORY_FILES = ("CLAUDE.md", ".claude/CLAUDE.md")
+LOCAL_MEMORY_FILE = "CLAUDE.local.md"
+FALLBACK_MEMORY_FILES = ("AGENTS.md", ".claude/AGENTS.md")
+RULES_FOLDER = ".claude/rules"
+IMPORT_HOPS = 4
+SERVERS_FILE = ".mcp.json"
+PLUGIN_HOOKS_FILE = "hooks/hooks.json"
 MANIFEST_FOLDER = ".claude-plugin"
 PLUGIN_MANIFEST = ".claude-plugin/plugin.json"
 MARKETPLACE_MANIFEST = ".claude-plugin/marketplace.json"
+
+# Marketplaces
+
+PLUGIN_ID_PART = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]*")
+OFFICIAL_OWNER = "anthropics"
+OFFICIAL_MARKETPLACES = frozenset({
+    "agent-skills", "anthropic-agent-skills", "anthropic-marketplace", "anthropic-plugins",
+    "claude-code-marketplace", "claude-code-plugins", "claude-community", "claude-for-financial-services",
+    "claude-for-legal", "claude-plugins-community", "claude-plugins-official", "claude-tag-plugins",
+    "financial-services-plugins", "first-party-plugins", "healthcare", "knowledge-work-plugins",
+    "life-sciences",
+})  # fmt: skip
+INTERNAL_MARKETPLACES = ("inline", "builtin", "skills-dir")
+SOUNDS_OFFICIAL = re.compile(
+    r"official[._-]*(?:anthropic|claude)|(?:anthropic|claude)[._-]*official"
+    r"|^(?:anthropic|claude)[._-]*(?:marketplace|plugins)"
+)
+REMOTE_SOURCES = {"github": "repo", "url": "url", "git-subdir": "url", "npm": "package"}
+"""Each kind that was checked, with the key that says where."""
+CONFLICTING_COMPONENTS = ("skills", "commands", "agents", "hooks", "outputStyles")
+
+# Hooks and MCP servers
+
+GUARD_EVENTS = ("PreToolUse", "PermissionRequest", "PreSkillShellCommand")
+"""A malformed hook for one of these voids everything that is declared beside it."""
+TOOL_EVENTS = ("PreToolUse", "PostToolUse", "PostToolUseFailure", "PermissionRequest", "PermissionDenied")
+HOOK_EVENTS = frozenset({
+    *GUARD_EVENTS, *TOOL_EVENTS, "ConfigChange", "CwdChanged", "DirectoryAdded", "Elicitation",
+    "ElicitationResult", "FileChanged", "InstructionsLoaded", "MessageDisplay", "Notification",
+    "PostCompact", "PostModelSwitch", "PostToolBatch", "PreCompact", "PreModelSwitch", "SessionEnd",
+    "SessionStart", "Setup", "Stop", "StopFailure", "SubagentStart", "SubagentStop", "TaskCompleted",
+    "TaskCreated", "TeammateIdle", "UserPromptExpansion", "UserPromptSubmit", "WorktreeCreate",
+    "WorktreeRemove",
+})  # fmt: skip
+HOOK_ACTIONS = {
+    "command": "command",
+    "http": "url",
+    "prompt": "prompt",
+    "agent": "prompt",
+    "mcp_tool": "tool",
+}
+"""Each type of hook, with the key that says what it does."""
+SERVER_ACTIONS = {"stdio": "command", "http": "url", "streamable-http": "url", "sse": "url", "ws": "url"}
+SERVER_BUNDLES = (".mcpb", ".dxt")
+SKILL_DIR, PLUGIN_ROOT = "CLAUDE_SKILL_DIR", "CLAUDE_PLUGIN_ROOT"
+PROJECT_DIR, PLUGIN_DATA = "CLAUDE_PROJECT_DIR", "CLAUDE_PLUGIN_DATA"
+
+# Shell commands that need no permission
+
+READING_PROGRAMS = frozenset({
+    "[", "[[", "base64", "basename", "cal", "cat", "cd", "cmp", "column", "comm", "cut", "date", "df", "diff",
+    "dirname", "du", "echo", "egrep", "expr", "false", "fd", "fgrep", "file", "find", "fold", "free", "grep",
+    "groups", "head", "hostname", "id", "jq", "locale", "ls", "lsof", "md5sum", "nl", "nproc", "od", "paste",
+    "pgrep", "printf", "ps", "pwd", "readlink", "realpath", "rev", "rg", "sed", "seq", "sha256sum", "sleep",
+    "sort", "stat", "strings", "tac", "tail", "test", "timeout", "tr", "tree", "true", "type", "uname",
+    "uniq", "uptime", "wc", "which", "whoami", "xargs",
+})  # fmt: skip
+"""With some flags or paths, they do need it."""
+READING_COMMANDS = (
+    "git blame", "git branch", "git cat-file", "git config --get", "git describe", "git diff",
+    "git for-each-ref", "git grep", "git log", "git ls-files", "git ls-remote", "git merge-base",
+    "git reflog", "git remote", "git rev-list", "git rev-parse", "git shortlog", "git show",
+    "git stash list", "git stash show", "git status", "git tag", "git worktree list", "docker images",
+    "docker inspect", "docker logs", "docker ps", "node --version", "node -v", "python --version",
+    "python3 --version",
+)  # fmt: skip
 
 # Frontmatter
 
@@ -68,8 +140,20 @@ READING_TOOLS = frozenset(
     {"Read", "Grep", "Glob", "LS", "WebFetch", "WebSearch", "TodoWrite", "LSP", "ToolSearch"}
 )
 KNOWN_TOOLS = BACKGROUND_TOOLS | FOREGROUND_TOOLS | SUBAGENTS_LACK
+OCCASIONAL_TOOLS = frozenset({
+    "ListAgents", "PushNotification", "ReadMcpResourceDirTool", "RemoteTrigger", "ReportFindings",
+    "TeamCreate", "TeamDelete",
+})  # fmt: skip
+"""Only some set-ups have them."""
+RETIRED_TOOLS = {
+    "LS": "Glob", "NotebookRead": "Read", "MultiEdit": "Edit", "SlashCommand": "Skill", "BashOutput": "Read",
+    "TodoRead": "TodoWrite",
+}  # fmt: skip
+"""An agent that lists one gets nothing for it. Each with the tool that took its work over."""
+TOOL_ALIASES = {"Task": "Agent", "KillShell": "TaskStop", "KillBash": "TaskStop"}
 SHELL_TOOL, WRITE_TOOL, MCP_PREFIX = "Bash", "Write", "mcp__"
-RENAMED_TOOLS = {"Task": "Agent", "MultiEdit": "Edit"}
+RENAMED_TOOLS = {**TOOL_ALIASES, "MultiEdit": "Edit"}
+"""What an author who writes the name wants."""
 
 # The skill listing
 
@@ -95,6 +179,12 @@ APPENDED_ARGUMENTS = " ARGUMENTS:"
 SUBSTITUTED = r"\\(?=\$)|\$ARGUMENTS(?:\[\d+\])?|\$\d+|\$\{[\w.]+\}|!`[^`]+`|```!.*?```"
 PLUGIN_ROOT_VARIABLE = "${CLAUDE_PLUGIN_ROOT}"
 COMPACTION_TOKENS_PER_SKILL = 5000
+BUNDLED_SKILLS = frozenset({
+    "batch", "claude-api", "code-review", "dataviz", "debug", "deep-research", "fewer-permission-prompts",
+    "goal", "init", "insights", "loop", "plugin-authoring", "review", "run", "run-skill-generator",
+    "security-review", "simplify", "update-config", "verify", "workflow-authoring",
+})  # fmt: skip
+AGENT_TOOL_TYPES = (*BUILT_IN_AGENTS, "fork")
 BUILT_IN_COMMANDS = frozenset({
     "add-dir", "agents", "clear", "compact", "config", "context", "cost", "doctor", "effort", "exit",
     "export", "help", "hooks", "login", "logout", "mcp", "memory", "model", "permissions", "plugin",

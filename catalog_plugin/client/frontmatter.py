@@ -26,7 +26,6 @@ def typed(written: Fields) -> Frontmatter:
         name=text("name"),
         description=text("description"),
         model=text("model"),
-        hooks=_hooks(written),
         when_to_use=text("when_to_use"),
         argument_hint=_argument_hint(written.get("argument-hint")),
         arguments=words("arguments"),
@@ -82,19 +81,3 @@ def _tags(written: Fields) -> tuple[str, ...]:
     value = next(iter(_values(written, "tags", "keywords")), "")
     items = value if isinstance(value, list) else fields.text(value).strip("[]").split(",")
     return tuple(dict.fromkeys(filter(None, map(fields.text, items))))
-
-
-def _hooks(written: Fields) -> tuple[str, ...]:
-    """One line a hook: its event, its matcher and what it runs."""
-    lines = []
-    for event, groups in fields.mapping(written.get("hooks")).items():
-        for group in map(fields.mapping, groups if isinstance(groups, list) else [groups]):
-            matcher = fields.text(group.get("matcher"))
-            hooks = group.get("hooks")
-            for hook in map(fields.mapping, hooks if isinstance(hooks, list) else [group]):
-                action = next(
-                    filter(None, (fields.text(hook.get(k)) for k in ("command", "url", "prompt", "type"))),
-                    "?",
-                )
-                lines.append(f"{event} ({matcher}): {action}" if matcher else f"{event}: {action}")
-    return tuple(lines)

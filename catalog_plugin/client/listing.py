@@ -29,7 +29,7 @@ def line(name: str, text: str) -> str:
 
 
 def agent_line(name: str, description: str, tools: ToolSet) -> str:
-    return f"- {name}: {description} (Tools: {', '.join(tools.only) if tools.only else 'All tools'})"
+    return f"- {name}: {description} (Tools: {'All tools' if tools.only is None else ', '.join(tools.only)})"
 
 
 def override(registration: Registration, settings: Settings) -> str | None:

@@ -2,19 +2,44 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from catalog_plugin.client import claude_code
 from catalog_plugin.model import Quote, Source
 
 # Each pattern starts with a literal and looks behind afterwards, which lets `re` skip ahead.
 _MENTION = re.compile(r"@(?<!\S@)(\S{1,300})")
-_SHELL = re.compile(r"!(?<!\S!)`([^`]+)`")
+# A `!` inside a code span does nothing.
+_SHELL = re.compile(r"!(?<!\S!)`([^`]+)`|`(?<![!`]`)[^`\n]+`")
 _SHELL_FENCE = re.compile(r"```![ \t]*\n?(.*?)```", re.DOTALL)
-_POSITIONAL = re.compile(r"\$(?<!\\\$)(\d)(?!\w)")
-_PRICE = re.compile(r"\$\d(?:[.,]\d|(?:/|\s(?:per|a)\s)(?:mo|month|year|yr|user|seat|hour|day|GB)\b)")
-_AWK = re.compile(r"\bg?awk\b[^'\n]{0,40}'[^']{0,200}$")
+# Claude Code spares `$0.01`, `$2,000`, `US$5`, `$C$3` and the plainest use of awk.
+_POSITIONAL = re.compile(
+    r"\$(?<![^\\]\\\$)(?<!^\\\$)(?<!\b[A-Z]\$)(?<!\b[A-Z]{2}\$)(\d)(?!\w|\.\d|,\d{3}(?!\d))", re.ASCII
+)
+_PLAIN_AWK = re.compile(
+    r"""awk(?: -F ?(?:'[^'\n]{1,9}'|"[^"\n]{1,9}"|\S{1,9}))? '\{ *print[ $\d,]{1,40}\}'"""
+)
+_PRICE_AFTER = re.compile(
+    r"(?:/|\s(?:per|an?|each)\s)(?:mo|month|year|yr|user|seat|hour|hr|day|week|GB|run|call|request)\b"
+    r"|\s(?:[mb]illion|USD|dollars?|each)\b|\s?[-–]\s?\$?\d\d|/1?[KM]\b"
+)
+_BEFORE = {
+    "a price": re.compile(r"(?:\b(?:costs?|costing|pay|pays|priced?|spend|worth|only) (?:\w+ )?|[~≈])$"),
+    "an awk field": re.compile(r"\bg?awk\b[^'\n]{0,40}'[^']{0,200}$"),
+    "an SQL parameter": re.compile(r"\b(?:WHERE|VALUES|SET|LIMIT|OFFSET)\b[^;`]{0,120}$"),
+    "a back-reference": re.compile(
+        r"(?:\.replace(?:All)?\(|-replace |\b(?:rewrite|RewriteRule) )[^\n]{0,120}$"
+    ),
+    "a shell function's parameter": re.compile(r"\blocal \w+=\"?$|\w\(\) ?\{\n[^}]{0,200}$"),
+}
 _SENTENCE_END = ".,;:!?)]'\"`*。、"
 _CONTEXT_CHARACTERS = 240
+
+
+class Accident(NamedTuple):
+    line: int
+    text: str
+    meaning: str
 
 
 def _numbered(found: Iterable[re.Match[str]], body: str, line: int) -> Iterator[tuple[int, re.Match[str]]]:
@@ -30,7 +55,7 @@ def takes_arguments(source: Source) -> bool:
     read, body = source.intent, source.body
     if read.argument_hint or read.arguments or claude_code.ARGUMENTS_VARIABLE in body:
         return True
-    return len(_POSITIONAL.findall(body)) > len(accidental_positionals(body, 1))
+    return len(_positionals(body)) > len(accidental_positionals(body, 1))
 
 
 def mentions(body: str, first_line: int) -> tuple[Quote, ...]:
@@ -42,17 +67,25 @@ def shell_commands(body: str, first_line: int) -> tuple[Quote, ...]:
     return tuple(
         sorted(
             Quote(line, match[1].strip())
-            for pattern in (_SHELL, _SHELL_FENCE)
+            for pattern in ((_SHELL, _SHELL_FENCE) if "!`" in body or "```!" in body else ())
             for line, match in _numbered(pattern.finditer(body), body, first_line)
+            if match[1]
         )
     )
 
 
-def accidental_positionals(body: str, first_line: int) -> tuple[Quote, ...]:
-    """`$N` that is plainly a price or an awk field."""
+def _positionals(body: str) -> list[re.Match[str]]:
+    found = list(_POSITIONAL.finditer(body))
+    spared = {at for awk in _PLAIN_AWK.finditer(body) for at in range(*awk.span())} if found else set()
+    return [match for match in found if match.start() not in spared]
+
+
+def accidental_positionals(body: str, first_line: int) -> tuple[Accident, ...]:
+    """`$N` that plainly means something else."""
     accidents = []
-    for line, match in _numbered(_POSITIONAL.finditer(body), body, first_line):
+    for line, match in _numbered(_positionals(body), body, first_line):
         before = body[max(match.start() - _CONTEXT_CHARACTERS, 0) : match.start()]
-        if _PRICE.match(body, match.start()) or ("awk" in before and _AWK.search(before)):
-            accidents.append(Quote(line, match[0]))
+        meanings = (meaning for meaning, pattern in _BEFORE.items() if pattern.search(before))
+        if meaning := "a price" if _PRICE_AFTER.match(body, match.end()) else next(meanings, None):
+            accidents.append(Accident(line, match[0], meaning))
     return tuple(accidents)

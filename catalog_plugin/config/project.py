@@ -14,7 +14,10 @@ from catalog_plugin.support.errors import CatalogError
 class Exported:
     """Marks a tree copied out of a commit, where every file is tracked and git cannot be asked."""
 
+    checkout: Path
+    """The scanned root in the working tree."""
     unfetched_submodules: tuple[str, ...]
+    run_bits: Mapping[str, bool]
 
 
 @dataclass(frozen=True)

@@ -5,14 +5,15 @@ from typing import NamedTuple
 
 from catalog_plugin.git.runner import ask, records
 
-LINK, SUBMODULE = "120000", "160000"
+RUNNABLE, LINK, SUBMODULE = "100755", "120000", "160000"
 
 
-class Absent(NamedTuple):
-    """What the repository tracks, and this checkout may not hold."""
+class Index(NamedTuple):
+    """What the repository tracks. The checkout may not hold all of it."""
 
     submodules: list[str]
     outside_sparse_checkout: list[str]
+    run_bits: dict[str, bool]
 
 
 def is_ignored(folder: Path, path: Path) -> bool:
@@ -25,11 +26,13 @@ def ignored_paths(folder: Path) -> list[str]:
     return [path.rstrip("/") for path in paths]
 
 
-def possibly_absent(folder: Path) -> Absent:
-    absent = Absent([], [])
+def read_index(folder: Path) -> Index:
+    index = Index([], [], {})
     for record in records(folder, "ls-files", "-z", "-t", "--stage"):
+        path = record.partition("\t")[2]
+        index.run_bits[path] = record.startswith(RUNNABLE, 2)
         if record.startswith(SUBMODULE, 2):
-            absent.submodules.append(record.partition("\t")[2])
+            index.submodules.append(path)
         elif record.startswith("S"):
-            absent.outside_sparse_checkout.append(record.partition("\t")[2])
-    return absent
+            index.outside_sparse_checkout.append(path)
+    return index

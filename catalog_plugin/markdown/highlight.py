@@ -1,6 +1,6 @@
 """Code to HTML, in the few colours that the stylesheet knows."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache
 from html import escape
 
@@ -59,6 +59,10 @@ _CSS_CLASSES = _CssClasses()
 
 def code_block(code: str, info: str = "", attributes: str = "") -> str:
     return _framed(_highlighted(code, info), attributes)
+
+
+def anchored_block(lines: Mapping[str, str]) -> str:
+    return _framed("".join(f'<span id="{anchor}">{escape(line)}</span>\n' for anchor, line in lines.items()))
 
 
 def diff_block(lines: Iterable[str]) -> str:

@@ -26,6 +26,8 @@ class Code(NamedTuple):
     line: int
     language: str
     text: str
+    first_line: int
+    """Of its text, below any fence."""
 
 
 @dataclass(frozen=True)
@@ -47,7 +49,7 @@ def outline(body: str, first_line: int = 1) -> Outline:
     parts: list[str] = []
     line = block_line = first_line
     position = depth = heading_level = 0
-    language = ""
+    language, is_fenced = "", False
     for event, value, details, start, _ in events(body):
         if event == "Text" or event == "Html" or event == "InlineHtml":
             parts.append(value)
@@ -71,7 +73,7 @@ def outline(body: str, first_line: int = 1) -> Outline:
                     parts.append(" | ")
                 continue
             if value == "CodeBlock" and not opening:
-                code.append(Code(block_line, language, "".join(parts)))
+                code.append(Code(block_line, language, "".join(parts), block_line + is_fenced))
             elif parts:
                 level = heading_level if kinds[-1] == "heading" else len(lists)
                 blocks.append(Block(kinds[-1], block_line, "".join(parts), level))
@@ -88,7 +90,8 @@ def outline(body: str, first_line: int = 1) -> Outline:
             elif value == "List":
                 lists.append("bullet" if details is None else "step")
             elif value == "CodeBlock":
-                language = "" if details == "Indented" else details["Fenced"].strip()
+                is_fenced = details != "Indented"
+                language = details["Fenced"].strip() if is_fenced else ""
             elif value == "HtmlBlock":
                 kind = "html"
             elif value == "BlockQuote" or kind == "quote":

@@ -14,7 +14,8 @@ from catalog_plugin.model.advice import (
     Sign,
     Verdict,
 )
-from catalog_plugin.model.catalog import Catalog, Settings, Skipped
+from catalog_plugin.model.calls import Call, CallFault
+from catalog_plugin.model.catalog import Catalog, Instruction, Settings, Skipped
 from catalog_plugin.model.entries import (
     Agent,
     Attachment,
@@ -29,12 +30,14 @@ from catalog_plugin.model.entries import (
     Preload,
     Registration,
     Scope,
+    ShellCommand,
     Skill,
     Tokenizer,
     ToolSet,
 )
 from catalog_plugin.model.findings import RULE_NAMES, SEVERITIES, Finding, Problem, RuleName, Severity
 from catalog_plugin.model.plugins import Plugin, PluginId
+from catalog_plugin.model.running import Hook, Runs, Script, ScriptState, Server, described
 from catalog_plugin.model.savings import Saving, Section
 from catalog_plugin.model.source import Fields, Frontmatter, Quote, Source, SupportFile
 
@@ -46,6 +49,8 @@ __all__ = [
     "Advice",
     "Agent",
     "Attachment",
+    "Call",
+    "CallFault",
     "Catalog",
     "Caveat",
     "Cost",
@@ -58,6 +63,8 @@ __all__ = [
     "ForkStart",
     "ForkVerdict",
     "Frontmatter",
+    "Hook",
+    "Instruction",
     "Kind",
     "Listed",
     "Measured",
@@ -72,11 +79,16 @@ __all__ = [
     "Quote",
     "Registration",
     "RuleName",
+    "Runs",
     "Saving",
     "Scope",
+    "Script",
+    "ScriptState",
     "Section",
+    "Server",
     "Settings",
     "Severity",
+    "ShellCommand",
     "Sign",
     "Skill",
     "Skipped",
@@ -85,4 +97,5 @@ __all__ = [
     "Tokenizer",
     "ToolSet",
     "Verdict",
+    "described",
 ]

@@ -5,8 +5,10 @@ from fnmatch import fnmatchcase
 from typing import Literal
 
 from catalog_plugin.model.advice import Advice, ForkVerdict, Needs
+from catalog_plugin.model.calls import Call
 from catalog_plugin.model.plugins import PluginId
-from catalog_plugin.model.source import Quote, Source, SupportFile
+from catalog_plugin.model.running import Runs, Script, described
+from catalog_plugin.model.source import Source, SupportFile
 
 Scope = Literal["project", "plugin", "nested", "library"]
 Kind = Literal["skill", "command", "agent"]
@@ -78,6 +80,15 @@ class Attachment:
 
 
 @dataclass(frozen=True)
+class ShellCommand:
+    """A `!` command in a body."""
+
+    line: int
+    text: str
+    scripts: tuple[Script, ...]
+
+
+@dataclass(frozen=True)
 class Cost:
     """In tokens."""
 
@@ -132,12 +143,17 @@ class Entry:
     not_loaded_because: str | None
     """Set where the file looks meant to load and does not."""
     source: Source
-    hooks: tuple[str, ...]
+    runs: Runs
+    calls: tuple[Call, ...]
     measured: tuple[Measured, ...]
 
     @property
     def path(self) -> str:
         return self.source.path
+
+    @property
+    def hooks(self) -> tuple[str, ...]:
+        return tuple(map(described, self.runs.hooks))
 
     @property
     def plugins(self) -> tuple[str, ...]:
@@ -177,7 +193,7 @@ class Skill(Entry):
     arguments: tuple[str, ...]
     allowed_tools: tuple[str, ...]
     disallowed_tools: tuple[str, ...]
-    shell_commands: tuple[Quote, ...]
+    shell_commands: tuple[ShellCommand, ...]
     attachments: tuple[Attachment, ...]
     files: tuple[SupportFile, ...]
     execution: Execution

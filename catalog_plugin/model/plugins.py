@@ -1,7 +1,10 @@
 """Plugins."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
+
+from catalog_plugin.model.findings import Problem
+from catalog_plugin.model.running import Runs
 
 
 class PluginId(NamedTuple):
@@ -24,13 +27,24 @@ class Plugin:
     """`PLUGIN@MARKETPLACE`, if a marketplace offers it."""
     marketplace_root: str = ""
     remote: str | None = None
-    installs: bool = True
+    stopped_by: tuple[Problem, ...] = ()
+    """Why Claude Code will not install or load it."""
+    dependencies: tuple[str, ...] = ()
+    runs: Runs = field(default_factory=Runs)
+    declared_in: tuple[str, ...] = ()
+    """Its own manifest, and the files that hold its hooks and servers."""
+    entry_lines: tuple[str, range] | None = None
+    """The marketplace's file, and the lines of its entry there."""
     page: str = ""
     has_namesake: bool = False
 
     @property
     def id(self) -> PluginId:
         return PluginId(self.name, self.root)
+
+    @property
+    def installs(self) -> bool:
+        return not self.stopped_by
 
     @property
     def label(self) -> str:

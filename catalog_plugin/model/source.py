@@ -21,7 +21,6 @@ class Frontmatter:
     name: str = ""
     description: str = ""
     model: str = ""
-    hooks: tuple[str, ...] = ()
 
     # Of skills and commands
     when_to_use: str = ""
@@ -78,6 +77,7 @@ class Source:
     """`declared`, typed."""
     key_lines: Mapping[str, int] = field(default_factory=dict)
     frontmatter: str = ""
+    """Its text, without the values of `env` and `headers`."""
     body: str = ""
     """What Claude receives."""
     readable_body: str = ""

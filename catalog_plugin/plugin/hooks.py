@@ -18,7 +18,6 @@ from mkdocs.utils import get_relative_url
 from mkdocs.utils.templates import TemplateContext
 
 from catalog_plugin.analysis.addresses import on_any_disk
-from catalog_plugin.client import claude_code
 from catalog_plugin.config.file import host_of, read_config
 from catalog_plugin.config.options import BASE_VARIABLE, PLUGIN_NAME, Options, parse_options
 from catalog_plugin.config.project import Project, configured_project
@@ -28,7 +27,7 @@ from catalog_plugin.plugin.frames import Frames
 from catalog_plugin.plugin.navigation import join_navigation
 from catalog_plugin.plugin.page import CatalogFile, CatalogPage
 from catalog_plugin.plugin.reporting import log, report, reported
-from catalog_plugin.plugin.watching import Watcher, watched_folders
+from catalog_plugin.plugin.watching import Watcher, watched_files, watched_folders
 from catalog_plugin.site.output.guard import refuse_sources_inside
 from catalog_plugin.site.output.record import mark_as_site, record_all
 from catalog_plugin.site.templating import CompiledTemplates
@@ -206,7 +205,8 @@ class SkillsCatalogPlugin(BasePlugin[LegacyConfig]):
         if self._fills_folder_alone and self._final_folder is None:
             record_all(Path(config.site_dir))
         if self._watcher:
-            self._watcher.follow(self._project.root, watched_folders(self._site.catalog))
+            catalog = self._site.catalog
+            self._watcher.follow(self._project.root, watched_folders(catalog), watched_files(catalog))
             self._watcher.building = False
 
     def on_build_error(self, *, error: Exception) -> None:
@@ -219,13 +219,9 @@ class SkillsCatalogPlugin(BasePlugin[LegacyConfig]):
                 server._want_rebuild = True
                 server._rebuild_cond.notify_all()
 
-        root = self._project.root
-        files = {
-            root / name for name in (*claude_code.MEMORY_FILES, ".gitignore", self._options.measurements)
-        }
-        self._watcher = Watcher(
-            root, watched_folders(self._site.catalog), files | {root / claude_code.SKILL_FILE}, rebuild
-        )
+        catalog = self._site.catalog
+        files = watched_files(catalog) | {self._options.measurements}
+        self._watcher = Watcher(self._project.root, watched_folders(catalog), files, rebuild)
         self._watcher.start()
         if self._project.templates:
             server.watch(str(self._project.templates))

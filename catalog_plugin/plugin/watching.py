@@ -24,6 +24,14 @@ _USUAL_FOLDERS = (
     "commands",
     "plugins",
 )
+_USUAL_FILES = (
+    *claude_code.MEMORY_FILES,
+    *claude_code.FALLBACK_MEMORY_FILES,
+    claude_code.SERVERS_FILE,
+    claude_code.PLUGIN_HOOKS_FILE,
+    claude_code.SKILL_FILE,
+    ".gitignore",
+)
 _POLL_SECONDS = 0.2
 _POLL_SHARE = 0.2  # of one core, however many files there are
 
@@ -47,10 +55,19 @@ def watched_folders(catalog: Catalog) -> set[str]:
     return outermost
 
 
+def watched_files(catalog: Catalog) -> set[str]:
+    """Those that can lie outside the watched folders, whether or not they exist yet."""
+    runs = [catalog.runs, *(plugin.runs for plugin in catalog.plugins)]
+    return {
+        *_USUAL_FILES,
+        *(file.path for file in catalog.instructions),
+        *(path for plugin in catalog.plugins for path in plugin.declared_in),
+        *(path for own in runs for path in own.script_paths),
+    }
+
+
 class Watcher(threading.Thread):
-    def __init__(
-        self, root: Path, folders: set[str], files: set[Path], on_change: Callable[[], None]
-    ) -> None:
+    def __init__(self, root: Path, folders: set[str], files: set[str], on_change: Callable[[], None]) -> None:
         super().__init__(daemon=True)
         self.root, self.folders, self.files = root, folders, files
         self._on_change = on_change
@@ -59,8 +76,8 @@ class Watcher(threading.Thread):
         self._first_folders = self._top_folders()
         self._seen = self._state()
 
-    def follow(self, root: Path, folders: set[str]) -> None:
-        self.root, self.folders = root, self.folders | folders
+    def follow(self, root: Path, folders: set[str], files: set[str]) -> None:
+        self.root, self.folders, self.files = root, self.folders | folders, self.files | files
 
     def run(self) -> None:
         pause = _POLL_SECONDS
@@ -82,7 +99,7 @@ class Watcher(threading.Thread):
         pending = [
             str(self.root / name) for name in self.folders | (self._top_folders() - self._first_folders)
         ]
-        files = [str(file) for file in self.files]
+        files = [str(self.root / file) for file in self.files]
         while pending:
             entries = list(_entries(pending.pop()))
             if not clutter.is_built_site([entry.name for entry in entries]):

@@ -7,7 +7,19 @@ from catalog_plugin.analysis.budget import default_fit
 from catalog_plugin.analysis.savings import pointer_line
 from catalog_plugin.client import claude_code
 from catalog_plugin.config.project import Project
-from catalog_plugin.model import Agent, Catalog, Edit, Entry, Finding, Saving, Skill
+from catalog_plugin.model import (
+    Agent,
+    Catalog,
+    Edit,
+    Entry,
+    Finding,
+    Hook,
+    Problem,
+    Runs,
+    Saving,
+    Server,
+    Skill,
+)
 from catalog_plugin.report.terminal import json_text
 
 SCHEMA = 1
@@ -18,11 +30,16 @@ def catalog_json(catalog: Catalog, project: Project, *, private: bool = False) -
     options = project.options
     fit = default_fit(catalog, options.context_window, options.tokenizer)
     skills = {skill.path: skill for skill in catalog.skills}
+    callers = catalog.callers
+
+    def called_by(entry: Entry) -> dict[str, Any]:
+        return {"called_by": [caller.path for caller in callers.get(entry.path, ())]}
+
     data = {
         "schema": SCHEMA,
         "client": claude_code.CHECKED_VERSION,
-        "skills": [_skill(skill, project) for skill in catalog.skills],
-        "agents": [_agent(agent, project) for agent in catalog.agents],
+        "skills": [_skill(skill, project) | called_by(skill) for skill in catalog.skills],
+        "agents": [_agent(agent, project) | called_by(agent) for agent in catalog.agents],
         "plugins": [
             {
                 "name": plugin.name,
@@ -30,8 +47,18 @@ def catalog_json(catalog: Catalog, project: Project, *, private: bool = False) -
                 "path": plugin.root,
                 "remote": plugin.remote,
                 "url": project.page_url(plugin.page) if plugin.page else None,
+                "version": plugin.version or None,
+                "loads": plugin.installs,
+                "stopped_by": [_problem(problem) for problem in plugin.stopped_by],
+                "dependencies": plugin.dependencies,
+                "runs": _runs(plugin.runs),
             }
             for plugin in catalog.plugins
+        ],
+        "project": {"runs": _runs(catalog.runs), "permissions": catalog.settings.permissions},
+        "instructions": [
+            {key: getattr(file, key) for key in ("path", "at_start", "tokens", "paths", "imported_by")}
+            for file in catalog.instructions
         ],
         "budget": {
             "context_window": options.context_window,
@@ -51,6 +78,22 @@ def catalog_json(catalog: Catalog, project: Project, *, private: bool = False) -
 
 def finding_json(finding: Finding) -> dict[str, Any]:
     return {key: getattr(finding, key) for key in ("rule", "severity", "path", "line", "message", "fix")}
+
+
+def _problem(problem: Problem) -> dict[str, Any]:
+    return {key: getattr(problem, key) for key in ("rule", "path", "line", "message", "fix")}
+
+
+def _runs(runs: Runs) -> dict[str, Any]:
+    def program(program: Hook | Server) -> dict[str, Any]:
+        keys = ("kind", "action", "path", "line", "env", "headers")
+        scripts = [script.path for script in program.scripts if script.path]
+        return {key: getattr(program, key) for key in keys} | {"scripts": scripts}
+
+    return {
+        "hooks": [{"event": hook.event, "matcher": hook.matcher} | program(hook) for hook in runs.hooks],
+        "servers": [{"name": server.name} | program(server) for server in runs.servers],
+    }
 
 
 def _edit(edit: Edit) -> dict[str, Any]:
@@ -81,6 +124,8 @@ def _entry(entry: Entry, project: Project) -> dict[str, Any]:
         "scope": entry.scope,
         "plugins": entry.plugins,
         "hooks": entry.hooks,
+        "runs": _runs(entry.runs),
+        "calls": [vars(call) for call in entry.calls],
         "measured": [asdict(measured) for measured in entry.measured],
     }
 

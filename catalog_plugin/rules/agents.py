@@ -2,10 +2,13 @@
 
 from collections.abc import Iterator
 
+from catalog_plugin.analysis.execution import granted_by, is_tool
 from catalog_plugin.client import claude_code
 from catalog_plugin.model import Agent, Problem
 from catalog_plugin.rules.case import Case, on_agents
-from catalog_plugin.support.suggestions import hint
+from catalog_plugin.support.suggestions import Spellings, hint
+
+_TOOLS = Spellings(claude_code.KNOWN_TOOLS)
 
 
 @on_agents
@@ -38,6 +41,33 @@ def unavailable_tools(case: Case[Agent]) -> Iterator[Problem]:
         yield case.problem(
             "agent-lacks-tool", "tools", message, "Remove it, and any step that needs it.", lacking[0]
         )
+
+
+@on_agents
+def unknown_tools(case: Case[Agent]) -> Iterator[Problem]:
+    agent, names = case.entry, [granted_by(rule) for rule in case.fields.tools or ()]
+    # A retired name is harmless beside the tool that took its work over, or where that tool only reads.
+    unknown = [
+        name
+        for name in names
+        if not is_tool(name) and not _is_harmless(claude_code.RETIRED_TOOLS.get(name), names)
+    ]
+    if agent.scope == "library" and not any(map(is_tool, names)):
+        return  # written for another client
+    meant = {name: claude_code.RETIRED_TOOLS.get(name) or _TOOLS.closest(name, 0.85) for name in unknown}
+    swaps = ", ".join(f"`{tool}` for `{name}`" for name, tool in meant.items() if tool)
+    if names and not agent.tools.only and (unknown or not case.fields.withheld_tools):
+        message = "Claude Code has none of the tools that it lists, so the agent refuses to start."
+        fix = "List Claude Code's tools, such as `Read, Grep, Bash`, or remove `tools` to give it all."
+        yield case.problem("agent-without-tools", "tools", message, fix)
+    elif unknown:
+        message = f"Claude Code has no tool `{'`, `'.join(unknown)}`, so the agent goes without."
+        fix = f"Write {swaps}" + ("." if all(meant.values()) else ", and remove the others.")
+        yield case.problem("unknown-tool", "tools", message, fix if swaps else "Remove the unknown names.")
+
+
+def _is_harmless(successor: str | None, names: list[str]) -> bool:
+    return successor in names or successor in claude_code.READING_TOOLS
 
 
 @on_agents

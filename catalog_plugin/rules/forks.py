@@ -8,7 +8,7 @@ from catalog_plugin.analysis.advice_wording import as_fix
 from catalog_plugin.analysis.execution import lacking_tools
 from catalog_plugin.client import claude_code
 from catalog_plugin.model import Problem, Skill
-from catalog_plugin.rules.case import Case, on_skills
+from catalog_plugin.rules.case import Case, lines_by, on_skills
 from catalog_plugin.support.suggestions import hint
 
 _STACK = re.compile(r"/(?<![\w/]/)([\w:-]{1,100}) /([\w:-]{1,100})")
@@ -153,12 +153,14 @@ def stacking(case: Case[Skill]) -> Iterator[Problem]:
     skill = case.entry
     if skill.execution.mode != "fork":
         return
-    body, own = skill.source.readable_body, (skill.name, *skill.names)
-    for found in _STACK.finditer(body):
-        if found[1] in own and found[2] in case.lookup.skill_names():
-            line = skill.source.body_line + body.count("\n", 0, found.start())
-            message = f"`{found[0]}` does not load `{found[2]}`: a forked skill ends the stack."
-            yield case.problem(
-                "fork-does-not-stack", line, message, "Preload that skill in the fork's agent.", found[2]
-            )
-            return
+    own, known = (skill.name, *skill.names), case.lookup.skill_names()
+    stacks = lines_by(
+        (line, found.groups())
+        for line, text in enumerate(skill.source.readable_body.split("\n"), skill.source.body_line)
+        for found in _STACK.finditer(text)
+        if found[1] in own and found[2] in known
+    )
+    for (first, second), lines in stacks.items():
+        message = f"`/{first} /{second}` does not load `{second}`: a forked skill ends the stack."
+        fix = f"Take `/{second}` out of this text. If the fork needs it, list it under its agent's `skills`."
+        yield case.at_lines("fork-does-not-stack", lines, message, fix, second)

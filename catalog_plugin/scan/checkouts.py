@@ -24,11 +24,18 @@ class Checkouts:
         self._ignored_folders: dict[str, bool] = {"": False}
         self._answers: dict[str, frozenset[str] | None] = {}
         self.unfetched_submodules = set(project.export.unfetched_submodules if project.export else ())
-        self.not_checked_out: list[str] = []
+        self._run_bits = dict(project.export.run_bits) if project.export else {}
+        self.not_checked_out: set[str] = set()
         """Files that a sparse checkout leaves out."""
         self.notes: list[str] = []
         if not self._is_export:
             self._answer_in("")
+
+    def has_run_bit(self, path: str) -> bool:
+        """Git's record counts, since that is what others get. Without one, the disk's does."""
+        if not self._is_export:
+            self._answer_in(path.rpartition("/")[0])
+        return self._run_bits.get(path, os.access(self._tree.root / path, os.X_OK))
 
     def ignores(self, path: str, *, folder: bool) -> bool:
         if self._is_export:
@@ -65,7 +72,7 @@ class Checkouts:
             # Whoever names an ignored folder as the root wants it scanned.
             if git.top_level(place) != place and worktree.is_ignored(place, place):
                 return None
-            ignored, absent = worktree.ignored_paths(place), worktree.possibly_absent(place)
+            ignored, index = worktree.ignored_paths(place), worktree.read_index(place)
         except git.GitError as error:
             self.notes.append(
                 f"{error}. So only the repository's own ignore files are honoured, not the global one."
@@ -77,9 +84,10 @@ class Checkouts:
         )
         if "." in ignored:
             ignored = [child.name for child in self._tree.children(folder)]
-        self._note_submodules(folder, absent.submodules)
-        sparse = (join(folder, path) for path in absent.outside_sparse_checkout)
-        self.not_checked_out += [path for path in sparse if not os.path.lexists(self._tree.root / path)]
+        self._note_submodules(folder, index.submodules)
+        self._run_bits |= {join(folder, path): bit for path, bit in index.run_bits.items()}
+        sparse = (join(folder, path) for path in index.outside_sparse_checkout)
+        self.not_checked_out |= {path for path in sparse if not os.path.lexists(self._tree.root / path)}
         return frozenset(_composed(join(folder, path)) for path in ignored)
 
     def _declared_submodules(self) -> list[str]:

@@ -1,7 +1,7 @@
 """Folders that hold something other than a team's real skills."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Container
 
 from catalog_plugin.client import claude_code
 
@@ -15,6 +15,7 @@ _TOOL_STATE = frozenset(
 )
 _TESTS = frozenset({"test", "tests", "__tests__", "spec", "e2e"})
 _BUILD_OUTPUT = frozenset({"site", "_site", "dist", "build"})
+_SAMPLES = frozenset({"example", "examples", "sample", "samples"})
 _COLLECTIONS = frozenset({"skills", "plugins"})
 _KINDS = (
     ("a test fixture", re.compile(r"_*(?:test[-_]?)?fixtures?_*|test[-_]?data|__mocks__|__snapshots__")),
@@ -45,6 +46,15 @@ def reason_not_to_enter(folder: str) -> str | None:
     if (parent, name) == (claude_code.PROJECT_FOLDER, claude_code.WORKTREES_FOLDER) or name == ".worktrees":
         return "other checkouts of the repository"
     return None
+
+
+def is_sample(folder: str, skill_folders: Container[str]) -> bool:
+    """Whether it lies among the examples of a skill."""
+    parts = folder.split("/")
+    return any(
+        name.lower() in _SAMPLES and "/".join(parts[:index]) in skill_folders
+        for index, name in enumerate(parts)
+    )
 
 
 def reason_to_leave_out(folder: str, *, declares: bool = False) -> str | None:

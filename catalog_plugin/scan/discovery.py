@@ -37,35 +37,47 @@ class Claim:
     needs_frontmatter: bool = False
     """Its place alone does not show that it is meant as a skill or agent."""
     parent_skill: str | None = None
+    is_left_out: bool = False
+    """The fault looks like a choice."""
 
 
+_SAMPLE = "a sample inside a skill"
 _LIBRARY = Origin("library")
 
 
 class Discovery:
-    def __init__(self, tree: Tree, ignoring: Ignoring, problems: list[Problem]) -> None:
+    def __init__(
+        self, tree: Tree, ignoring: Ignoring, manifests: ManifestReader, problems: list[Problem]
+    ) -> None:
         self.tree, self.ignoring, self.problems = tree, ignoring, problems
         self.claims: list[Claim] = []
         self.skill_folders: dict[str, Origin] = {}
         """Folders whose subfolders Claude Code loads."""
         found = survey(tree, ignoring)
-        self.skipped = found.skipped
+        self.skipped, self.memory_files = found.skipped, found.memory_files
+        self._skill_homes = {posixpath.dirname(file.path) for file in found.skill_files}
         for folder in self._wanted(found.projects, claude_code.PROJECT_FOLDER):
             self._project(folder)
-        layouts = ManifestReader(tree, ignoring, problems).read(
-            self._wanted(found.manifests, claude_code.MANIFEST_FOLDER)
-        )
+        layouts = manifests.read(self._wanted(found.manifests, claude_code.MANIFEST_FOLDER))
         # Two marketplaces can offer the same folder.
         distinct: dict[PluginId, PluginLayout] = {}
         for layout in layouts:
-            root = layout.plugin.root
-            if not root or self._admit(Node(root, root, "folder")):
-                distinct.setdefault(layout.plugin.id, layout)
+            root, first = layout.plugin.root, distinct.get(layout.plugin.id)
+            is_better = first is None or layout.plugin.installs > first.plugin.installs
+            if is_better and (not root or self._admit(Node(root, root, "folder"))):
+                distinct[layout.plugin.id] = layout
         layouts = list(distinct.values())
         self.declared_paths = {
             *(layout.plugin.root for layout in layouts if layout.plugin.root),
             *(node.path for layout in layouts for nodes in layout.declared.values() for node in nodes),
         }
+        self._picked_from = {
+            above
+            for layout in layouts
+            for node in layout.declared.get("skills", ())
+            for above in folders_above(node.path)
+        }
+        """Folders below which a manifest names its skills."""
         self.plugins = [layout.plugin for layout in layouts]
         for layout in layouts:
             self._plugin(layout)
@@ -79,6 +91,7 @@ class Discovery:
             if self.ignoring.reason(path, folder=True):
                 continue
             reason = clutter.reason_to_leave_out(folder, declares=True)
+            reason = _SAMPLE if clutter.is_sample(folder, self._skill_homes) else reason
             if reason and not self.ignoring.may_include_below(folder):
                 self.skipped.append(Skipped(path + "/", reason))
             else:
@@ -122,10 +135,9 @@ class Discovery:
             return
         origin = Origin("plugin", layout.plugin)
         default = self._folder(join(root, "skills")) if layout.scans_skills_folder else None
-        for node in filter(None, [default, *layout.declared.get("skills", [])]):
-            folder = node if node.kind == "folder" else self.tree.find(posixpath.dirname(node.written))
+        for folder in filter(None, [default, *layout.declared.get("skills", [])]):
             own_file = self.tree.find(join(folder.path, claude_code.SKILL_FILE))
-            if node is default or own_file.kind == "missing":
+            if folder is default or own_file.kind == "missing":
                 self._skills_in(folder, origin)
             elif self._admit(own_file):
                 self.claims.append(
@@ -137,6 +149,23 @@ class Discovery:
                 self.claims.append(Claim(own_file.path, "skill", origin, ""))
         self._component(layout, "command", origin, root)
         self._component(layout, "agent", origin, root)
+        self._misplaced_components(origin, root)
+
+    def _misplaced_components(self, origin: Origin, root: str) -> None:
+        def fault(key: str) -> tuple[str, str]:
+            return (
+                f"it lies inside `{claude_code.MANIFEST_FOLDER}/`",
+                f"Move the folder to `{join(root, key)}`.",
+            )
+
+        inside = join(root, claude_code.MANIFEST_FOLDER)
+        self._markdown_files(self._folder(f"{inside}/commands"), "command", origin, fault("commands"))
+        self._markdown_files(self._folder(f"{inside}/agents"), "agent", origin, fault("agents"))
+        skills = self._folder(f"{inside}/skills")
+        for folder in self.tree.children(skills.path) if skills else ():
+            file = self.tree.find(join(folder.written, claude_code.SKILL_FILE))
+            if file.kind == "file" and self._admit(file):
+                self.claims.append(Claim(file.path, "skill", origin, folder.name, fault("skills")))
 
     def _component(self, layout: PluginLayout, kind: Kind, origin: Origin, root: str) -> None:
         key = f"{kind}s"
@@ -216,6 +245,7 @@ class Discovery:
             reason = clutter.reason_to_leave_out(folder) or next(
                 filter(None, map(clutter.reason_not_to_enter, folders_above(file.path))), None
             )
+            reason = reason or (_SAMPLE if clutter.is_sample(folder, self._skill_homes) else None)
             if not self._admit(file, loaded=False):
                 continue
             if reason and not self.ignoring.includes(file.path):
@@ -233,6 +263,12 @@ class Discovery:
         for above in filter(None, folders_above(folder)):
             parent = parent or skill_files.get(above)
             if origin := self.skill_folders.get(above):
+                if origin.plugin and above in self._picked_from and not parent:
+                    fault = (
+                        "its plugin's `skills` list leaves it out",
+                        "If it should load, add it to the list.",
+                    )
+                    return replace(claim, origin=origin, fault=fault, is_left_out=True)
                 fix = f"Move its folder to `{join(above, claim.name)}`."
                 fault = (f"it is more than one folder below `{above}`", fix)
                 return replace(claim, origin=origin, fault=fault, parent_skill=parent)

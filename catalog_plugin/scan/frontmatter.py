@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from catalog_plugin.client import claude_code
 from catalog_plugin.client.frontmatter import typed
+from catalog_plugin.client.secrets import hidden_in_frontmatter
 from catalog_plugin.config import limits
 from catalog_plugin.model import Problem, Source
 from catalog_plugin.scan import yaml12
@@ -27,8 +28,11 @@ _PROSE_KEYS = ("description", "when_to_use", "argument-hint")
 def read_source(path: str, data: bytes) -> Source:
     source = _decoded(path, data)
     effect = typed(source.fields)
+    intent = effect if source.declared is source.fields else typed(source.declared)
+    if source.lost_frontmatter:  # what was meant as one may be shown as the body
+        source = replace(source, readable_body=hidden_in_frontmatter(source.readable_body))
     return replace(
-        source, effect=effect, intent=effect if source.declared is source.fields else typed(source.declared)
+        source, effect=effect, intent=intent, frontmatter=hidden_in_frontmatter(source.frontmatter)
     )
 
 
@@ -128,9 +132,16 @@ def _load_with_retry(block: str) -> tuple[yaml12.Parsed, yaml12.YamlError | None
 def _quoted(line: re.Match[str]) -> str:
     value = line[2].rstrip()
     wrapped = value[:1] in "\"'" and value[:1] == value[-1:]
-    if wrapped or not claude_code.RETRY_QUOTES_VALUE.search(value):
+    if wrapped or not claude_code.RETRY_QUOTES_VALUE.search(value) or _is_flow_list(value):
         return line[0]
     return f"{line[1]}: {json.dumps(value, ensure_ascii=False)}"
+
+
+def _is_flow_list(value: str) -> bool:
+    try:
+        return value[0] + value[-1] == "[]" and isinstance(yaml12.load(value).value, list)
+    except yaml12.YamlError:
+        return False
 
 
 def _losses(path: str, document: yaml12.Parsed) -> list[Problem]:

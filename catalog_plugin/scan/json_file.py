@@ -1,15 +1,22 @@
-"""JSON files that Claude Code reads: manifests and settings."""
+"""JSON files that Claude Code reads: manifests, settings, hooks and servers."""
 
 import json
 import posixpath
 import re
-from dataclasses import dataclass, field
+from bisect import bisect_left
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import count
 
+from catalog_plugin.client.programs import Trail
 from catalog_plugin.model import Fields, Problem, RuleName
 from catalog_plugin.scan.encoding import encoding_problem, readable_text
 from catalog_plugin.scan.ignoring import IGNORED, Ignoring
-from catalog_plugin.scan.tree import UNUSABLE, Tree, UnreadableError
+from catalog_plugin.scan.tree import UNUSABLE, Node, Tree, UnreadableError
 
+_DECODER = json.JSONDecoder(parse_int=float)
+_TOKEN = re.compile(r"[^\s,:]")
 _SURROGATE_ESCAPES = re.compile(r"\\\\|\\ud[89ab]..\\ud[c-f]..|(\\ud[89a-f][0-9a-f]{2})", re.IGNORECASE)
 
 
@@ -19,16 +26,95 @@ class JsonFile:
     text: str = ""
     data: Fields = field(default_factory=dict)
     usable: bool = True
+    faults: tuple[Problem, ...] = ()
+    """Why it is not usable."""
+    _members: dict[int, dict[str | int, int]] = field(default_factory=dict, compare=False)
 
-    def line_of(self, value: object) -> int:
-        """Where a key or a string first stands."""
-        return self.text.count("\n", 0, max(self.text.find(json.dumps(value, ensure_ascii=False)), 0)) + 1
+    def line_at(self, trail: Trail) -> int:
+        """Where the value starts; for one that is absent, where its container does."""
+        return bisect_left(self._line_ends, self._start_of(trail)) + 1
+
+    def lines_of(self, trail: Trail) -> range:
+        end = _DECODER.raw_decode(self.text, self._start_of(trail))[1]
+        return range(self.line_at(trail), bisect_left(self._line_ends, end) + 2)
+
+    def _start_of(self, trail: Trail) -> int:
+        position = _next_token(self.text, 0)
+        for step in trail:
+            if step not in self._members_at(position):
+                break
+            position = self._members_at(position)[step]
+        return position
+
+    def problem(self, rule: RuleName, trail: Trail, message: str, fix: str, subject: str) -> Problem:
+        return Problem(rule, self.path, self.line_at(trail), message, fix, subject=subject)
+
+    @cached_property
+    def _line_ends(self) -> list[int]:
+        return [found.start() for found in re.finditer("\n", self.text)]
+
+    def _members_at(self, start: int) -> dict[str | int, int]:
+        if start not in self._members:
+            self._members[start] = dict(_members(self.text, start))
+        return self._members[start]
 
 
-def read_json(
+def _members(text: str, start: int) -> Iterator[tuple[str | int, int]]:
+    """Each key or index of the object or list at `start`, with the place of its value."""
+    opening, position = text[start : start + 1], start + 1
+    for index in count() if opening in ("{", "[") else ():
+        key: str | int = index
+        if text[position := _next_token(text, position)] in "}]":
+            return
+        if opening == "{":
+            key, position = _DECODER.raw_decode(text, position)
+            position = _next_token(text, position)
+        yield key, position
+        position = _DECODER.raw_decode(text, position)[1]
+
+
+def _next_token(text: str, position: int) -> int:
+    found = _TOKEN.search(text, position)
+    return found.start() if found else position
+
+
+class JsonReader:
+    """Reads each file once, and collects the problems of all."""
+
+    def __init__(self, tree: Tree, ignoring: Ignoring, problems: list[Problem]) -> None:
+        self.tree, self.problems, self._ignoring = tree, problems, ignoring
+        self._known: dict[str, JsonFile | None] = {}
+
+    def read(self, written: str, rule: RuleName) -> JsonFile | None:
+        """None if there is no such file, or none that git would publish."""
+        if written not in self._known:
+            problems: list[Problem] = []
+            file = _read(self.tree, self._ignoring, written, rule, problems)
+            self._known[written] = file and replace(file, faults=() if file.usable else tuple(problems))
+            self.problems += problems
+        return self._known[written]
+
+    def named_path(self, file: JsonFile, trail: Trail, folder: str, written: str) -> Node | Problem:
+        """What a manifest points to, or the problem, which is also recorded."""
+        node = self.tree.find(posixpath.join(folder, written))
+        if node.kind in ("file", "folder"):
+            return node
+        if node.kind == "outside":
+            message = f"`{written}` leads outside the scanned folder, so it was not read."
+            fix = "Keep the files inside the repository."
+            self.problems.append(file.problem("path-outside-root", trail, message, fix, written))
+        else:
+            message, fix = (
+                f"`{written}` does not exist, so nothing loads from it.",
+                "Correct the path, or remove it.",
+            )
+            self.problems.append(file.problem("manifest-path-missing", trail, message, fix, written))
+        return self.problems[-1]
+
+
+def _read(
     tree: Tree, ignoring: Ignoring, written: str, rule: RuleName, problems: list[Problem]
 ) -> JsonFile | None:
-    """None if there is no such file, or none that git would publish."""
     node = tree.find(written)
     if node.kind == "missing" or IGNORED in (ignoring.reason(node.written), ignoring.reason(node.path)):
         return None

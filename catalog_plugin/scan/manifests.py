@@ -1,15 +1,18 @@
-"""Plugins, from marketplace.json and plugin.json."""
+"""Plugins, from a marketplace's entries and from plugin.json."""
 
 import posixpath
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 
-from catalog_plugin.client import claude_code, fields
-from catalog_plugin.model import Fields, Plugin, Problem, RuleName
-from catalog_plugin.scan.ignoring import Ignoring
-from catalog_plugin.scan.json_file import JsonFile, read_json
-from catalog_plugin.scan.tree import Node, Tree, join
+from catalog_plugin.client import claude_code, fields, manifests
+from catalog_plugin.client.manifests import Fault, name_in
+from catalog_plugin.client.secrets import hidden_in_command
+from catalog_plugin.model import Fields, Plugin, Problem
+from catalog_plugin.scan.dependencies import dependencies_in, unmet_dependencies
+from catalog_plugin.scan.json_file import JsonReader
+from catalog_plugin.scan.marketplaces import Manifest, MarketplaceReader, Offer
+from catalog_plugin.scan.plugin_programs import PluginPrograms
+from catalog_plugin.scan.tree import Node, is_within, join
 
 _COMPONENTS = ("skills", "commands", "agents")
 
@@ -23,159 +26,115 @@ class PluginLayout:
 
 
 class ManifestReader:
-    def __init__(self, tree: Tree, ignoring: Ignoring, problems: list[Problem]) -> None:
-        self.ignoring = ignoring
-        self.tree = tree
-        self.problems = problems
+    def __init__(self, reader: JsonReader, origin: Callable[[], str | None]) -> None:
+        self._reader, self._marketplaces = reader, MarketplaceReader(reader, origin)
 
     def read(self, folders: Sequence[str]) -> list[PluginLayout]:
-        layouts = [layout for folder in folders for layout in self._marketplace(folder)]
-        offered = {layout.plugin.root for layout in layouts}
+        offers = [offer for folder in folders for offer in self._marketplaces.offers(folder)]
+        offered = {offer.root for offer in offers}
+        astray = {offer.name: offer for offer in offers if offer.root is None and offer.remote is None}
+        layouts = [(offer, self._layout(offer)) for offer in offers if offer.root is not None or offer.remote]
+        alone = []
         for folder in folders:
-            if folder not in offered and (manifest := self._plugin_file(folder)):
-                layouts.append(self._local(folder, manifest, None, {}))
-        return layouts
-
-    def _report(self, rule: RuleName, file: JsonFile, near: object, message: str, fix: str) -> None:
-        self.problems.append(Problem(rule, file.path, file.line_of(near), message, fix, subject=str(near)))
-
-    def _plugin_file(self, root: str) -> JsonFile | None:
-        file = read_json(
-            self.tree,
-            self.ignoring,
-            join(root, claude_code.PLUGIN_MANIFEST),
-            "invalid-manifest",
-            self.problems,
+            if folder not in offered and (own := self._own_manifest(folder)):
+                # An entry whose source leads nowhere was meant for the plugin that bears its name.
+                if offer := astray.pop(name_in(own.data), None):
+                    layouts.append((offer, self._layout(replace(offer, root=folder))))
+                else:
+                    alone.append(self._local(folder, own, None))
+        unmet = unmet_dependencies(
+            [(offer, layout.plugin) for offer, layout in layouts], astray.values(), self._own_manifest
         )
-        if file and file.usable and not _name(file.data):
-            self._report(
-                "invalid-manifest", file, "name", "The manifest has no `name`.", "Add a `name` string."
-            )
-        return file
+        self._reader.problems += [problem for problems in unmet for problem in problems]
+        return [*(_stopped(layout, stops) for (_, layout), stops in zip(layouts, unmet, strict=True)), *alone]
 
-    def _marketplace(self, folder: str) -> Iterator[PluginLayout]:
-        written = join(folder, claude_code.MARKETPLACE_MANIFEST)
-        file = read_json(self.tree, self.ignoring, written, "invalid-manifest", self.problems)
-        if file is None or not file.data:
-            if file and file.usable:
-                self._report(
-                    "invalid-manifest", file, "", "The marketplace is empty.", "Add `name` and `plugins`."
-                )
-            return
-        entries = file.data.get("plugins")
-        if not _name(file.data):
-            self._report(
-                "invalid-manifest", file, "name", "The marketplace has no `name`.", "Add a `name` string."
-            )
-        if not isinstance(entries, list):
-            self._report(
-                "invalid-manifest", file, "plugins", "`plugins` is not a list.", "List the plugins there."
-            )
-            return
-        sharing = Counter(posixpath.normpath(fields.text(fields.mapping(e).get("source"))) for e in entries)
-        for number, entry in enumerate(map(fields.mapping, entries), 1):
-            source = entry.get("source")
-            if not _name(entry) or not source or not isinstance(source, str | dict):
-                message = f"Plugin entry {number} lacks a `name` or a `source`."
-                self._report("invalid-manifest", file, _name(entry) or "plugins", message, "Give it both.")
-            elif isinstance(source, dict):
-                where = next(filter(None, map(source.get, ("repo", "url", "package", "source"))), "elsewhere")
-                yield PluginLayout(
-                    _plugin(_name(entry), file.path, None, entry, file, entry, fields.text(where))
-                )
-            elif root := self._source_folder(file, folder, source):
-                shared = sharing[posixpath.normpath(source)] > 1
-                manifest = self._plugin_file(root.path)
-                yield self._local(root.path, manifest, file, entry, shared=shared, at_top=root.path == folder)
+    def _own_manifest(self, root: str) -> Manifest | None:
+        file = self._reader.read(join(root, claude_code.PLUGIN_MANIFEST), "invalid-manifest")
+        return Manifest(file, file.data) if file else None
 
-    def _source_folder(self, file: JsonFile, folder: str, source: str) -> Node | None:
-        base = fields.text(fields.mapping(file.data.get("metadata")).get("pluginRoot"))
-        if base and self.tree.find(posixpath.join(folder, base, source)).kind == "folder":
-            folder = posixpath.join(folder, base)
-        node = self._path(file, folder, source)
-        if node and node.kind != "folder":
-            message = f"The source `{source}` is not a folder."
-            self._report("invalid-manifest", file, source, message, "Name the plugin's folder.")
-            return None
-        return node
+    def _layout(self, offer: Offer) -> PluginLayout:
+        if offer.root is None:
+            plugin = _plugin(offer.name, offer.entry.file.path, None, offer.entry.data, offer)
+            return PluginLayout(plugin)
+        return self._local(offer.root, self._own_manifest(offer.root), offer)
 
-    def _path(self, file: JsonFile, folder: str, written: str) -> Node | None:
-        node = self.tree.find(posixpath.join(folder, written))
-        if node.kind == "outside":
-            message = f"`{written}` leads outside the scanned folder, so it was not read."
-            self._report("path-outside-root", file, written, message, "Keep the files inside the repository.")
-        elif node.kind not in ("file", "folder"):
-            message = f"`{written}` does not exist, so nothing loads from it."
-            self._report("manifest-path-missing", file, written, message, "Correct the path, or remove it.")
-        else:
-            return node
-        return None
-
-    def _local(
-        self,
-        root: str,
-        manifest: JsonFile | None,
-        marketplace: JsonFile | None,
-        entry: Fields,
-        *,
-        shared: bool = False,
-        at_top: bool = False,
-    ) -> PluginLayout:
-        own = manifest.data if manifest else {}
-        names = (_name(entry), _name(own)) if shared else (_name(own), _name(entry))
-        name = names[0] or names[1] or posixpath.basename(root) or self.tree.root.name
-        installs = manifest is None or manifest.usable
+    def _local(self, root: str, own: Manifest | None, offer: Offer | None) -> PluginLayout:
+        parts = [part for part in (own, offer and offer.entry) if part]
+        names = [name_in(part.data) for part in (reversed(parts) if offer and offer.shares_root else parts)]
+        name = next(filter(None, names), posixpath.basename(root) or self._reader.tree.root.name)
         declared: dict[str, list[Node]] = {}
-        for file, data in ((manifest, own), (marketplace, entry)):
+        for part in parts:
             for key in _COMPONENTS:
-                if file and data.get(key) is not None:
-                    nodes, valid = self._component(file, root, key, data[key])
-                    declared.setdefault(key, []).extend(nodes)
-                    installs &= valid
-        described_in = manifest or marketplace
-        assert described_in is not None
-        plugin = _plugin(
-            name, described_in.path, root, {**entry, **own}, marketplace, entry, installs=installs
+                if part.data.get(key) is not None:
+                    declared.setdefault(key, []).extend(self._component(part, root, key))
+        programs = PluginPrograms(self._reader, root, parts)
+        stops = list(self._stops(own, offer)) if own else []
+        self._reader.problems += stops
+        data = {key: value for part in reversed(parts) for key, value in part.data.items()}
+        plugin = replace(
+            _plugin(name, parts[0].file.path, root, data, offer),
+            dependencies=tuple(dict.fromkeys(d for part in parts for d in dependencies_in(part.data))),
+            runs=programs.runs,
+            declared_in=(*([own.file.path] if own else []), *programs.files),
         )
-        return PluginLayout(plugin, declared, not (at_top and entry.get("skills")))
+        lists_all = offer and offer.folder == root and offer.entry.data.get("skills")
+        return _stopped(PluginLayout(plugin, declared, not lists_all), [*stops, *programs.stops])
 
-    def _component(self, file: JsonFile, root: str, key: str, value: object) -> tuple[list[Node], bool]:
-        """The paths under a key, and whether the plugin still installs."""
-        if key == "commands" and isinstance(value, dict):
-            value = [
-                source for command in value.values() if (source := fields.mapping(command).get("source"))
-            ]
-        nodes, valid = [], True
-        for written in value if isinstance(value, list) else [value]:
+    def _stops(self, own: Manifest, offer: Offer | None) -> Iterator[Problem]:
+        if own.file.faults:
+            yield from own.file.faults
+            return
+        yield from map(own.stop, manifests.plugin_faults(own.data))
+        if offer is None:
+            return
+        entry = offer.entry
+        keys = [key for key in claude_code.CONFLICTING_COMPONENTS if key in entry.data]
+        if keys and entry.data.get("strict") is False:
+            cause = f"The entry has `strict: false` and `{keys[0]}`, but the plugin has its own plugin.json"
+            fault = Fault(("strict",), cause, "Remove `strict` from the entry.", "conflicting-manifests")
+            yield entry.stop(fault, f"`{offer.name}` installs and then fails to load")
+        self._reader.problems += _version_mismatch(own, offer)
+
+    def _component(self, part: Manifest, root: str, key: str) -> Iterator[Node]:
+        for at, written in manifests.items(part.data, key):
             if not isinstance(written, str):
-                message = f"`{key}` holds something other than a path."
-                self._report("invalid-manifest", file, key, message, "Use a path, or a list of paths.")
-            elif node := self._path(file, root, written):
-                nodes.append(node)
-                if key == "agents" and node.kind == "folder":
-                    message = f"`agents` names the folder `{written}`, so the plugin does not install."
-                    fix = "List each agent's `.md` file, or remove `agents` to use the default folder."
-                    self._report("agents-entry-is-folder", file, written, message, fix)
-                    valid = False
-        return nodes, valid
+                continue
+            trail = (*part.trail, *at)
+            node = self._reader.named_path(part.file, trail, root, written)
+            if isinstance(node, Problem):
+                continue
+            if not is_within(node.written, root):
+                message = f"`{written}` leads out of the plugin, so nothing loads from it."
+                fix = "Move the files into the plugin's folder."
+                self._reader.problems.append(
+                    part.file.problem("path-leaves-plugin", trail, message, fix, written)
+                )
+            elif key == "skills" and node.kind == "file":
+                message = f"`skills` names the file `{written}`, and loads nothing from it: it takes folders."
+                fix = f"Write `{posixpath.dirname(written)}`."
+                self._reader.problems.append(
+                    part.file.problem("invalid-manifest", trail, message, fix, written)
+                )
+            else:
+                yield node
 
 
-def _name(data: Fields) -> str:
-    name = data.get("name")
-    return name.strip() if isinstance(name, str) else ""
+def _stopped(layout: PluginLayout, stops: Sequence[Problem]) -> PluginLayout:
+    stopped_by = tuple(dict.fromkeys((*layout.plugin.stopped_by, *stops)))
+    return replace(layout, plugin=replace(layout.plugin, stopped_by=stopped_by))
 
 
-def _plugin(
-    name: str,
-    manifest: str,
-    root: str | None,
-    data: Fields,
-    marketplace: JsonFile | None,
-    entry: Fields,
-    remote: str | None = None,
-    *,
-    installs: bool = True,
-) -> Plugin:
+def _version_mismatch(own: Manifest, offer: Offer) -> Iterator[Problem]:
+    offered, real = offer.entry.data.get("version"), own.data.get("version")
+    if isinstance(offered, str) and isinstance(real, str) and offered != real and not offer.shares_root:
+        message = f"The entry offers `{offer.name}` as `{offered}`, but plugin.json says `{real}`, and wins."
+        trail = (*offer.entry.trail, "version")
+        yield offer.entry.file.problem(
+            "version-mismatch", trail, message, "Remove `version` from the entry.", offer.name
+        )
+
+
+def _plugin(name: str, manifest: str, root: str | None, data: Fields, offer: Offer | None) -> Plugin:
     author = data.get("author")
     return Plugin(
         name,
@@ -183,9 +142,10 @@ def _plugin(
         root,
         description=fields.text(data.get("description")),
         version=fields.text(data.get("version")),
-        owner=fields.text(author) or _name(fields.mapping(author)),
-        install_id=f"{_name(entry)}@{_name(marketplace.data)}" if marketplace else None,
-        marketplace_root=posixpath.dirname(posixpath.dirname(marketplace.path)) if marketplace else "",
-        remote=remote,
-        installs=installs,
+        owner=fields.text(author) or name_in(fields.mapping(author)),
+        install_id=f"{offer.name}@{offer.marketplace}" if offer else None,
+        marketplace_root=offer.folder if offer else "",
+        remote=hidden_in_command(offer.remote) if offer and offer.remote else None,
+        stopped_by=offer.stopped_by if offer else (),
+        entry_lines=(offer.entry.file.path, offer.entry.file.lines_of(offer.entry.trail)) if offer else None,
     )

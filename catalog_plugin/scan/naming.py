@@ -89,7 +89,8 @@ def _outcome(claim: Claim, sources: Mapping[str, Source], root_name: str) -> _Ou
     name = _own_name(claim, source, root_name)
     if claim.fault:
         because, fix = claim.fault
-        problem = Problem("file-not-loaded", claim.path, 1, f"Claude Code does not load it: {because}.", fix)
+        rule: RuleName = "left-out-of-plugin" if claim.is_left_out else "file-not-loaded"
+        problem = Problem(rule, claim.path, 1, f"Claude Code does not load it: {because}.", fix)
         # A skill that points to one inside its own folder uses it as a supporting file.
         is_part = claim.parent_skill and name in sources[claim.parent_skill].body
         return _Outcome(claim, name, None, because, None if is_part else problem)
@@ -97,7 +98,7 @@ def _outcome(claim: Claim, sources: Mapping[str, Source], root_name: str) -> _Ou
         return _Outcome(claim, name)
     if origin.plugin and not origin.plugin.installs:
         return _Outcome(
-            claim, name, None, f"a fault in `{origin.plugin.manifest}` stops its plugin installing"
+            claim, name, None, f"a fault in `{origin.plugin.stopped_by[0].path}` stops its plugin"
         )
     if claim.kind == "agent" and not origin.plugin and (fault := _agent_fault(source)):
         message = f"Claude Code skips this agent without a word: {fault[0]}."

@@ -1,21 +1,27 @@
 """The whole scan: from a folder to named, parsed files."""
 
 import posixpath
+from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 from catalog_plugin.client import claude_code
 from catalog_plugin.config.project import Project
-from catalog_plugin.model import Plugin, Problem, Settings, Skipped, Source, SupportFile
+from catalog_plugin.git import remotes
+from catalog_plugin.model import Plugin, Problem, Runs, Settings, Skipped, Source, SupportFile
 from catalog_plugin.scan import gaps
 from catalog_plugin.scan.checkouts import Checkouts
 from catalog_plugin.scan.discovery import Claim, Discovery
 from catalog_plugin.scan.frontmatter import read_source
 from catalog_plugin.scan.ignoring import Ignoring
+from catalog_plugin.scan.instructions import InstructionFile, InstructionReader
+from catalog_plugin.scan.json_file import JsonReader
+from catalog_plugin.scan.manifests import ManifestReader
 from catalog_plugin.scan.naming import Named, name_files
 from catalog_plugin.scan.settings import read_settings
 from catalog_plugin.scan.supporting_files import supporting_files
-from catalog_plugin.scan.tree import Tree, UnreadableError
+from catalog_plugin.scan.tree import Tree, UnreadableError, folders_above
 from catalog_plugin.support.workers import Workers
 
 
@@ -23,10 +29,14 @@ from catalog_plugin.support.workers import Workers
 class Scan:
     tree: Tree
     ignoring: Ignoring
+    checkouts: Checkouts
     files: tuple[Named, ...]
     support: Mapping[str, tuple[SupportFile, ...]]
     plugins: tuple[Plugin, ...]
     settings: Settings
+    runs: Runs
+    """The project's own."""
+    instructions: tuple[InstructionFile, ...]
     problems: tuple[Problem, ...]
     skipped: tuple[Skipped, ...]
     notes: tuple[str, ...]
@@ -36,13 +46,32 @@ class Scan:
         node = self.tree.find(written)
         return node.path if node.kind == "file" and not self.ignoring.reason(node.path) else None
 
+    @cached_property
+    def skills_holding(self) -> Mapping[str, list[str]]:
+        """The names of skills' folders, by the name of a supporting file."""
+        holders = defaultdict(list)
+        for path, files in self.support.items():
+            for file in files:
+                holders[file.name].append(posixpath.basename(posixpath.dirname(path)))
+        return holders
+
+    def may_be_elsewhere(self, path: str) -> bool:
+        """Whether a path that is not on this disk may still be in the repository."""
+        above = {path, *folders_above(path)}
+        return path in self.checkouts.not_checked_out or not above.isdisjoint(
+            self.checkouts.unfetched_submodules
+        )
+
 
 def scan(project: Project, workers: Workers) -> Scan:
     tree = Tree(project.root)
     checkouts = Checkouts(tree, project)
     ignoring = Ignoring(checkouts, project)
     problems: list[Problem] = []
-    discovery = Discovery(tree, ignoring, problems)
+    reader = JsonReader(tree, ignoring, problems)
+    discovery = Discovery(
+        tree, ignoring, ManifestReader(reader, lambda: repository_address(project)), problems
+    )
     sources = {path: _read(tree, path, workers) for path in {claim.path for claim in discovery.claims}}
     claims = [claim for claim in discovery.claims if _is_meant(claim, sources[claim.path])]
     files = name_files(claims, sources, project.root.name, problems)
@@ -59,7 +88,8 @@ def scan(project: Project, workers: Workers) -> Scan:
     for folder, cause in tree.unreadable_folders.items():
         message = f"The folder cannot be read ({cause}), so skills in it are missing here."
         problems.append(Problem("unreadable-file", folder or ".", 1, message, "Check its permissions."))
-    settings = read_settings(tree, ignoring, problems)
+    settings, runs = read_settings(reader)
+    instructions = InstructionReader(tree, ignoring, settings, problems).read(discovery.memory_files)
     skipped += gaps.absent_paths(checkouts, ignoring)
     problems += gaps.unfetched_submodules(checkouts, ignoring, discovery.declared_paths)
     problems += gaps.client_folders_outside(skipped)
@@ -70,13 +100,22 @@ def scan(project: Project, workers: Workers) -> Scan:
     return Scan(
         tree,
         ignoring,
+        checkouts,
         tuple(files),
         support,
         tuple(discovery.plugins),
         settings,
+        runs,
+        instructions,
         tuple(problems),
         tuple(skipped),
         tuple(checkouts.notes),
+    )
+
+
+def repository_address(project: Project) -> str | None:
+    return project.host.repo_url or remotes.origin(
+        project.export.checkout if project.export else project.root
     )
 
 

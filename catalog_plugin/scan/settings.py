@@ -1,32 +1,49 @@
-"""What the repository's `.claude/settings.json` says about the skill listing."""
+"""The repository's `.claude/settings.json` and `.mcp.json`."""
 
 from catalog_plugin.client import claude_code, fields
-from catalog_plugin.model import Problem, Settings
-from catalog_plugin.scan.ignoring import Ignoring
-from catalog_plugin.scan.json_file import read_json
-from catalog_plugin.scan.tree import Tree
+from catalog_plugin.client.programs import Declarations, Trail
+from catalog_plugin.client.secrets import hidden_in_command
+from catalog_plugin.model import Problem, Runs, Settings
+from catalog_plugin.scan.json_file import JsonFile, JsonReader
 
 _MOST_CHARACTERS = 10**9
 
 
-def read_settings(tree: Tree, ignoring: Ignoring, problems: list[Problem]) -> Settings:
-    file = read_json(tree, ignoring, claude_code.SETTINGS_FILE, "invalid-settings", problems)
+def read_settings(reader: JsonReader) -> tuple[Settings, Runs]:
+    runs = _servers(reader)
+    file = reader.read(claude_code.SETTINGS_FILE, "invalid-settings")
     if file is None or not file.usable:
-        return Settings()
+        return Settings(), runs
+    declared = Declarations(file.path, file.line_at)
+    declared.read_hooks(file.data.get("hooks"), ("hooks",), "nothing in this file is applied")
+    reader.problems += declared.problems
+    return Settings() if declared.broken_guards else _settings(file, reader.problems), declared.runs + runs
 
-    def reject(key: str, expected: str) -> None:
-        message = f"`{key}` has a value that Claude Code cannot use."
-        problems.append(
-            Problem(
-                "invalid-settings", file.path, file.line_of(key), message, f"Use {expected}.", subject=key
-            )
-        )
 
-    def number(key: str, value: object, most: int) -> float | None:
+def _servers(reader: JsonReader) -> Runs:
+    file = reader.read(claude_code.SERVERS_FILE, "invalid-server")
+    if file is None or not file.usable:
+        return Runs()
+    declared = Declarations(file.path, file.line_at)
+    declared.read_servers(fields.mapping(file.data.get("mcpServers")), ("mcpServers",))
+    reader.problems += declared.problems
+    return declared.runs
+
+
+def _texts(value: object) -> tuple[str, ...]:
+    return tuple(filter(None, map(fields.text, value if isinstance(value, list) else [value])))
+
+
+def _settings(file: JsonFile, problems: list[Problem]) -> Settings:
+    def reject(trail: Trail, expected: str) -> None:
+        message = f"`{trail[-1]}` has a value that Claude Code cannot use."
+        problems.append(file.problem("invalid-settings", trail, message, f"Use {expected}.", str(trail[-1])))
+
+    def number(trail: Trail, value: object, most: int) -> float | None:
         if isinstance(value, float) and 0 < value <= most:
             return value
         if value is not None:
-            reject(key, f"a number above 0, at most {most:,}")
+            reject(trail, f"a number above 0, at most {most:,}")
         return None
 
     overrides = {}
@@ -34,15 +51,20 @@ def read_settings(tree: Tree, ignoring: Ignoring, problems: list[Problem]) -> Se
         if state in claude_code.SKILL_OVERRIDES:
             overrides[name] = str(state)
         else:
-            reject(name, "one of " + ", ".join(f"`{known}`" for known in claude_code.SKILL_OVERRIDES))
+            states = ", ".join(f"`{known}`" for known in claude_code.SKILL_OVERRIDES)
+            reject(("skillOverrides", name), f"one of {states}")
     fixed = fields.mapping(file.data.get("env")).get(claude_code.BUDGET_VARIABLE)
     if isinstance(fixed, str) and fixed.isdecimal():
         fixed = float(fixed)
-    budget = number(claude_code.BUDGET_VARIABLE, fixed, _MOST_CHARACTERS)
-    cap = number(claude_code.TEXT_CAP_SETTING, file.data.get(claude_code.TEXT_CAP_SETTING), _MOST_CHARACTERS)
+    budget = number(("env", claude_code.BUDGET_VARIABLE), fixed, _MOST_CHARACTERS)
+    cap_key, fraction_key = claude_code.TEXT_CAP_SETTING, claude_code.FRACTION_SETTING
+    cap = number((cap_key,), file.data.get(cap_key), _MOST_CHARACTERS)
+    permissions = fields.mapping(file.data.get("permissions")).items()
     return Settings(
         overrides,
-        number(claude_code.FRACTION_SETTING, file.data.get(claude_code.FRACTION_SETTING), 1),
+        number((fraction_key,), file.data.get(fraction_key), 1),
         int(budget) if budget else None,
         int(cap) if cap else None,
+        {key: tuple(map(hidden_in_command, _texts(value))) for key, value in permissions if _texts(value)},
+        _texts(file.data.get("claudeMdExcludes")),
     )

@@ -17,6 +17,8 @@ class Survey:
     """Folders that hold a `.claude/`."""
     manifests: list[str] = field(default_factory=list)
     """Folders that hold a `.claude-plugin/`."""
+    memory_files: list[str] = field(default_factory=list)
+    """Named CLAUDE.md."""
     skipped: list[Skipped] = field(default_factory=list)
 
 
@@ -45,6 +47,8 @@ def survey(tree: Tree, ignoring: Ignoring) -> Survey:
             elif name.lower() == claude_code.SKILL_FILE.lower():
                 if name == claude_code.SKILL_FILE or claude_code.SKILL_FILE not in names:
                     found.skill_files.append(child)
+            elif name == claude_code.MEMORY_FILES[0]:
+                found.memory_files.append(child.written)
             elif child.kind == "outside" or (
                 child.kind != "file"
                 and (folder.endswith("skills") or name in ("skills", claude_code.PROJECT_FOLDER))

@@ -18,6 +18,7 @@ from catalog_plugin.site.embedding import Embedder
 from catalog_plugin.site.file_pages import FilePages
 from catalog_plugin.site.hosting import Hosting, find_hosting
 from catalog_plugin.site.images import Images
+from catalog_plugin.site.places import Places
 from catalog_plugin.site.search import search_html
 from catalog_plugin.site.templating import TEMPLATES, Templates
 from catalog_plugin.site.values import SCRIPTS, STYLES, Site, SiteFile, SiteNavigation, SitePage
@@ -39,26 +40,30 @@ def assemble(
     for path in sorted(listed):
         images.admit(scan.tree, path)
     view = View(catalog, options)
+    places = Places(catalog, texts, hosting)
     templates = Templates(
         project,
         catalog=catalog,
         view=view,
         hosting=hosting,
         documents=texts,
+        places=places,
         image_url=images.url,
         changes=changes,
         marks={c.after.path: c.status for c in changes.entries if c.after} if changes else {},
     )
     file_pages = FilePages(
-        project.root, texts, Bodies(scan, texts, listed, hosting, images), templates, hosting
+        project.root, texts, Bodies(scan, texts, listed, hosting, images), templates, hosting, places
     )
+    # First, since the other pages link to their lines.
+    of_files = tuple(file_pages.pages(catalog.entries, supporting, workers))
     overviews = tuple(_overviews(templates, catalog, has_changes=changes is not None))
     pages = (
         *overviews,
         *_guides(templates, project),
         *_rules(templates),
         *_plugins(templates, project, catalog, hosting),
-        *file_pages.pages(catalog.entries, supporting, workers),
+        *of_files,
     )
     files = (
         *(SiteFile(name, _ASSETS / posixpath.basename(name)) for name in (*STYLES, *SCRIPTS)),
@@ -79,11 +84,13 @@ def assemble(
 
 
 def _overviews(templates: Templates, catalog: Catalog, *, has_changes: bool) -> Iterator[SitePage]:
+    """A later page goes below a name that is already reserved, so that no skill's page has to move for it."""
     yield _summary(templates, "", "Catalog", "index.html")
     if catalog.plugins:
         yield _summary(templates, "plugin", "Plugins", "plugins.html")
+    if catalog.instructions or catalog.runs or catalog.settings.permissions:
+        yield _summary(templates, "health/project", "Project set-up", "project.html")
     yield _summary(templates, "budget", "Context budget", "budget.html")
-    # Below a name that is already reserved, so that no skill's page has to move for it.
     yield _summary(templates, "budget/savings", "Savings", "savings.html")
     yield _summary(templates, "health", "Health", "health.html")
     if has_changes:

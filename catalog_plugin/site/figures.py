@@ -64,7 +64,7 @@ def chart(skill: Skill, options: Options) -> tuple[Bar, ...]:
     start_up = (
         CostPart("agent prompt", start.agent_prompt or 0, "counted"),
         CostPart("preloaded skills", start.preloads, "counted"),
-        CostPart("CLAUDE.md", 0 if would_skip_memory else start.memory, "counted"),
+        CostPart("instruction files", 0 if would_skip_memory else start.memory, "counted"),
     )
     return (
         inline,

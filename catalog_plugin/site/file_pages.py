@@ -10,6 +10,7 @@ from catalog_plugin.site.bodies import Bodies, Document, Place
 from catalog_plugin.site.documents import Supporting
 from catalog_plugin.site.hosting import Hosting
 from catalog_plugin.site.links import Links
+from catalog_plugin.site.places import Places
 from catalog_plugin.site.search import SearchShares
 from catalog_plugin.site.templating import Templates
 from catalog_plugin.site.values import SitePage
@@ -35,9 +36,10 @@ class FilePages:
         bodies: Bodies,
         templates: Templates,
         hosting: Hosting,
+        places: Places,
     ) -> None:
         self._root, self._documents, self._bodies = root, documents, bodies
-        self._templates, self._hosting = templates, hosting
+        self._templates, self._hosting, self._places = templates, hosting, places
 
     def pages(
         self, entries: Sequence[Skill | Agent], supporting: Sequence[Supporting], workers: Workers
@@ -56,6 +58,7 @@ class FilePages:
             yield self._supporting(item, next(fragments), search)
 
     def _entry(self, entry: Skill | Agent, text: Fragment, search: SearchShares) -> SitePage:
+        self._places.note_anchors(entry.path, text.anchor_at)
         links = self._templates.links_from(entry.page)
         body = self._bodies.html(text, _place(entry.path, entry, links))
         template = "skill.html" if isinstance(entry, Skill) else "agent.html"
@@ -80,6 +83,7 @@ class FilePages:
     def _supporting(self, item: Supporting, text: Fragment, search: SearchShares) -> SitePage:
         path = item.file.path
         document = self._documents[path]
+        self._places.note_anchors(path, text.anchor_at)
         links = self._templates.links_from(document.page)
         body = self._bodies.html(text, _place(path, item.skill, links))
         return SitePage(

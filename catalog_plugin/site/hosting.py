@@ -42,8 +42,15 @@ class Hosting:
             return "Pages have no source links: the branch is unclear. Set `edit_uri` to edit/BRANCH/DOCS/."
         return None
 
-    def source_url(self, path: str) -> str | None:
-        return self._url(_ACTIONS[self.forge][0], path) if self.forge else None
+    def source_url(self, path: str, line: int | None = None) -> str | None:
+        url = self._url(_ACTIONS[self.forge][0], path) if self.forge else None
+        if not (url and line):
+            return url
+        if self.forge == "bitbucket":
+            return f"{url}#lines-{line}"
+        # A rendered Markdown file has no line anchors.
+        as_source = "?display=source" if self.forge == "gitea" else "?plain=1"
+        return f"{url}{as_source * path.endswith('.md')}#L{line}"
 
     def edit_url(self, path: str) -> str | None:
         return self._url(_ACTIONS[self.forge][1], path) if self.forge else None

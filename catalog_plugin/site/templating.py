@@ -24,7 +24,7 @@ from catalog_plugin.client import claude_code
 from catalog_plugin.client.editing import difference, set_lines
 from catalog_plugin.config.options import GUIDES, Options
 from catalog_plugin.config.project import Project
-from catalog_plugin.markdown.highlight import code_block, diff_block
+from catalog_plugin.markdown.highlight import anchored_block, code_block, diff_block
 from catalog_plugin.model import RULE_NAMES
 from catalog_plugin.report.catalog_table import PLACES_SEARCHED
 from catalog_plugin.rules.registry import rule
@@ -32,6 +32,7 @@ from catalog_plugin.site import figures, wording
 from catalog_plugin.site.chooser import CHOOSER
 from catalog_plugin.site.links import Links
 from catalog_plugin.site.manual import read_guide
+from catalog_plugin.site.places import entry_anchor, frontmatter_lines
 from catalog_plugin.support.errors import CatalogError
 from catalog_plugin.support.words import counted
 
@@ -131,6 +132,7 @@ def _environment(options: Options, overrides: Path | None) -> Environment:
         rough=lambda tokens: f"{figures.rounded(tokens):,}",
         file_size=figures.file_size,
         code_block=lambda code, language: Markup(code_block(code + "\n", language)),
+        anchored_block=lambda lines: Markup(anchored_block(lines)),
         diff_block=lambda lines: Markup(diff_block(lines)),
         attribute_json=attribute_json,
     )
@@ -140,6 +142,8 @@ def _environment(options: Options, overrides: Path | None) -> Environment:
         figures=figures,
         wording=wording,
         difference=difference,
+        entry_anchor=entry_anchor,
+        frontmatter_lines=frontmatter_lines,
         pointer_line=pointer_line,
         set_lines=set_lines,
         rule=rule,

@@ -11,6 +11,7 @@ from catalog_plugin.client import claude_code
 from catalog_plugin.config.options import Options
 from catalog_plugin.model import SEVERITIES, Agent, Catalog, Finding, Plugin, PluginId, Skill
 from catalog_plugin.site import figures
+from catalog_plugin.site.call_diagram import Diagram, call_diagram
 
 _EXAMPLES = 5
 
@@ -20,6 +21,7 @@ class View:
         self.catalog, self._options = catalog, options
         self.skills = {skill.path: skill for skill in catalog.skills}
         self.agents = {agent.path: agent for agent in catalog.agents}
+        self.entries: dict[str, Skill | Agent] = {**self.agents, **self.skills}
         self.plugins = {plugin.name: plugin for plugin in reversed(catalog.plugins) if plugin.page}
         """By name, for links in hand-written pages and templates. Of namesakes, the first."""
         self._plugins = {plugin.id: plugin for plugin in catalog.plugins}
@@ -42,7 +44,7 @@ class View:
             for preload in agent.preloads:
                 if not preload.skipped_because:
                     self.preloaded_by[preload.path].append(agent)
-        self.lines = budget.budget_lines(catalog)
+        self.lines = budget.budget_lines(catalog.skills, catalog.plugins)
         self.default_groups = budget.default_groups(self.lines)
         self.fit = self.fit_of(self.default_groups)
         self.cut_paths = {line.skill.path for line in self.fit.cut}
@@ -52,6 +54,30 @@ class View:
 
     def contents_of(self, plugin: Plugin) -> list[Skill | Agent]:
         return self._contents[plugin.id]
+
+    def call_diagram(self, plugin: Plugin) -> Diagram:
+        return call_diagram(self.contents_of(plugin), self.entries)
+
+    def findings_about(self, plugin: Plugin) -> list[Finding]:
+        """Of its own files and its entry in the marketplace, short of those that stop it."""
+        stops = {(stop.path, stop.line, stop.message) for stop in plugin.stopped_by}
+        path, lines = plugin.entry_lines or ("", range(0))
+        findings = [
+            *(finding for own in plugin.declared_in for finding in self.findings.get(own, ())),
+            *(finding for finding in self.findings.get(path, ()) if finding.line in lines),
+        ]
+        return [found for found in findings if (found.path, found.line, found.message) not in stops]
+
+    def may_be_closed(self, skill: Skill) -> bool:
+        """Whether `disable-model-invocation` would break nothing that is known here."""
+        is_used = skill.path in self.catalog.callers or skill.path in self.preloaded_by
+        return skill.user_invocable and not is_used and skill.fork.reason != "reference"
+
+    def setting_for(self, characters: int) -> tuple[str, str]:
+        options = self._options
+        return budget.setting_for(
+            characters, self.catalog.settings, options.context_window, options.tokenizer
+        )
 
     def always_on_of(self, plugin: Plugin) -> int:
         group = self.groups.get(budget.plugin_group(plugin))
@@ -70,10 +96,11 @@ class View:
         """What can be installed: its always-on cost, and how it fares with nothing beside it."""
         lines: dict[str, list[budget.BudgetLine]] = defaultdict(list)
         agent_tokens: Counter[str] = Counter()
+        instruction_tokens = +Counter(project=self.catalog.instruction_tokens)
         cut = Counter(line.group for line in self.fit.cut)
         for line in self.lines:
             lines[line.group].append(line)
-        group_of = budget.grouping(self.catalog)
+        group_of = budget.grouping(self.catalog.plugins)
         labels = _GROUP_LABELS | {
             budget.plugin_group(plugin): plugin.label for plugin in self.catalog.plugins
         }
@@ -86,12 +113,13 @@ class View:
                 "characters": sum(line.name_characters + line.text_characters for line in lines[group]),
                 "tokens": sum(line.tokens for line in lines[group]),
                 "agent_tokens": agent_tokens[group],
+                "instruction_tokens": instruction_tokens[group],
                 "cut_now": cut[group],
                 "cut_alone": len(self.fit_of({group}, lines[group]).cut),
                 "ticked": group in self.default_groups or (not lines[group] and group != "nested"),
             }
             for group in sorted(
-                {*lines, *agent_tokens},
+                {*lines, *agent_tokens, *instruction_tokens},
                 key=lambda group: (group not in _GROUP_LABELS, group.casefold(), group),
             )
         }

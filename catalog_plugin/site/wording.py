@@ -8,11 +8,26 @@ from html import escape
 from markupsafe import Markup
 
 from catalog_plugin.client import claude_code
-from catalog_plugin.model import Entry, Execution, Plugin, Skill
+from catalog_plugin.model import Entry, Execution, Plugin, Runs, Skill
 from catalog_plugin.site.hosting import Hosting
+from catalog_plugin.support.words import counted
 
 _LINK = re.compile(r"\[([^\[\]]+)\]\([^()]*\)")
 MODES = {"inline": "Inline", "background": "Fork, in the background", "awaited": "Fork, awaited"}
+PROGRAM_KINDS = {
+    "command": "Shell command",
+    "prompt": "Prompt to a model",
+    "agent": "Prompt to an agent",
+    "mcp_tool": "MCP tool",
+    "http": "Over HTTP",
+    "stdio": "Local program",
+    "bundle": "Packed server, not looked into",
+}
+
+
+def runs_counted(runs: Runs) -> str:
+    counts = ((len(runs.hooks), "hook"), (len(runs.servers), "MCP server"))
+    return " and ".join(counted(*count) for count in counts if count[0])
 
 
 def ticks(text: str) -> Markup:

@@ -73,8 +73,9 @@ def test_the_chart_shows_a_forks_start_and_promises_nothing_false(tmp_path):
         for name in ("custom", "light", "asks")
     )
     assert all(
-        part in custom for part in ("agent prompt", "preloaded skills", "CLAUDE.md", "steps 3,400, assumed")
+        part in custom
+        for part in ("agent prompt", "preloaded skills", "instruction files", "steps 3,400, assumed")
     )
     assert "Fork: paid inside it" in light
-    assert "CLAUDE.md" not in light
+    assert "instruction files" not in light
     assert "Fork:" not in asks

@@ -270,7 +270,9 @@ def test_a_catalog_in_a_subfolder(tmp_path):
 
 
 def test_a_skill_named_after_the_root(tmp_path):
-    root = commit(write(tmp_path / "solo", {"SKILL.md": skill(), ".claude-plugin/plugin.json": {}}))
+    root = commit(
+        write(tmp_path / "solo", {"SKILL.md": skill(), ".claude-plugin/plugin.json": {"name": "kit"}})
+    )
     assert_unchanged(diff(root))
 
 

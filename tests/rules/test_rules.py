@@ -1,5 +1,7 @@
 """Each rule's page is its test: the bad example raises it, and the good one is clean."""
 
+import re
+
 import pytest
 
 from catalog_plugin.config.options import GUIDES
@@ -8,7 +10,7 @@ from catalog_plugin.rules.registry import rule
 from catalog_plugin.site.manual import read_guide
 from tests.support.catalogs import Listed
 from tests.support.repositories import PROJECT, skill
-from tests.support.sites import example_files
+from tests.support.sites import build, example_files, read
 
 
 @pytest.mark.parametrize("name", RULE_NAMES)
@@ -57,3 +59,49 @@ def test_the_projects_own_examples_show_every_badge_and_no_problem():
 )
 def test_ordinary_text_raises_no_alarm(tmp_path, body):
     assert Listed(tmp_path, {"README.md": "", ".claude/skills/a/SKILL.md": skill(body=body)}).problems == []
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        ("It costs $0.01, US$2 or $2,000 a year. Use `=$C$3` and `ps | awk '{print $2}'`.", []),
+        ("Copy `in/$1/MAP.md`, then view issue $2.", []),
+        ("It costs $2 a day.\n\n```sql\nSELECT 1 WHERE id = $1\n```", [("accidental-substitution", 5)]),
+        ("Mark it `done !`, then `rm -r old`.", []),
+        ("Read `references/a.md`, and write `references/b.md` and `out/c.md`.", []),
+        ("Read `references/b.md` if it exists. Then run `scripts/theirs.sh`.", []),
+        ("Read `references/b.md`.", [("missing-file", 5)]),
+        ("```sh\npython ${CLAUDE_SKILL_DIR}/scripts/go.py\n```", [("missing-file", 6)]),
+    ],
+)
+def test_paths_and_dollars(tmp_path, body, expected):
+    files = {".claude/skills/a/SKILL.md": skill(body=body), ".claude/skills/a/references/a.md": ""}
+    assert Listed(tmp_path, files).problems == expected
+
+
+def test_a_list_survives_the_repair_of_another_field(tmp_path):
+    text = skill('description: Use when: asked\nallowed-tools: ["Read", "Bash(gh *)"]')
+    assert Listed(tmp_path, {".claude/skills/a/SKILL.md": text}).named("a")["allowed_tools"] == [
+        "Read",
+        "Bash(gh *)",
+    ]
+
+
+@pytest.mark.parametrize("window", [200_000, 1_000_000])
+def test_cut_descriptions_are_named_and_the_fix_brings_them_back(tmp_path, window):
+    files = {
+        f".claude/skills/s{n:02}/SKILL.md": skill("description: " + "Finds it. " * 100) for n in range(25)
+    }
+    catalog = Listed(tmp_path, files, {"context_window": window})
+    found = [f for f in catalog.findings if f["rule"] == "description-cut"]
+    assert [f["path"].split("/")[2] for f in found] == catalog.data["budget"]["cut"] != []
+    key, value = re.match(r"Set `(\w+)` to ([\d.]+)", found[0]["fix"]).groups()
+    assert Listed(tmp_path, {".claude/settings.json": {key: float(value)}}).data["budget"]["cut"] == []
+
+
+def test_the_health_page_leads_to_lines_and_gives_a_notes_fix(tmp_path):
+    text = skill("name: other\ndescription: Finds\ncontext: Fork", "Intro.\n\nSee [it](gone.md).")
+    health = read(build(tmp_path / "repo", {".claude/skills/a/SKILL.md": text}), "health")
+    anchors = {href.partition("skills/a/#")[2] for href in health.values("a", "href")}
+    assert {"sc-line-2", "sc-line-4", "L9"} <= anchors
+    assert health.text.count("Fix:") == len(Listed(tmp_path / "repo").findings) > 2

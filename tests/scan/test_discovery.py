@@ -5,14 +5,10 @@ from pathlib import Path
 import pytest
 
 from tests.support.catalogs import Listed
-from tests.support.repositories import agent, commit, git, skill, write
+from tests.support.repositories import agent, commit, git, marketplace, skill, write
 
 S = skill()
 MARKETPLACE = ".claude-plugin/marketplace.json"
-
-
-def marketplace(*plugins):
-    return {"name": "shop", "plugins": list(plugins)}
 
 
 def test_scopes_and_names(tmp_path):

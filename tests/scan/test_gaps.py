@@ -5,7 +5,7 @@ import json
 import pytest
 
 from tests.support.catalogs import Listed
-from tests.support.repositories import agent, commit, git, run, skill, write
+from tests.support.repositories import agent, commit, git, marketplace, run, skill, write
 from tests.support.sites import PNG, all_bytes, build, dead_links, read
 
 pytestmark = pytest.mark.slow
@@ -50,7 +50,7 @@ def clone_with_submodule(tmp_path, path, files):
     [(".claude/skills/b", True), ("team-skills", True), ("plugins/b", True), ("vendor/kit", True), ("lib/zlib", False)],
 )  # fmt: skip
 def test_a_submodule_that_is_not_checked_out(tmp_path, path, is_finding):
-    offer = {"name": "m", "plugins": [{"name": "kit", "source": f"./{path}"}]}
+    offer = marketplace({"name": "kit", "source": f"./{path}"})
     clone = clone_with_submodule(
         tmp_path, path, {".claude-plugin/marketplace.json": offer} if "kit" in path else {}
     )

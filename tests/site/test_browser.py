@@ -1,5 +1,6 @@
 """The pages in a real Chromium. The `page` fixtures fail on console errors and on other hosts."""
 
+import html
 import re
 import shutil
 
@@ -8,7 +9,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.support.catalogs import Listed
-from tests.support.repositories import PROJECT, agent, commit, skill, write
+from tests.support.repositories import PROJECT, agent, commit, hooks, skill, write
 from tests.support.sites import build, handbook, mkdocs_build
 
 pytestmark = pytest.mark.slow
@@ -30,6 +31,11 @@ FILES = {
     ".claude/skills/zh/SKILL.md": skill("description: 审查代码质量", "请先运行所有单元测试再提交。"),
     ".claude/skills/ru/SKILL.md": skill("description: Проверяет конфигурацию", "Собери (Справочник) заново."),
     ".claude/agents/checker.md": agent("checker"),
+    "CLAUDE.md": "Keep it short.",
+    "box/hooks/hooks.json": {"hooks": hooks(f"lint {LONG}", "PostToolUse", matcher="Edit|Write")},
+    "box/commands/all.md": skill(
+        "description: All", "Use the `kit:k119` skill, then the `b1` skill. Use the `gone` skill."
+    ),
     **{f"{name}/.claude-plugin/plugin.json": {"name": name} for name in ("kit", "box")},
     **{
         f"kit/skills/k{n:03}/SKILL.md": skill("description: " + "Filler <é😀> " * (n % 30 + 5), "Hi.")
@@ -43,6 +49,7 @@ PAGES = [
         "budget/",
         "budget/savings/",
         "health/",
+        "health/project/",
         "changes/",
         "plugin/",
         "plugin/box/",
@@ -78,19 +85,24 @@ def test_filter_facets_and_state_in_the_url(page, url):
     page.goto(url)
     assert len(names(page)) == 100
     page.get_by_role("button", name="Show more").click()
-    assert len(names(page)) == 135
+    assert len(names(page)) == 136
     page.fill("#sc-filter", "LICENCES")
     assert names(page) == ["audit"]
     page.locator(".sc-controls [type=reset]").click()
     page.select_option("[name=plugin]", "box")
-    assert page.locator("[name=plugin] option").all_inner_texts() == ["Any", "box (9)", "kit (120)"]
-    assert page.locator("[name=kind] option").all_inner_texts() == ["Any", "agent (0)", "skill (9)"]
+    assert page.locator("[name=plugin] option").all_inner_texts() == ["Any", "box (10)", "kit (120)"]
+    assert page.locator("[name=kind] option").all_inner_texts() == [
+        "Any",
+        "agent (0)",
+        "command (1)",
+        "skill (9)",
+    ]
     page.fill("#sc-filter", "b3")
     page.reload()
     assert (names(page), page.url) == (["b3"], f"{url}?filter=b3&plugin=box")
     for query, expected in (
         ("mode=fork", ["audit"]),
-        ("findings=yes", ["wide"]),
+        ("findings=yes", ["all", "wide"]),
         ("agent=Explore", ["audit"]),
     ):
         page.goto(f"{url}?{query}")
@@ -152,6 +164,47 @@ def test_the_budget_page_agrees_with_python(page, url, repo, tmp_path, window, u
     assert page.locator("[data-out=wanted]").inner_text() == f"{expected['wanted']:,}"
 
 
+def test_the_heaviest_descriptions_follow_the_ticks(page, url):
+    page.goto(url + "budget/")
+    heaviest = page.locator("[data-heaviest] a")
+    assert heaviest.first.inner_text() == "kit:k029"
+    page.get_by_label("kit", exact=True).uncheck()
+    assert heaviest.first.inner_text() == "box:b0"
+
+
+def test_each_remedy_works_as_worded(page, url, repo, tmp_path):
+    def cut_after(name, files, **options):
+        return Listed(shutil.copytree(repo, tmp_path / name), files, options).data["budget"]["cut"]
+
+    def remedies():
+        return page.locator("[data-remedies] li").all_inner_texts()
+
+    page.goto(url + "budget/?window=200000")
+    (only,) = remedies()
+    settings = {".claude/settings.json": {"skillListingBudgetFraction": float(only.split()[3])}}
+    assert cut_after("raised", settings, context_window=200_000) == []
+    page.goto(url + "budget/")
+    _, without, shorten, *_ = remedies()
+    assert cut_after("without", {}, exclude=[re.match(r"Do without (\w+),", without)[1]]) == []
+    most = int(re.search(r"at most (\d+)", shorten)[1])
+    # The listing sends `<` and `>` as entities, and counts as JavaScript does.
+    sent = {path: html.escape(s["listing"]).encode("utf-16-le") for path, s in Listed(repo).skills.items()}
+    long_ones = {path: skill("description: " + "x" * most) for path in sent if len(sent[path]) // 2 > most}
+    assert cut_after("shortened", long_ones) == []
+
+
+def test_no_remedy_closes_a_skill_that_another_calls(page, serve_folder, tmp_path):
+    files = {f".claude/skills/s{n:02}/SKILL.md": skill("description: " + "x" * (1000 - n)) for n in range(25)}
+    files[".claude/commands/go.md"] = skill("description: Goes", "Invoke the `s00` skill.")
+    page.goto(serve_folder(build(tmp_path / "repo", files)) + "budget/")
+    named = page.locator("[data-remedies] a").all_text_contents()
+    assert named == ["s01", "s02"]
+    closed = {
+        f".claude/skills/{n}/SKILL.md": skill("description: x\ndisable-model-invocation: true") for n in named
+    }
+    assert Listed(tmp_path / "repo", closed).problems == []
+
+
 @pytest.mark.parametrize(
     ("answers", "outcome", "path"),
     [
@@ -199,7 +252,7 @@ def test_an_edit_copies_the_lines_that_it_adds(page, serve_folder, tmp_path):
 def test_without_javascript(open_page, url, repo):
     page = open_page(java_script_enabled=False)
     page.goto(url)
-    assert page.locator(".sc-row").count() == 135
+    assert page.locator(".sc-row").count() == 136
     expect(page.locator("#sc-filter")).to_be_hidden()
     page.goto(url + "guides/")
     assert page.locator(".sc-advice:visible").count() == 9

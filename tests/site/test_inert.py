@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.support.repositories import commit, run, write
+from tests.support.repositories import commit, hooks, run, write
 from tests.support.sites import Html, handbook, mkdocs_build
 
 pytestmark = pytest.mark.slow
@@ -42,7 +42,8 @@ def hostile(version):
         "tags",
     )
     fields = dict.fromkeys((*keys, "skills", "tools"), ATTACK + version) | {"context": "fork", "name": NAME}
-    fields["hooks"] = {ATTACK: [{"matcher": ATTACK, "hooks": [{"command": ATTACK}]}]}
+    fields["hooks"] = hooks(ATTACK + version, matcher=ATTACK) | {ATTACK: [{}]}
+    servers = {"mcpServers": {ATTACK: {"command": ATTACK + version, "env": {ATTACK: ""}}}}
     text = (
         "---\n"
         + "".join(f"{key}: {json.dumps(value)}\n" for key, value in fields.items())
@@ -55,9 +56,16 @@ def hostile(version):
         f"agents/{NAME}.md": text,
         f"tests/{NAME}/SKILL.md": text,
         ".claude-plugin/marketplace.json": {
-            "name": ATTACK,
+            "name": "shop",
+            "owner": {"name": ATTACK},
             "plugins": [plugin | {"source": "./"}, plugin | {"source": {"url": "javascript:alert(1)"}}],
         },
+        "kit/.claude-plugin/plugin.json": {"name": "kit", "description": ATTACK + version},
+        "kit/hooks/hooks.json": {"hooks": fields["hooks"]},
+        "kit/.mcp.json": servers,
+        f"kit/skills/{NAME}/SKILL.md": "Invoke the `gone` skill.",
+        ".claude/settings.json": {"hooks": fields["hooks"], "permissions": {ATTACK: [ATTACK + version]}},
+        f".claude/rules/{NAME}.md": f"---\npaths: {json.dumps([ATTACK])}\n---\n{BODY}{version}",
         "private.txt": "PRIVATE-TEXT",
     }
 

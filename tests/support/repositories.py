@@ -18,6 +18,14 @@ def agent(name, extra="", body="You review code.\n"):
     return f"---\nname: {name}\ndescription: Reviews code\n{extra}\n---\n{body}"
 
 
+def marketplace(*plugins, **changes):
+    return {"name": "shop", "owner": {"name": "Team"}, "plugins": list(plugins), **changes}
+
+
+def hooks(command, event="Stop", **group):
+    return {event: [{**group, "hooks": [{"type": "command", "command": command}]}]}
+
+
 def write(root, files):
     """Values are text, bytes, JSON data, or a Path for a symbolic link."""
     root.mkdir(parents=True, exist_ok=True)

@@ -2,8 +2,11 @@
 skillsCatalog.each("[data-sc-budget]", (page) => {
   const { create, remember } = skillsCatalog;
   const lines = JSON.parse(page.querySelector("[data-lines]").dataset.lines).map(
-    ([name, group, nameCharacters, textCharacters, href]) => ({ name, group, nameCharacters, textCharacters, href }),
+    ([name, group, nameCharacters, textCharacters, href, tokens, mayBeClosed]) =>
+      ({ name, group, nameCharacters, textCharacters, href, tokens, mayBeClosed }),
   );
+  const SHORTEST_USEFUL = 100;
+  const MOST_TO_CLOSE = 12;
   const form = page.querySelector("form");
   const windowField = form.elements.window;
   const boxes = [...page.querySelectorAll("input[type=checkbox]")];
@@ -13,7 +16,7 @@ skillsCatalog.each("[data-sc-budget]", (page) => {
   function admit(groups, budget) {
     const chosen = lines.filter((line) => groups.has(line.group));
     const fixed = Number(page.dataset.bundled) + sum(chosen, "nameCharacters");
-    const fit = { wanted: fixed + sum(chosen, "textCharacters"), kept: [], cut: [] };
+    const fit = { chosen, budget, fixed, wanted: fixed + sum(chosen, "textCharacters"), kept: [], cut: [] };
     let room = budget - fixed;
     for (const line of chosen) {
       if (line.textCharacters > Math.max(room, 0)) fit.cut.push(line);
@@ -25,8 +28,70 @@ skillsCatalog.each("[data-sc-budget]", (page) => {
     return fit;
   }
 
+  const figure = (number) => number.toLocaleString("en");
+  const link = (line) => create("a", { href: line.href }, line.name);
+  const code = (text) => create("code", {}, text);
+  const listed = (items) => items.flatMap((item, index) => (index ? [", ", item] : [item]));
+  const heaviest = (fit) => fit.chosen.filter((line) => line.textCharacters).sort((a, b) => b.textCharacters - a.textCharacters);
+
+  /** The fewest of the items, the heaviest first, whose removal makes everything fit; none if that cannot be. */
+  function enoughOf(items, fit) {
+    let over = fit.wanted - fit.budget;
+    const taken = [];
+    for (const item of items.sort((a, b) => b.weight - a.weight)) {
+      taken.push(item);
+      over -= item.weight;
+      if (over <= 0) return taken;
+    }
+    return [];
+  }
+
+  /** The same as `setting_for` in analysis/budget.py. */
+  function raise(fit) {
+    const thousandths = Math.ceil((fit.wanted * 1000) / (windowField.value * page.dataset.perToken));
+    const value = "fixed" in page.dataset ? fit.wanted : thousandths / 1000;
+    const added = figure(sum(fit.cut, "textCharacters"));
+    return ["Set ", code(page.dataset.setting), " to ", code(String(value)), " in ", code(".claude/settings.json"),
+      `. Every description then fits, and every conversation carries ${added} more characters.`];
+  }
+
+  function uninstall(fit) {
+    const plugins = new Map();
+    for (const line of fit.chosen.filter((line) => line.group.startsWith("plugin:"))) {
+      plugins.set(line.group, (plugins.get(line.group) ?? 0) + line.nameCharacters + line.textCharacters);
+    }
+    const taken = enoughOf([...plugins].map(([group, weight]) => ({ name: group.slice("plugin:".length), weight })), fit);
+    if (!taken.length || sum(taken, "weight") === fit.wanted - page.dataset.bundled) return null;
+    return ["Do without ", ...listed(taken.map((plugin) => create("b", {}, plugin.name))), `, which frees ${figure(sum(taken, "weight"))} characters.`];
+  }
+
+  function shorten(fit) {
+    let room = fit.budget - fit.fixed;
+    const lines = heaviest(fit);
+    while (lines.length && lines.at(-1).textCharacters * lines.length <= room) room -= lines.pop().textCharacters;
+    const most = Math.floor(room / lines.length) - ": ".length;
+    if (most < SHORTEST_USEFUL) return null;
+    return [`Shorten every description to at most ${figure(most)} characters. That touches ${figure(lines.length)}.`];
+  }
+
+  function close(fit) {
+    const free = fit.chosen.filter((line) => line.mayBeClosed);
+    const taken = enoughOf(free.map((line) => ({ line, weight: line.nameCharacters + line.textCharacters })), fit);
+    if (!taken.length || taken.length > MOST_TO_CLOSE) return null;
+    return ["If people always type ", ...listed(taken.map(({ line }) => link(line))), ", add ", code("disable-model-invocation: true"),
+      ` there, which frees ${figure(sum(taken, "weight"))} characters. Nothing here calls or preloads them.`];
+  }
+
+  /** Each remedy alone makes every description fit. */
+  function remedies(fit) {
+    if (!fit.cut.length) return [["Nothing: no description is cut."]];
+    const others = [uninstall(fit), shorten(fit), close(fit)].filter(Boolean);
+    if (fit.budget > page.dataset.bundled) return [raise(fit), ...others];
+    return [[...raise(fit), " Nothing else helps: Claude Code’s own skills fill this budget."]];
+  }
+
   function show(within, name, number) {
-    for (const out of within.querySelectorAll(`[data-out="${name}"]`)) out.textContent = number.toLocaleString("en");
+    for (const out of within.querySelectorAll(`[data-out="${name}"]`)) out.textContent = figure(number);
   }
 
   function update() {
@@ -36,9 +101,13 @@ skillsCatalog.each("[data-sc-budget]", (page) => {
     show(page, "wanted", fit.wanted);
     for (const name of ["kept", "cut"]) {
       show(page, name, fit[name].length);
-      const items = fit[name].map((line) => create("li", {}, create("a", { href: line.href }, line.name)));
+      const items = fit[name].map((line) => create("li", {}, link(line)));
       page.querySelector(`[data-list=${name}]`).replaceChildren(...items);
     }
+    page.querySelector("[data-remedies]").replaceChildren(...remedies(fit).map((parts) => create("li", {}, ...parts)));
+    const cell = (text) => create("td", { className: "sc-number" }, text);
+    const row = (line) => create("tr", {}, create("td", {}, link(line)), cell(figure(line.textCharacters)), cell(line.tokens));
+    page.querySelector("[data-heaviest]").replaceChildren(...heaviest(fit).slice(0, 10).map(row));
     const percent = (characters) => `${(characters * 100) / Math.max(fit.wanted, budget)}%`;
     page.querySelector("[data-out=within]").style.width = percent(Math.min(fit.wanted, budget));
     page.querySelector("[data-out=over]").style.width = percent(Math.max(fit.wanted - budget, 0));

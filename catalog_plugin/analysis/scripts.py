@@ -1,0 +1,137 @@
+"""Follows the paths in a hook's, a server's or a `!` command to the repository's files."""
+
+import posixpath
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import NamedTuple, TypeVar
+
+from catalog_plugin.client import shell
+from catalog_plugin.client.claude_code import PLUGIN_DATA, PLUGIN_ROOT, PROJECT_DIR, SKILL_DIR
+from catalog_plugin.model import Hook, Runs, Script, Server
+from catalog_plugin.scan.naming import Named
+from catalog_plugin.scan.repository import Scan
+from catalog_plugin.scan.tree import is_within
+
+ProgramT = TypeVar("ProgramT", Hook, Server)
+
+_VARIABLE = re.compile(r"\$(?:\{(CLAUDE_\w+)\}|(CLAUDE_\w+))")
+_UNKNOWABLE = re.compile(r"[$*?{}<>`~…\[\\]|^/|://|^@")
+_MADE_LATER = re.compile(r"(?:^|/)(?:node_modules|\.?venv|vendor)/")
+
+
+class Setting(NamedTuple):
+    """Where a command runs. Whatever is not named here is on the user's machine, and unknown."""
+
+    folders: Mapping[str, str]
+    """By variable."""
+    empty: tuple[str, ...] = ()
+    """The variables that are not set."""
+    working_folder: str | None = None
+    home: str | None = None
+    """The folder from which its author may have thought that paths start."""
+    plugin_root: str | None = None
+    needs_braces: bool = False
+    """Claude Code fills the variables in as text, and the shell has none of them."""
+
+
+PROJECT = Setting({PROJECT_DIR: ""}, (SKILL_DIR, PLUGIN_ROOT, PLUGIN_DATA), working_folder="")
+
+
+def plugin_setting(root: str) -> Setting:
+    return Setting({PLUGIN_ROOT: root}, (SKILL_DIR,), home=root, plugin_root=root)
+
+
+def hook_setting(file: Named) -> Setting:
+    folder = posixpath.dirname(file.source.path)
+    if file.own_plugin and file.plugin_root is not None:
+        return plugin_setting(file.plugin_root)._replace(home=folder)
+    setting = Setting({}, (SKILL_DIR,))
+    if file.scope == "project":
+        own = (
+            {PLUGIN_ROOT: folder} if file.kind == "skill" else {}
+        )  # in its own hooks, a skill passes for one
+        setting = setting._replace(folders={PROJECT_DIR: "", **own}, working_folder="", home=folder)
+    return setting
+
+
+def body_setting(file: Named) -> Setting:
+    folder, is_skill = posixpath.dirname(file.source.path), file.kind == "skill"
+    folders = {SKILL_DIR: folder} if is_skill else {}
+    empty: tuple[str, ...] = () if is_skill or file.scope == "library" else (SKILL_DIR,)
+    if file.plugin_root is not None:
+        folders[PLUGIN_ROOT] = file.plugin_root
+    elif file.scope != "library":
+        empty += (PLUGIN_ROOT, PLUGIN_DATA)
+    is_project = file.scope == "project"
+    return Setting(
+        folders | ({PROJECT_DIR: ""} if is_project else {}),
+        empty,
+        working_folder="" if is_project else None,
+        home=folder if is_skill else file.plugin_root,
+        plugin_root=file.plugin_root if file.own_plugin else None,
+        needs_braces=True,
+    )
+
+
+class Scripts:
+    def __init__(self, scan: Scan) -> None:
+        self._scan = scan
+
+    def followed(self, runs: Runs, setting: Setting) -> Runs:
+        def follow(program: ProgramT) -> ProgramT:
+            return replace(program, scripts=self.of(program.command or "", setting))
+
+        return Runs(
+            tuple(follow(hook) for hook in runs.hooks), tuple(follow(server) for server in runs.servers)
+        )
+
+    def of(self, command: str, setting: Setting) -> tuple[Script, ...]:
+        scripts = dict.fromkeys(self._scripts(command, setting))
+        if shell.is_guarded(command):
+            return tuple(script for script in scripts if script.state != "missing")
+        return tuple(scripts)
+
+    def _scripts(self, command: str, setting: Setting) -> Iterator[Script]:
+        for step in shell.steps(command):
+            runs, words = step.script, step.plain
+            for word in words:
+                script = self._script(word, setting, is_run=word == runs, is_direct=word == runs == words[0])
+                yield from [script] if script else ()
+            if words[:1] == ["cd"]:
+                target = self._folder_and_path(words[-1], setting)
+                folder = target and self._scan.tree.find(posixpath.join(*target))
+                setting = setting._replace(working_folder=folder.path if folder else None, home=None)
+
+    @staticmethod
+    def _folder_and_path(word: str, setting: Setting) -> tuple[str, str] | None:
+        found = _VARIABLE.match(word)
+        folder = setting.folders.get(found[1] or found[2]) if found else setting.working_folder
+        path = word[found.end() :].lstrip("/") if found else word
+        return None if folder is None or _UNKNOWABLE.search(path) else (folder, path)
+
+    def _script(self, word: str, setting: Setting, *, is_run: bool, is_direct: bool) -> Script | None:
+        found = _VARIABLE.search(word)
+        variable = (found[1] or found[2]) if found else ""
+        is_a_folder = variable in (SKILL_DIR, PLUGIN_ROOT, PLUGIN_DATA, PROJECT_DIR)
+        if found and is_a_folder and (variable in setting.empty or (setting.needs_braces and found[2])):
+            return Script(word, "empty-variable", self._at_home(word[found.end() :], setting), variable)
+        place = self._folder_and_path(word, setting)
+        node = place and self._scan.tree.find(posixpath.join(*place))
+        if node and setting.plugin_root is not None and not is_within(node.written, setting.plugin_root):
+            return Script(word, "outside-plugin", self._scan.public_file(node.written), variable)
+        if node and node.kind == "file" and (is_run or found):
+            path = self._scan.public_file(node.written)
+            lacks_bit = path and is_direct and not self._scan.checkouts.has_run_bit(path)
+            return Script(word, "no-run-bit" if lacks_bit else "found" if path else "private", path, variable)
+        if not is_run or _MADE_LATER.search(word) or (node and node.kind != "missing"):
+            return None
+        if not found and (meant := self._at_home(word, setting)):
+            return Script(word, "wrong-folder", meant)
+        is_known = node and not self._scan.may_be_elsewhere(node.written)
+        return Script(word, "missing", variable=variable) if is_known else None
+
+    def _at_home(self, path: str, setting: Setting) -> str | None:
+        homes = (home for home in (setting.home, setting.plugin_root) if home is not None)
+        places = (posixpath.join(home, path.lstrip("/")) for home in homes if not path.startswith("~"))
+        return next(filter(None, map(self._scan.public_file, places)), None)

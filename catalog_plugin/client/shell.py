@@ -1,0 +1,127 @@
+"""Shell commands, read and never run: their parts, their scripts, and whether they need permission."""
+
+import posixpath
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+
+from catalog_plugin.client import claude_code
+
+# Unlike shlex, this keeps each word's quotes, on which permission rules depend.
+_TOKEN = re.compile(
+    r"""(?P<comment>\#[^\n]*)|(?P<redirect>[\d&]?>>?&?[ \t]*[^\s;&|()]*)|(?P<separator>[;&|()\n]+)"""
+    r"""|(?P<word>(?:\\.|'[^']*'|"(?:\\.|[^"\\])*"|\$\([^()]*\)|[^\s;&|()>])+)""",
+    re.DOTALL,
+)
+_HARMLESS_REDIRECT = re.compile(r".*(?:&\d|/dev/null)")
+_ASSIGNMENT = re.compile(r"\w+=")
+_KEYWORDS = frozenset({"if", "then", "else", "elif", "fi", "do", "done", "while", "!", "{", "}", "exec"})
+_INTERPRETER = re.compile(
+    r"(?:ba|z|da)?sh|source|\.|python[\d.]*|node|bun|deno|tsx|ruby|perl|php|pwsh|powershell|uv|npx|env"
+)
+_INLINE_CODE_FLAGS = ("-c", "-m", "-e", "-p", "-Command", "--directory", "--project", "--prefix")
+_SCRIPT_NAME = re.compile(r"\.(?:sh|bash|zsh|py|[cm]?[jt]s|rb|pl|php|ps1)$")
+_SUBSTITUTION = re.compile(r"""[^'"]*\$\(""")
+_FIND_ACTIONS = frozenset({"-exec", "-delete"})
+_SUBCOMMAND = re.compile(r"[a-z][a-z-]*")
+_TESTS = ("test", "[", "[[")
+
+
+@dataclass(frozen=True)
+class Step:
+    """One simple command."""
+
+    words: tuple[str, ...]
+    """As written, without redirections and keywords."""
+    writes: bool
+
+    @property
+    def text(self) -> str:
+        return " ".join(self.words)
+
+    @property
+    def needs_all_of_bash(self) -> bool:
+        """No rule for one program admits a redirection into a file, a loop or a command inside a command."""
+        is_nested = self.words[0] == "for" or (
+            self.words[0] == "find" and not _FIND_ACTIONS.isdisjoint(self.words)
+        )
+        return self.writes or is_nested or any(_SUBSTITUTION.match(word) for word in self.words)
+
+    @property
+    def plain(self) -> list[str]:
+        """Without quotes and leading assignments."""
+        start = next(
+            (at for at, word in enumerate(self.words) if not _ASSIGNMENT.match(word)), len(self.words)
+        )
+        return [word.replace('"', "").replace("'", "") for word in self.words[start:]]
+
+    @property
+    def script(self) -> str | None:
+        """The file that it runs, directly or through an interpreter."""
+        program, *arguments = self.plain or [""]
+        if not _INTERPRETER.fullmatch(posixpath.basename(program)):
+            return program if "/" in program else None
+        if any(word in _INLINE_CODE_FLAGS for word in arguments):
+            return None
+        first = next((word for word in arguments if not word.startswith("-")), "")
+        is_launcher = first == "run" or program in ("npx", "env")
+        scripts = filter(_SCRIPT_NAME.search, arguments if is_launcher else [first])
+        return next(scripts, first if "/" in first and not is_launcher else None)
+
+
+def steps(command: str) -> list[Step]:
+    found, writes = [], False
+    words: list[str] = []
+    for token in _TOKEN.finditer(command.replace("\\\n", " ") + "\n"):
+        if token["redirect"]:
+            writes |= not _HARMLESS_REDIRECT.fullmatch(token[0])
+        elif token["word"] and (words or token[0] not in _KEYWORDS):
+            words.append(token[0])
+        elif token["separator"] and words:
+            found.append(Step(tuple(words), writes))
+            words, writes = [], False
+    return found
+
+
+def is_guarded(command: str) -> bool:
+    """Whether it looks before it runs, or goes on after a failure."""
+    return "||" in command or any(step.words[0] in _TESTS for step in steps(command))
+
+
+def unapproved(command: str, rules: Iterable[str]) -> Iterator[Step]:
+    """The steps that surely need a permission which none of the rules gives."""
+    patterns = [pattern for rule in rules for pattern in _patterns(rule)]
+    if "*" in patterns:
+        return
+    for step in steps(command):
+        # The program's own quotes make no difference, but those of its arguments do.
+        spellings = (step.text, " ".join([step.words[0].replace('"', ""), *step.words[1:]]))
+        is_allowed = _only_reads(step) or any(
+            fnmatchcase(text, rule) for text in spellings for rule in patterns
+        )
+        if step.needs_all_of_bash or not is_allowed:
+            yield step
+
+
+def rule_for(step: Step) -> str:
+    """The item of `allowed-tools` that admits a step, and little else."""
+    if step.needs_all_of_bash:
+        return claude_code.SHELL_TOOL
+    second = step.words[1] if step.words[1:] and "/" not in step.words[0] else ""
+    start = step.words[: 2 if _SUBCOMMAND.fullmatch(second) or (second and step.script) else 1]
+    return f"{claude_code.SHELL_TOOL}({' '.join(start)} *)"
+
+
+def _patterns(rule: str) -> list[str]:
+    tool, _, rest = rule.partition("(")
+    if tool != claude_code.SHELL_TOOL:
+        return []
+    pattern = re.sub(r"[?\[]", r"[\g<0>]", re.sub(r":\*$", " *", rest.removesuffix(")"))) or "*"
+    return [pattern, pattern.removesuffix(" *")]
+
+
+def _only_reads(step: Step) -> bool:
+    if step.words[0] in claude_code.READING_PROGRAMS:
+        return not (step.words[0] == "sed" and "-i" in step.words)
+    return any(f"{step.text} ".startswith(f"{start} ") for start in claude_code.READING_COMMANDS)

@@ -1,0 +1,81 @@
+"""What runs without a skill's say: hooks and MCP servers. No value here holds a secret."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+ScriptState = Literal[
+    "found", "private", "missing", "no-run-bit", "outside-plugin", "wrong-folder", "empty-variable"
+]  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Script:
+    """A file of the repository that a command names."""
+
+    written: str
+    state: ScriptState
+    path: str | None = None
+    """Set if the file exists and may be published. For a misdirected path, the file that was meant."""
+    variable: str = ""
+    """The one that `written` starts with."""
+
+
+@dataclass(frozen=True)
+class Program:
+    """What hooks and servers have in common."""
+
+    kind: str
+    """A hook's type, or a server's transport."""
+    action: str
+    """The command, address or prompt."""
+    path: str
+    line: int
+    env: tuple[str, ...]
+    headers: tuple[str, ...]
+    """Names only, like `env`."""
+    fingerprint: str = field(repr=False)
+    """Of the whole declaration, to notice a change in a hidden value. Never shown."""
+    scripts: tuple[Script, ...]
+
+    @property
+    def command(self) -> str | None:
+        return self.action if self.kind in ("command", "stdio") else None
+
+
+@dataclass(frozen=True)
+class Hook(Program):
+    event: str
+    matcher: str
+
+    @property
+    def name(self) -> str:
+        return f"{self.event} ({self.matcher})" if self.matcher else self.event
+
+
+@dataclass(frozen=True)
+class Server(Program):
+    name: str
+
+
+@dataclass(frozen=True)
+class Runs:
+    hooks: tuple[Hook, ...] = ()
+    servers: tuple[Server, ...] = ()
+
+    def __bool__(self) -> bool:
+        return bool(self.hooks or self.servers)
+
+    def __add__(self, other: "Runs") -> "Runs":
+        return Runs((*self.hooks, *other.hooks), (*self.servers, *other.servers))
+
+    @property
+    def programs(self) -> tuple[Hook | Server, ...]:
+        return (*self.hooks, *self.servers)
+
+    @property
+    def script_paths(self) -> list[str]:
+        return [script.path for program in self.programs for script in program.scripts if script.path]
+
+
+def described(program: Hook | Server) -> str:
+    return f"{program.name}: {program.action}"

@@ -1,0 +1,147 @@
+"""Paths in a body that lead to nothing."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+
+from catalog_plugin.analysis import references
+from catalog_plugin.analysis.file_mentions import FileMention
+from catalog_plugin.analysis.scripts import body_setting
+from catalog_plugin.client import claude_code
+from catalog_plugin.model import Problem, RuleName, Skill
+from catalog_plugin.rules.case import Case, lines_by, on_skills
+from catalog_plugin.rules.running import path_fix
+from catalog_plugin.scan.gaps import lfs_pointers
+from catalog_plugin.scan.tree import Node, is_within, join
+
+_FILE_NAME = re.compile(r"\.[A-Za-z][A-Za-z0-9]{0,7}$|/$")
+_PLACEHOLDER = re.compile(
+    r"[{}<>\[\]$*…|]|\.\.\.|path/to|(?:^|/)(?:file-?name|foo)\.|(?:^|[/_-])(?:XXX+|NNN+|YYYY|xxx+)"
+)
+_ABOUT_PLUGINS = re.compile(r"plugin\.json|hooks\.json|CLAUDE_PLUGIN_ROOT\}?`")
+_OWN_FOLDERS = ("references", "reference", "scripts", "assets", "templates", "examples", "resources")
+_LEAVES = "`{path}` is outside the plugin, which is installed alone from git, so Claude will not find it."
+_MOVE_IN = "Move the file into the plugin's folder."
+
+
+def _without_variable(path: str) -> str:
+    first, _, rest = path.partition("/")
+    return rest if first in (*references.SKILL_VARIABLES, claude_code.PLUGIN_ROOT_VARIABLE) else path
+
+
+def _target(case: Case[Skill], written: str) -> Node | None:
+    file = case.entry.path
+    places = references.candidates(written, file, posixpath.dirname(file), case.entry.plugin_root)
+    return next((node for node in map(case.scan.tree.find, places) if node.kind != "missing"), None)
+
+
+def _leaves_plugin(case: Case[Skill], written: str, node: Node) -> bool:
+    """A skill that is linked into its plugin lies outside it, and is not judged."""
+    root = case.entry.plugin_root if case.file.own_plugin else None
+    is_inside = root is not None and is_within(case.entry.path, root)
+    return is_inside and ".." in written.split("/") and not is_within(node.written, root or "")
+
+
+@on_skills
+def links(case: Case[Skill]) -> Iterator[Problem]:
+    paths = lines_by(
+        (line, references.split_link(target)[0])
+        for line, target in case.inspection.links
+        if not references.is_external(target)
+    )
+    for path, lines in paths.items():
+        if not _FILE_NAME.search(path) or _PLACEHOLDER.search(_without_variable(path)) or path[0] in "/~":
+            continue
+        node = _target(case, path)
+        if node is None:
+            message = f"The link to `{path}` leads to no file."
+            yield case.at_lines("broken-link", lines, message, "Correct the path, or add the file.", path)
+        elif _leaves_plugin(case, path, node):
+            yield case.at_lines("path-leaves-plugin", lines, _LEAVES.format(path=path), _MOVE_IN, path)
+        elif node.kind == "file" and not case.scan.ignoring.reason(node.path):
+            yield from lfs_pointers(case.scan.tree, [node.path])
+
+
+@on_skills
+def named_files(case: Case[Skill]) -> Iterator[Problem]:
+    inspection = case.inspection
+    # Links and `!` commands have rules of their own.
+    linked = {references.split_link(target)[0].removeprefix("./") for _, target in inspection.links}
+    commands = {
+        line + offset for line, text in inspection.shell_commands for offset in range(text.count("\n") + 2)
+    }
+    mentions = [
+        mention
+        for mention in inspection.file_mentions
+        if mention.line not in commands and mention.written.removeprefix("./") not in linked
+    ]
+    lines = lines_by((mention.line, mention.written) for mention in mentions)
+    firmest = {mention.written: mention for mention in sorted(mentions, key=lambda m: m.is_ordered)}
+    faults = {
+        written: _fault(case, mention)
+        for written, mention in firmest.items()
+        if not _PLACEHOLDER.search(mention.path)
+    }
+    found = lines_by((line, fault) for written, fault in faults.items() if fault for line in lines[written])
+    for (rule, message, fix, subject), places in found.items():
+        yield case.at_lines(rule, places, message, fix, subject)
+
+
+def _fault(case: Case[Skill], mention: FileMention) -> tuple[RuleName, str, str, str] | None:
+    """The rule, message, fix and subject."""
+    skill, written, setting = case.entry, mention.written, body_setting(case.file)
+    node = _target(case, written)
+    if mention.variable in setting.empty:
+        meant = _target(case, mention.path)
+        if meant or (mention.is_ordered and not _ABOUT_PLUGINS.search(skill.source.body)):
+            message = (
+                f"Claude Code does not fill in `${{{mention.variable}}}` here, so the path leads nowhere."
+            )
+            return "empty-variable", message, path_fix(meant and meant.written, setting), written
+    elif node and _leaves_plugin(case, written, node):
+        return "path-leaves-plugin", _LEAVES.format(path=written), _MOVE_IN, written
+    elif node is None and _should_be_there(case, mention):
+        folder = posixpath.dirname(written) + "/"
+        absent = written if _target(case, folder) else folder
+        return "missing-file", f"`{absent}` does not exist.", "Correct the path, or add the file.", absent
+    return None
+
+
+def _should_be_there(case: Case[Skill], mention: FileMention) -> bool:
+    skill, scan = case.entry, case.scan
+    folder = body_setting(case.file).folders.get(mention.variable or claude_code.SKILL_DIR)
+    if folder is None or scan.may_be_elsewhere(posixpath.normpath(join(folder, mention.path))):
+        return False
+    if mention.variable:
+        return mention.variable == claude_code.SKILL_DIR or not _ABOUT_PLUGINS.search(skill.source.body)
+    if any(name in skill.source.body for name in scan.skills_holding.get(mention.path, ())):
+        return False  # it speaks of another skill's file
+    # Any other folder may be the user's.
+    top = mention.path.removeprefix("./").partition("/")[0]
+    has_folder = top in _OWN_FOLDERS and scan.tree.find(join(folder, top)).kind == "folder"
+    return (has_folder + mention.is_ordered + (top == "references")) >= 2
+
+
+@on_skills
+def attachments(case: Case[Skill]) -> Iterator[Problem]:
+    folder, tree = posixpath.dirname(case.entry.path), case.scan.tree
+    places = lines_by(case.inspection.mentions)
+    for attachment in case.entry.attachments:
+        written = attachment.written
+        is_example = not attachment.path and any(
+            attachment.line in block for block in case.inspection.code_lines
+        )
+        if attachment.path or is_example:
+            continue
+        lines = places[written]
+        if _without_variable(written) != written:
+            place = references.candidates(written, case.entry.path, folder, case.entry.plugin_root)[0]
+            if tree.find(place).kind == "missing" and not _PLACEHOLDER.search(_without_variable(written)):
+                message = f"`@{written}` names no file, so nothing is attached."
+                yield case.at_lines("attachment-not-found", lines, message, "Correct the path.", written)
+        elif folder and tree.find(join(folder, written)).kind == "file":
+            message = (
+                f"`@{written}` is looked up from the project root, not this folder, and is not attached."
+            )
+            fix = f"Write `@{claude_code.SKILL_DIRECTORY_VARIABLE}/{written.removeprefix('./')}`."
+            yield case.at_lines("attachment-not-found", lines, message, fix, written)

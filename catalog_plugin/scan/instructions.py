@@ -1,0 +1,162 @@
+"""The files that Claude reads unasked: CLAUDE.md, rules, and their imports."""
+
+import posixpath
+import re
+from collections import deque
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from fnmatch import fnmatchcase
+
+from catalog_plugin.client import claude_code
+from catalog_plugin.markdown.outline import outline
+from catalog_plugin.model import Problem, Quote, Settings, Source
+from catalog_plugin.scan import clutter, gaps
+from catalog_plugin.scan.frontmatter import read_source
+from catalog_plugin.scan.ignoring import Ignoring
+from catalog_plugin.scan.tree import Tree, UnreadableError, join
+
+_IMPORT = re.compile(r"`[^`]*`|(?<!\S)@((?:[^\s\\`#]|\\ ){1,300})")
+_COMMENT_BLOCK = re.compile(r"^ {0,3}<!--(?:(?!<!--).)*?-->", re.DOTALL | re.MULTILINE)
+_SENTENCE_END = ".,;:!?)"
+_OTHER_TOOLS_KEYS = ("globs", "applyTo", "path")
+
+
+@dataclass(frozen=True)
+class InstructionFile:
+    path: str
+    text: str
+    """What Claude gets."""
+    digest: str
+    paths: tuple[str, ...] = ()
+    """Empty if it loads at the start."""
+    imported_by: str | None = None
+
+
+class InstructionReader:
+    def __init__(self, tree: Tree, ignoring: Ignoring, settings: Settings, problems: list[Problem]) -> None:
+        self._tree, self._ignoring, self._problems = tree, ignoring, problems
+        self._excluded = settings.excluded_instructions
+
+    def read(self, nested: Iterable[str]) -> tuple[InstructionFile, ...]:
+        """`nested` are the CLAUDE.md files of subfolders."""
+        own = [name for name in claude_code.MEMORY_FILES if self._tree.find(name).kind != "missing"]
+        at_start = (*(own or claude_code.FALLBACK_MEMORY_FILES), claude_code.LOCAL_MEMORY_FILE)
+        found: dict[str, InstructionFile] = {}
+        self._follow([*((path, ()) for path in at_start), *((path, ()) for path in self._rules())], found)
+        folders = {path: _project_folder(path) for path in nested}
+        wanted = (
+            path for path, folder in folders.items() if folder and not clutter.reason_to_leave_out(folder)
+        )
+        self._follow([(path, (f"{folders[path]}/**",)) for path in wanted], found)
+        return tuple(sorted(found.values(), key=lambda file: (bool(file.paths), file.path)))
+
+    def _follow(self, starts: list[tuple[str, tuple[str, ...]]], found: dict[str, InstructionFile]) -> None:
+        pending = deque((InstructionFile(path, "", "", paths), 0, 1) for path, paths in starts)
+        while pending:
+            file, hops, line = pending.popleft()
+            path = self._usable(file.path)
+            if path is None or path in found:
+                continue
+            if hops > claude_code.IMPORT_HOPS:
+                message = f"`{path}` is more than {claude_code.IMPORT_HOPS} imports deep, so it is not read."
+                self._not_attached(str(file.imported_by), line, message, "Import it from CLAUDE.md.", path)
+            elif source := self._source(path):
+                is_rule = file.path.startswith(claude_code.RULES_FOLDER + "/") and not hops
+                found[path] = replace(
+                    file,
+                    path=path,
+                    text=_COMMENT_BLOCK.sub("", source.body),
+                    digest=source.digest,
+                    paths=self._narrowed_to(source) if is_rule else file.paths,
+                )
+                # Even a narrowed rule's imports load at the start.
+                pending += (
+                    (InstructionFile(target, "", "", file.paths, path), hops + 1, at)
+                    for at, target in self._imports(source)
+                )
+
+    def _usable(self, written: str) -> str | None:
+        node = self._tree.find(written)
+        if self._ignoring.reason(node.written) or self._ignoring.reason(node.path):
+            return None
+        if node.kind == "outside" and self._tree.find(posixpath.dirname(written)).kind == "folder":
+            self._problems.append(gaps.outside_link(node.written))
+        is_excluded = any(fnmatchcase(f"/{node.written}", pattern) for pattern in self._excluded)
+        return node.path if node.kind == "file" and not is_excluded else None
+
+    def _source(self, path: str) -> Source | None:
+        try:
+            data = self._tree.read(path)
+        except UnreadableError as error:
+            self._problems.append(error.problem)
+            return None
+        if 0 in data and not path.endswith(".md"):
+            return None
+        source = read_source(path, data)
+        self._problems += (problem for problem in source.problems if problem.rule == "not-utf8")
+        return source
+
+    def _rules(self) -> Iterator[str]:
+        top = self._tree.find(claude_code.RULES_FOLDER)
+        seen, pending = {top.path}, [top] if top.kind == "folder" else []
+        while pending:
+            folder = pending.pop()
+            for child in self._tree.children(folder.path):
+                written = join(folder.written, child.name)
+                if child.kind == "folder" and child.path not in seen:
+                    seen.add(child.path)
+                    pending.append(child._replace(written=written))
+                elif child.name.endswith(".md"):
+                    yield written
+                elif child.name.endswith(".mdc") and self._usable(written):
+                    message = "Claude Code does not load it: a rule's name ends in `.md`."
+                    fix = "Rename it to `.md`, and write `paths` in place of `globs`."
+                    self._problems.append(Problem("file-not-loaded", child.path, 1, message, fix))
+
+    def _narrowed_to(self, rule: Source) -> tuple[str, ...]:
+        paths = rule.effect.paths
+        if any(pattern.removesuffix("/**") != "**" for pattern in paths):
+            return paths
+        key = next((key for key in _OTHER_TOOLS_KEYS if key in rule.intent.filled_keys), None)
+        if key and not paths:
+            message = f"Claude Code ignores `{key}`, so this rule is in every conversation."
+            fix = f"Rename `{key}` to `paths`."
+            self._problems.append(Problem("rule-always-loads", rule.path, rule.line_of(key), message, fix))
+        elif rule.lost_frontmatter and "paths" in rule.intent.keys:
+            message = (
+                "Its frontmatter cannot be read, so `paths` is lost and this rule is in every conversation."
+            )
+            fix = "Start the file with the frontmatter, and put each pattern in quotes."
+            self._problems.append(Problem("rule-always-loads", rule.path, 1, message, fix))
+        return ()
+
+    def _imports(self, source: Source) -> Iterator[tuple[int, str]]:
+        for line, written in _mentions(source):
+            if written.startswith(("~", "/")):
+                continue  # the reader's own files
+            node = self._tree.find(posixpath.join(posixpath.dirname(source.path), written))
+            if node.kind == "file":
+                yield line, node.written
+            elif node.kind == "missing" and written.endswith(".md") and ".local." not in written:
+                from_top = self._tree.find(written)
+                meant = posixpath.relpath(from_top.written or ".", posixpath.dirname(source.path) or ".")
+                fix = (
+                    f"Write `@{meant}`." if from_top.kind == "file" else "Correct the path, or add the file."
+                )
+                message = f"`@{written}` names no file from this file's folder, so nothing is imported."
+                self._not_attached(source.path, line, message, fix, written)
+
+    def _not_attached(self, path: str, line: int, message: str, fix: str, subject: str) -> None:
+        self._problems.append(Problem("attachment-not-found", path, line, message, fix, subject=subject))
+
+
+def _project_folder(path: str) -> str:
+    return posixpath.dirname(path).removesuffix(claude_code.PROJECT_FOLDER).rstrip("/")
+
+
+def _mentions(source: Source) -> Iterator[Quote]:
+    for block in outline(source.readable_body, source.body_line).blocks if "@" in source.body else ():
+        for offset, text in enumerate(block.text.split("\n") if block.kind != "html" else ()):
+            for found in _IMPORT.finditer(text):
+                if written := (found[1] or "").replace("\\ ", " ").rstrip(_SENTENCE_END):
+                    yield Quote(block.line + offset, written)

@@ -1,0 +1,87 @@
+"""Which skills and agents a body invokes."""
+
+import pytest
+
+from tests.support.catalogs import Listed
+from tests.support.repositories import agent, skill
+from tests.support.sites import build, dead_links, read
+
+CALLER = "kit/skills/caller/SKILL.md"
+TARGETS = {
+    "kit/.claude-plugin/plugin.json": {"name": "kit"},
+    "kit/skills/lint/SKILL.md": skill(),
+    "kit/skills/format/SKILL.md": skill("name: format\ndescription: Formats"),
+    "kit/skills/deploy/SKILL.md": skill("description: Deploys\ndisable-model-invocation: true"),
+    "kit/agents/code-reviewer.md": agent("code-reviewer"),
+}
+
+
+def calls(tmp_path, body):
+    catalog = Listed(tmp_path, {**TARGETS, CALLER: skill(body=body)})
+    found = catalog.skills[CALLER]["calls"]
+    assert [rule for rule, _ in catalog.problems] == ["broken-call" for call in found if call["fault"]]
+    return [(call["path"] and call["path"].split("/")[2], call["fault"]) for call in found]
+
+
+@pytest.mark.parametrize(
+    ("body", "target", "fault"),
+    [
+        ("Call the Skill tool with `kit:lint`.", "lint", None),
+        ('```\nSkill(skill="format")\n```', "format", None),
+        ("First, use the **lint**\nskill.", "lint", None),
+        ("Run `/kit:lint src`.", "lint", None),
+        ("Launch 3 code-reviewer agents.", "code-reviewer.md", None),
+        ('```\nTask:\n  subagent_type: "Kit:Code_Reviewer"\n```', "code-reviewer.md", None),
+        ("Use `subagent_type: explore`.", None, None),
+        ("Invoke the `theirs:lint` skill.", None, None),
+        ("Invoke `lint` via the Skill tool.", "lint", "misnamed"),
+        ("Use the Agent tool (subagent_type=code-reviewer).", "code-reviewer.md", "misnamed"),
+        ("Invoke the `deploy` skill.", "deploy", "closed"),
+        ("Invoke the `kit:gone` skill.", None, "absent"),
+        ("Delegate the work to the `old-reviewer` agent.", None, "absent"),
+    ],
+)
+def test_a_call(tmp_path, body, target, fault):
+    assert calls(tmp_path, body) == [(target, fault)]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "Tell the user to invoke `/kit:deploy`.",
+        "Run `/kit:deploy` when you are ready.",
+        "Never invoke the `lint` skill.",
+        "Use the `gone` skill if it is installed.",
+        "Use the right skill, and spawn a `helper` agent.",
+        "## Example\n\n```\nsubagent_type: gone\n```",
+        "## Related\n\nUse the `lint` skill.",
+        'Set `subagent_type: "my-agent"`, or `subagent_type: {role}`.',
+        '```json\n{"allow": ["Skill(kit:lint)"]}\n```',
+        "It leaves style alone (use the `lint` skill).",
+        "Run `/compact`, then execute /usr/bin/lint.",
+    ],
+)
+def test_no_call(tmp_path, body):
+    assert calls(tmp_path, body) == []
+
+
+def test_a_recurring_fault_is_one_finding_that_its_fix_clears(tmp_path):
+    body = "Use `subagent_type: code-reviewer`.\n\n" * 3
+    findings = Listed(tmp_path, {**TARGETS, CALLER: skill(body=body)}).findings
+    (finding,) = (finding for finding in findings if finding["severity"] != "info")
+    assert (finding["line"], finding["message"].rpartition(". ")[2]) == (5, "Also on lines 7, 9.")
+    fixed = body.replace("code-reviewer", finding["fix"].split("`")[1])
+    assert Listed(tmp_path, {CALLER: skill(body=fixed)}).problems == []
+
+
+def test_pages_link_both_ways(tmp_path):
+    body = "Use the `kit:lint` skill, then launch the `kit:code-reviewer` agent."
+    site = build(tmp_path / "repo", {**TARGETS, CALLER: skill(body=body)})
+    caller = read(site, "kit/skills/caller").text
+    assert "Agent Starts 1 agent kit:code-reviewer" in caller
+    assert "Calls kit:lint, kit:code-reviewer" in caller
+    for page in ("kit/skills/lint", "kit/agents/code-reviewer"):
+        assert "Called bykit:caller" in read(site, page).text
+    plugin = read(site, "plugin/kit")
+    assert plugin.source.partition('class="sc-scroll sc-calls"')[2].partition("</svg>")[0].count("<path") == 2
+    assert dead_links(site) == []
