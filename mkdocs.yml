@@ -39,6 +39,7 @@ nav:
       - options.md
       - commands.md
       - scanning.md
+      - set-up.md
       - findings.md
       - costs.md
       - tokens.md
