@@ -102,7 +102,7 @@ def test_filter_facets_and_state_in_the_url(page, url):
     assert (names(page), page.url) == (["b3"], f"{url}?filter=b3&plugin=box")
     for query, expected in (
         ("mode=fork", ["audit"]),
-        ("findings=yes", ["all", "wide"]),
+        ("findings=yes&plugin=box", ["all"]),
         ("agent=Explore", ["audit"]),
     ):
         page.goto(f"{url}?{query}")
