@@ -22,6 +22,7 @@ from catalog_plugin.config.choice import Choice
 from catalog_plugin.config.default_site import default_config
 from catalog_plugin.config.options import BASE_VARIABLE, PLUGIN_NAME
 from catalog_plugin.plugin import SkillsCatalogPlugin
+from catalog_plugin.plugin.portable import make_portable
 from catalog_plugin.report.configuration import code_warning
 from catalog_plugin.site.output.guard import is_free, refuse_sources_inside, refuse_unusable
 from catalog_plugin.site.output.replacing import replace_site
@@ -54,7 +55,7 @@ def _is_about_the_site(record: logging.LogRecord) -> bool:
 
 
 @contextmanager
-def _config_file(choice: Choice, base: str | None, *, search: bool = True) -> Iterator[str]:
+def _config_file(choice: Choice, base: str | None) -> Iterator[str]:
     """The repository's own, or the built-in set-up in a temporary folder."""
     project = choice.project
     if base:
@@ -70,8 +71,6 @@ def _config_file(choice: Choice, base: str | None, *, search: bool = True) -> It
     config = default_config(site_name)
     plugin = config["plugins"][-1]
     plugin[PLUGIN_NAME] |= {"root": str(project.root), "exclude": list(project.options.exclude)}
-    if not search:
-        config["plugins"] = [plugin]
     with tempfile.TemporaryDirectory(prefix="skills-catalog-") as folder:
         Path(folder, "docs").mkdir()
         Path(folder, "mkdocs.yml").write_text(yaml.safe_dump(config), encoding="utf-8")
@@ -98,14 +97,15 @@ def build_command(
             site_dir = _default_folder(root)
         if site_dir:
             refuse_sources_inside(site_dir, root, ())
-        # Material's search needs a web server.
-        with _interrupted_by_sigterm(), _config_file(choice, base, search=not portable) as config_file:
+        with _interrupted_by_sigterm(), _config_file(choice, base) as config_file:
             config = load_config(
                 config_file,
                 site_dir=str(site_dir.resolve()) if site_dir else None,
                 strict=strict or None,
                 use_directory_urls=False if portable else None,
             )
+            if portable:
+                make_portable(config)
             _build_and_replace(config)
     except OSError as error:
         place = f" ({error.filename2 or error.filename})" if error.filename else ""
