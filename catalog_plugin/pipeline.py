@@ -39,9 +39,14 @@ def build_site(project: Project, base: str | None = None, workers: Workers | Non
 
 def changes_since(project: Project, catalog: Catalog, base: str) -> "Changes":
     from catalog_plugin.changes.compare import compare, exported_base
+    from catalog_plugin.changes.options import compare_options
+    from catalog_plugin.git.history import merge_base
 
-    with exported_base(project, catalog, base) as export:
-        return compare(base, export, load_catalog(export.project), project, catalog)
+    commit = merge_base(project.root, base)
+    options = compare_options(project, commit)
+    after = catalog if options.compared == project else load_catalog(options.compared)
+    with exported_base(options.compared, after, commit) as export:
+        return compare(base, export, load_catalog(export.project), after, project, options)
 
 
 def _catalog(project: Project, scanned: Scan, workers: Workers) -> Catalog:

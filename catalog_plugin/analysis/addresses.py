@@ -7,6 +7,8 @@ import unicodedata
 
 from catalog_plugin.client import claude_code
 
+PROJECT_PAGE = "health/project"
+
 _RESERVED = frozenset(
     {
         "assets",

@@ -1,89 +1,144 @@
 """Compares the working tree's catalog with that of a base commit."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import TypeVar
 
 from catalog_plugin.analysis.budget import default_fit
+from catalog_plugin.changes.entries import entry_changes
 from catalog_plugin.changes.export import Export
-from catalog_plugin.changes.facts import details_between, new_grants
+from catalog_plugin.changes.files import Files
 from catalog_plugin.changes.findings import new_and_fixed
-from catalog_plugin.changes.model import STATUSES, Changes, Detail, EntryChange, Fact, FileChange, Status
+from catalog_plugin.changes.model import STATUSES, Changes, FileChange
+from catalog_plugin.changes.options import OptionsChange
 from catalog_plugin.changes.pairing import Pair, take_entry_pairs
-from catalog_plugin.changes.supporting import file_changes
+from catalog_plugin.changes.plugins import plugin_changes
+from catalog_plugin.changes.project import instruction_changes, project_changes
+from catalog_plugin.client import claude_code
 from catalog_plugin.config.options import Options
 from catalog_plugin.config.project import Project
-from catalog_plugin.git.history import merge_base
-from catalog_plugin.model import Agent, Catalog, Skill
+from catalog_plugin.git.differences import hunks
+from catalog_plugin.git.history import moved_submodules
+from catalog_plugin.model import Catalog, Finding, Skill
+from catalog_plugin.scan.ignoring import Exclusions
+from catalog_plugin.scan.tree import join
 from catalog_plugin.support.errors import CatalogError
+from catalog_plugin.support.words import counted
+
+HasPath = TypeVar("HasPath", Finding, Skill)
 
 
 @contextmanager
-def exported_base(project: Project, catalog: Catalog, base: str) -> Iterator[Export]:
-    """The merge base of `base` and HEAD, in a scratch folder. `catalog` is the project's as it stands."""
-    commit = merge_base(project.root, base)
+def exported_base(project: Project, catalog: Catalog, commit: str) -> Iterator[Export]:
+    """In a scratch folder. `catalog` is the project's as it stands."""
     with TemporaryDirectory(prefix="skills-catalog-") as scratch:
         try:
-            export = Export(project, commit, Path(scratch), _paths_read(catalog))
+            homes = {plugin.root for plugin in catalog.plugins if plugin.root}
+            export = Export(project, commit, Path(scratch), _paths_read(catalog), homes)
         except OSError as error:
-            raise CatalogError(f"Cannot copy `{base}` to a temporary folder: {error}") from None
+            raise CatalogError(f"Cannot copy the base to a temporary folder: {error}") from None
         yield export
 
 
-def compare(base: str, export: Export, before: Catalog, project: Project, catalog: Catalog) -> Changes:
-    removed, added = list(before.entries), list(catalog.entries)
+def compare(
+    base: str, export: Export, before: Catalog, after: Catalog, project: Project, options: OptionsChange
+) -> Changes:
+    files = Files(export, project)
+    removed, added = list(before.entries), list(after.entries)
     pairs = take_entry_pairs(removed, added)
-    entries = [
-        *(EntryChange("added", None, entry, grants=new_grants(None, entry)) for entry in added),
-        *(EntryChange("removed", entry, None) for entry in removed),
-        *filter(None, (_change(was, now, export, project.root) for was, now in pairs)),
+    entries = list(entry_changes(removed, added, pairs, files, project.options))
+    entries.sort(key=lambda c: (STATUSES.index(c.status), c.name.casefold(), c.path))
+    told = {*_described(before), *_described(after)}
+    setup = [
+        *filter(None, [options.change]),
+        *project_changes(before, after, files, told),
+        *plugin_changes(before, after, entries, files, told),
+        *instruction_changes(before, after, files),
     ]
     new_findings, fixed_findings = new_and_fixed(
         before,
-        catalog,
+        after,
         pairs,
         lambda path: os.path.lexists(export.root / path) != os.path.lexists(project.root / path),
     )
-    entries.sort(key=lambda c: (STATUSES.index(c.status), c.entry.label.casefold(), c.entry.path))
-    fell_off, returned = _listing_moves(before, catalog, pairs, project.options)
-    return Changes(
+    fell_off, returned = _listing_moves(before, after, pairs, project.options)
+
+    def public(items: Iterable[HasPath]) -> tuple[HasPath, ...]:
+        return tuple(item for item in items if not files.exclusions.match(item.path))
+
+    changes = Changes(
         base=base,
         commit=export.commit,
+        setup=tuple(setup),
         entries=tuple(entries),
-        new_findings=new_findings,
-        fixed_findings=fixed_findings,
+        new_findings=public(new_findings),
+        fixed_findings=public(fixed_findings),
         always_on_before=_always_on(before),
-        always_on_after=_always_on(catalog),
-        fell_off=fell_off,
-        returned=returned,
-        notes=tuple(export.notes),
+        always_on_after=_always_on(after),
+        fell_off=public(fell_off),
+        returned=public(returned),
+        notes=(*options.notes, *export.notes, *_not_compared(export, options.compared, after)),
     )
+    return _with_hunks(changes)
+
+
+def _described(catalog: Catalog) -> Iterator[str]:
+    """The files whose changes show as facts."""
+    yield from (claude_code.SETTINGS_FILE, claude_code.LOCAL_SETTINGS_FILE)
+    yield from (entry.path for entry in catalog.entries)
+    yield from (file.path for skill in catalog.skills for file in skill.files)
+    yield from (file.path for file in catalog.instructions)
+    for plugin in catalog.plugins:
+        yield from (
+            plugin.manifest,
+            *plugin.declared_in,
+            join(plugin.marketplace_root, claude_code.MARKETPLACE_MANIFEST),
+        )
 
 
 def _paths_read(catalog: Catalog) -> Iterator[str]:
-    yield from (entry.path for entry in catalog.entries)
-    yield from (plugin.manifest for plugin in catalog.plugins)
+    yield from _described(catalog)
+    for runs in (
+        catalog.runs,
+        *(plugin.runs for plugin in catalog.plugins),
+        *(e.runs for e in catalog.entries),
+    ):
+        yield from runs.script_paths
     for skill in catalog.skills:
-        yield from (file.path for file in skill.files)
         yield from (attachment.path for attachment in skill.attachments if attachment.path)
 
 
-def _change(before: Skill | Agent, after: Skill | Agent, export: Export, root: Path) -> EntryChange | None:
-    files: tuple[FileChange, ...] = ()
-    if isinstance(before, Skill) and isinstance(after, Skill):
-        files = tuple(file_changes(before, after, export, root))
-    details = details_between(before, after)
-    if files:
-        details += (
-            Detail(Fact.SUPPORTING_FILES, "", ", ".join(f"{file.name} {file.status}" for file in files)),
-        )
-    if not details and before.source.digest == after.source.digest:
-        return None
-    has_new_name = before.registrations and after.registrations and before.label not in after.names
-    status: Status = "renamed" if before.path != after.path or has_new_name else "changed"
-    return EntryChange(status, before, after, details, new_grants(before, after), files)
+def _not_compared(export: Export, compared: Project, after: Catalog) -> Iterator[str]:
+    exclusions = Exclusions(compared.options.exclude)
+    if count := export.count_differing(list(filter(exclusions.match, export.in_doubt))):
+        yield f"Not compared: {counted(count, 'changed file')} that the option `exclude` leaves out."
+    unread = {item.path.rstrip("/") for item in after.unread}
+    for path in moved_submodules(compared.root, export.commit, sorted(unread)):
+        yield f"Not compared: `{path}` changed, but is out of reach. If it is a submodule, check it out."
+
+
+def _with_hunks(changes: Changes) -> Changes:
+    """Git is started once, for all files."""
+    own = [change.own_file for change in changes.entries]
+    others = [file for group in (changes.setup, changes.entries) for change in group for file in change.files]
+    texts = list({file.texts for file in (*own, *others) if file and file.texts})
+    lines = dict(zip(texts, hunks(texts), strict=True))
+
+    def filled(file: FileChange) -> FileChange:
+        return replace(file, lines=lines[file.texts]) if file.texts else file
+
+    return replace(
+        changes,
+        setup=tuple(replace(c, files=tuple(map(filled, c.files))) for c in changes.setup),
+        entries=tuple(
+            replace(c, files=tuple(map(filled, c.files)), own_file=c.own_file and filled(c.own_file))
+            for c in changes.entries
+        ),
+    )
 
 
 def _always_on(catalog: Catalog) -> int:

@@ -5,18 +5,20 @@ import os
 import posixpath
 import re
 import shutil
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from catalog_plugin.changes.reachable_files import Mentions, catalog_files, files_within
+from catalog_plugin.changes.reachable_files import Mentions, catalog_files, files_within, is_instruction
 from catalog_plugin.client import claude_code
 from catalog_plugin.config import limits
 from catalog_plugin.config.project import Exported, Project
 from catalog_plugin.git import history
 from catalog_plugin.git.history import Tracked
 from catalog_plugin.git.worktree import LINK, RUNNABLE, SUBMODULE, ignored_paths
+from catalog_plugin.scan.encoding import readable_text
+from catalog_plugin.scan.instructions import imports_in
 from catalog_plugin.scan.tree import folders_above
 
 _LFS_POINTER = re.compile(rb"version https://git-lfs\S+\noid sha256:(\w{64})\n")
@@ -24,19 +26,22 @@ _GLOB_CHARACTER = re.compile(r"[\\*?\[\] ]")
 
 
 class Export:
-    def __init__(self, project: Project, commit: str, scratch: Path, in_use: Iterable[str]) -> None:
-        """`in_use` are the paths that the working tree's catalog reads."""
+    def __init__(
+        self, project: Project, commit: str, scratch: Path, in_use: Iterable[str], homes: set[str]
+    ) -> None:
+        """`in_use` are the paths that the working tree's catalog reads, and `homes` its plugins' folders."""
         self.commit = commit
-        self.notes: list[str] = []
         self._same_as_working: set[str] = set()
         self._working = project.root
         # The folder's name can become a plugin's or a skill's.
         self.root = scratch.resolve().joinpath(*project.root.parts[1:][-4:])
-        self._files = history.tracked_files(project.root, commit, self.notes)
+        self._files, self.in_doubt, self.notes = history.read_commit(project.root, commit)
         self._written: set[str] = set()
         self._links: dict[str, str] = {}
         self.root.mkdir(parents=True, exist_ok=True)
         ignored = self._write_reachable({*in_use, posixpath.normpath(project.options.measurements)})
+        homes = {*homes, *claude_code.PLUGIN_FOLDERS}
+        self._write(files_within(self.in_doubt & self._files.keys(), homes))
         self._write_links()
         patterns = ("/" + _GLOB_CHARACTER.sub(r"\\\g<0>", path) for path in ignored)
         options = replace(project.options, exclude=(*project.options.exclude, *patterns))
@@ -46,6 +51,14 @@ class Export:
         self.project = replace(
             project, root=self.root, options=options, export=Exported(project.root, unfetched, run_bits)
         )
+
+    def count_differing(self, paths: Collection[str]) -> int:
+        """Of paths in doubt. Git also doubts a file that was merely touched."""
+        files = {path: self._files[path] for path in paths if path in self._files}
+        plain = {path: file for path, file in files.items() if file.mode not in (LINK, SUBMODULE)}
+        blobs = history.read_blobs(list(plain.values()))
+        same = (_is_checkout_of(self._working / path, blobs[file.object_id]) for path, file in plain.items())
+        return len(paths) - sum(same)
 
     def real_file(self, path: str) -> Path:
         """Where a file's whole content is, since a large one that did not change is exported hollow."""
@@ -57,6 +70,7 @@ class Export:
         found = catalog_files(files) | (in_use & files.keys())
         self._write(found | {path for path, file in files.items() if file.mode == LINK})
         found |= files_within(files, self._linked_from(found))
+        found |= self._imported_by(found)
         manifests = {path for path in found if f"/{claude_code.MANIFEST_FOLDER}/" in f"/{path}"}
         declared = Mentions(manifests, self._texts(manifests))
         folders = {folder for path in files for folder in folders_above(path)}
@@ -66,7 +80,7 @@ class Export:
         found |= set(filter(declared.lead_to, files))
         self._write(found)
         targets = map(os.fsencode, self._links.values())
-        texts = self._texts(path for path in found if path.lower().endswith(".md") or path in manifests)
+        texts = self._texts(path for path in found if path.lower().endswith((".md", ".json")))
         mentions = Mentions(found, [*texts, *targets])
         self._write(
             {path for path in files if mentions.lead_to(path) or path.rpartition("/")[0] in mentions.starts}
@@ -81,6 +95,22 @@ class Export:
         self._write(included)
         ignored -= included | {folder for path in included for folder in folders_above(path)}
         return [path for path in sorted(ignored) if self._stand_in(path, mentions)]
+
+    def _imported_by(self, paths: set[str]) -> set[str]:
+        """What the instruction files among these paths may import."""
+        imported: set[str] = set()
+        fresh = set(filter(is_instruction, paths))
+        for _ in range(claude_code.IMPORT_HOPS + 1):
+            targets = {
+                posixpath.normpath(posixpath.join(posixpath.dirname(path), written))
+                for path in fresh
+                for text in self._texts([path])
+                for written in imports_in(readable_text(text))
+            }
+            fresh = (targets & self._files.keys()) - imported
+            imported |= fresh
+            self._write(fresh)
+        return imported
 
     def _linked_from(self, paths: set[str]) -> set[str]:
         """Where the symbolic links among these paths lead, and the links found there."""

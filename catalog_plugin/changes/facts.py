@@ -1,34 +1,88 @@
 """The facts about an entry that a reviewer cares about, as plain text."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 
+from catalog_plugin.analysis.savings import kept_out_by_a_fork
 from catalog_plugin.changes.model import Detail, Fact, Grant
+from catalog_plugin.changes.programs import program_details, program_grants
 from catalog_plugin.client import claude_code
-from catalog_plugin.model import Agent, Preload, Skill, ToolSet
-from catalog_plugin.support.words import MODE_LABELS
+from catalog_plugin.config.options import Options
+from catalog_plugin.model import Agent, Call, Preload, Runs, Skill, ToolSet
+from catalog_plugin.support.words import CALL_FAULTS, MODE_LABELS, rounded
+
+_PROFILE = (
+    Fact.SCOPE, Fact.MODE, Fact.AGENT, Fact.FORK_BADGE, Fact.MODEL, Fact.TOOLS, Fact.ALWAYS_ON_TOKENS,
+    Fact.ON_INVOKE_TOKENS, Fact.ON_DEMAND_TOKENS, Fact.PROMPT_TOKENS, Fact.CALLS,
+)  # fmt: skip
 
 
-def details_between(before: Skill | Agent, after: Skill | Agent) -> tuple[Detail, ...]:
-    was, now = _facts(before), _facts(after)
-    shared = (fact for fact in now if fact in was)
-    return tuple(Detail(fact, was[fact], now[fact]) for fact in shared if was[fact] != now[fact])
+def differing(was: Mapping[Fact, str], now: Mapping[Fact, str]) -> list[Detail]:
+    return [Detail(fact, was[fact], now[fact]) for fact in now if fact in was and was[fact] != now[fact]]
+
+
+def details_between(before: Skill | Agent, after: Skill | Agent, options: Options) -> tuple[Detail, ...]:
+    was, now, details = _facts(before), _facts(after), []
+    now[Fact.CALLS] = _calls([*after.calls, *_lost_calls(before, after)])
+    if before.not_loaded_because != after.not_loaded_because and before.name == after.name:
+        del now[Fact.NAME]  # it has only lost or gained its plugin's part
+    for detail in differing(was, now):
+        details.append(detail)
+        if detail.fact is Fact.MODE and isinstance(before, Skill) and isinstance(after, Skill):
+            details += _run_cost(before, after, options)
+    return (*details, *program_details(before.runs, after.runs))
+
+
+def _run_cost(before: Skill, after: Skill, options: Options) -> Iterator[Detail]:
+    if before.execution.mode == after.execution.mode:
+        return
+    inline = before if before.execution.mode == "inline" else after
+    tokens = rounded(kept_out_by_a_fork(inline, options))
+    basis = "measured" if inline.measured else "assumed"
+    effect = "saves the conversation" if inline is before else "costs the conversation another"
+    yield Detail(Fact.RUN_COST, "", f"{effect} {tokens:,} tokens, with {basis} working steps")
 
 
 def new_grants(before: Skill | Agent | None, after: Skill | Agent) -> tuple[Grant, ...]:
     # What a file grants takes effect only once it loads, or can be copied to where it does.
-    was_dormant = before is None or (after.registrations and not before.registrations)
-    known = set(_grants(before)) if before and not was_dormant else set()
-    return tuple(grant for grant in dict.fromkeys(_grants(after)) if grant not in known)
+    if after.not_loaded_because:
+        return ()
+    if before and (before.not_loaded_because or (after.registrations and not before.registrations)):
+        before = None
+    known = set(_grants(before)) if before else set()
+    others = (grant for grant in dict.fromkeys(_grants(after)) if grant not in known)
+    return (*program_grants(before.runs if before else Runs(), after.runs), *others)
 
 
 def _grants(entry: Skill | Agent) -> list[Grant]:
-    grants = [Grant("hook", hook) for hook in entry.hooks]
     if isinstance(entry, Skill):
-        grants += [Grant("shell command", command.text) for command in entry.shell_commands]
-        grants += [Grant("tool", tool) for tool in entry.allowed_tools]
-    elif (mode := _permission_mode(entry)) not in claude_code.MODES_THAT_ASK:
-        grants.append(Grant("permission mode", mode))
-    return grants
+        commands = [Grant("shell command", command.text) for command in entry.shell_commands]
+        return [*commands, *(Grant("tool", tool) for tool in entry.allowed_tools)]
+    mode = _permission_mode(entry)
+    return [] if mode in claude_code.MODES_THAT_ASK else [Grant("permission mode", mode)]
+
+
+def profile(entry: Skill | Agent) -> tuple[Detail, ...]:
+    """Of an added or removed one: each fact in `after`."""
+    facts = _facts(entry)
+    return tuple(Detail(fact, "", facts[fact]) for fact in _PROFILE if facts.get(fact))
+
+
+def _lost_calls(before: Skill | Agent, after: Skill | Agent) -> Iterator[Call]:
+    """Loose wording counts as a call only while its target is there, so its loss raises no finding."""
+    names = {call.name for call in after.calls}
+    for call in before.calls if before.source.body == after.source.body else ():
+        if call.name not in names:
+            yield replace(call, fault="absent")
+
+
+def _calls(calls: Iterable[Call]) -> str:
+    return ", ".join(sorted(map(_call, calls)))
+
+
+def _call(call: Call) -> str:
+    fault = CALL_FAULTS[call.fault] if call.fault else "" if call.path else "not from this repository"
+    return f"{call.name} ({fault})" if fault else call.name
 
 
 def _permission_mode(agent: Agent) -> str:
@@ -43,7 +97,7 @@ def _facts(entry: Skill | Agent) -> dict[Fact, str]:
         Fact.KIND: entry.kind,
         Fact.SCOPE: "not loaded" if entry.not_loaded_because else entry.scope,
         **(_skill_facts(entry) if isinstance(entry, Skill) else _agent_facts(entry)),
-        Fact.HOOKS: "; ".join(entry.hooks),
+        Fact.CALLS: _calls(entry.calls),
         Fact.DESCRIPTION: entry.description,
     }
 

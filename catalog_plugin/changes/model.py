@@ -1,10 +1,11 @@
 """The result of a comparison. Every string is plain text from the repository: escape it where it is shown."""
 
+import hashlib
+import re
 from dataclasses import dataclass
 from enum import Enum
 from typing import Literal, NamedTuple
 
-from catalog_plugin.changes.text_diff import unified_lines
 from catalog_plugin.model import Agent, Finding, Skill
 
 Status = Literal["added", "removed", "renamed", "changed"]
@@ -41,6 +42,18 @@ class Fact(Enum):
     PRELOADS = "Preloads"
     PROMPT_TOKENS = "Prompt tokens"
     SUPPORTING_FILES = "Supporting files"
+    RUN_COST = "Cost of a run"
+    CALLS = "Calls"
+    SERVERS = "MCP servers"
+    LOADS = "Loads"
+    VERSION = "Version"
+    DEPENDENCIES = "Needs"
+    INSTALLED_AS = "Installed as"
+    TOKENS = "Tokens"
+    PERMISSIONS = "Permissions"
+    SETTING = "Setting"
+    OPTION = "Option"
+    FILE = "File"
 
 
 _BEHAVIOUR = frozenset(
@@ -53,6 +66,9 @@ _BEHAVIOUR = frozenset(
         Fact.FORK_TOOLS,
         Fact.TOOLS,
         Fact.FORK_BADGE,
+        Fact.HOOKS,
+        Fact.SERVERS,
+        Fact.CALLS,
     }
 )
 
@@ -63,32 +79,43 @@ class Detail(NamedTuple):
     fact: Fact
     before: str
     after: str
+    key: str = ""
+    """Which of many, such as the name of a setting. It comes from the repository."""
 
     @property
     def label(self) -> str:
         return self.fact.value
 
+    @property
+    def is_about_files(self) -> bool:
+        return self.fact in (Fact.FILE, Fact.SUPPORTING_FILES)
+
 
 class Grant(NamedTuple):
     """Something that now runs without anyone being asked."""
 
-    kind: Literal["tool", "hook", "shell command", "permission mode"]
+    kind: Literal[
+        "tool", "hook", "shell command", "permission mode", "MCP server", "changed script", "permission",
+        "lifted restriction", "setting", "folder out of sight",
+    ]  # fmt: skip
     text: str
+    place: tuple[str, int] | None = None
+    """Its file and line, where that is not simply the file that changed."""
 
 
 @dataclass(frozen=True)
 class FileChange:
-    """A supporting file."""
-
     status: Literal["added", "removed", "changed"]
     name: str
-    """Its path from the skill's folder."""
-    before: str = ""
-    after: str = ""
-    """Both texts are empty for a binary or oversized file."""
+    """For a supporting file its path from the skill's folder, else from the root."""
+    path: str
+    texts: tuple[str, str] | None
+    """Before and after, with secrets hidden. None where they may not, or cannot, be shown."""
+    lines: tuple[str, ...] = ()
+    """Git's hunks for the texts."""
 
     def diff_lines(self) -> tuple[str, ...]:
-        return unified_lines(self.before, self.after)
+        return self.lines
 
 
 @dataclass(frozen=True)
@@ -100,7 +127,10 @@ class EntryChange:
     """Empty for an added or removed entry."""
     grants: tuple[Grant, ...] = ()
     files: tuple[FileChange, ...] = ()
-    """Empty for an added or removed entry."""
+    """Its supporting files, and other scripts that it runs."""
+    own_file: FileChange | None = None
+    is_excluded: bool = False
+    """By this very change. So it has no page, and its text is not shown."""
 
     @property
     def entry(self) -> Skill | Agent:
@@ -108,6 +138,26 @@ class EntryChange:
         entry = self.after or self.before
         assert entry is not None
         return entry
+
+    @property
+    def name(self) -> str:
+        return self.entry.label
+
+    @property
+    def kind(self) -> str:
+        return self.entry.kind
+
+    @property
+    def path(self) -> str:
+        return self.entry.path
+
+    @property
+    def page(self) -> str | None:
+        return self.after.page if self.after and not self.is_excluded else None
+
+    @property
+    def anchor(self) -> str:
+        return _anchor(self.name, self.kind, self.path)
 
     @property
     def is_indirect(self) -> bool:
@@ -121,8 +171,27 @@ class EntryChange:
         return any(detail.fact in _BEHAVIOUR for detail in self.details)
 
     def diff_lines(self) -> tuple[str, ...]:
-        """Hunks without file headers: each line starts with `@@`, `+`, `-` or a space."""
-        return unified_lines(_text(self.before), _text(self.after))
+        return self.own_file.lines if self.own_file else ()
+
+
+@dataclass(frozen=True)
+class SetupChange:
+    """To something other than a skill or an agent."""
+
+    status: Status
+    kind: Literal["plugin", "project", "instructions", "options"]
+    name: str
+    path: str = ""
+    page: str | None = None
+    details: tuple[Detail, ...] = ()
+    grants: tuple[Grant, ...] = ()
+    files: tuple[FileChange, ...] = ()
+    notes: tuple[str, ...] = ()
+    is_excluded: bool = False
+
+    @property
+    def anchor(self) -> str:
+        return _anchor(self.name, self.kind, self.path)
 
 
 @dataclass(frozen=True)
@@ -131,6 +200,7 @@ class Changes:
     """The ref as it was given."""
     commit: str
     """Its merge base with HEAD."""
+    setup: tuple[SetupChange, ...]
     entries: tuple[EntryChange, ...]
     """Added, removed, renamed, then changed."""
     new_findings: tuple[Finding, ...]
@@ -138,7 +208,7 @@ class Changes:
     """With the paths and lines of the base."""
     always_on_before: int
     always_on_after: int
-    """Tokens of every skill and agent that loads, before the listing's budget."""
+    """Tokens of every skill, agent and instruction file that loads, before the listing's budget."""
     fell_off: tuple[Skill, ...]
     """Skills whose description the listing's budget now cuts."""
     returned: tuple[Skill, ...]
@@ -147,13 +217,17 @@ class Changes:
 
     @property
     def is_empty(self) -> bool:
-        return not (
-            self.entries or self.new_findings or self.fixed_findings or self.fell_off or self.returned
-        )
+        findings = self.new_findings or self.fixed_findings
+        return not (self.setup or self.entries or findings or self.fell_off or self.returned)
+
+    @property
+    def grants(self) -> list[tuple[Grant, SetupChange | EntryChange]]:
+        """What runs unprompted comes before what merely may."""
+        changes: list[SetupChange | EntryChange] = [*self.setup, *self.entries]
+        grants = [(grant, change) for change in changes for grant in change.grants]
+        return sorted(grants, key=lambda item: item[0].kind in ("tool", "permission"))
 
 
-def _text(entry: Skill | Agent | None) -> str:
-    if entry is None:
-        return ""
-    frontmatter, body = entry.source.frontmatter.strip("\n"), entry.source.readable_body
-    return f"---\n{frontmatter}\n---\n{body}" if frontmatter else body
+def _anchor(name: str, kind: str, path: str) -> str:
+    digest = hashlib.sha256(f"{kind} {name} {path}".encode()).hexdigest()[:6]
+    return "-".join([*re.findall(r"[a-z0-9]+", name.lower())[:8], digest])

@@ -9,9 +9,15 @@ from catalog_plugin.client import claude_code
 from catalog_plugin.scan.encoding import readable_text
 from catalog_plugin.scan.tree import folders_above
 
-_CATALOG_FOLDERS = frozenset(
-    {claude_code.PROJECT_FOLDER, claude_code.MANIFEST_FOLDER, "skills", "commands", "agents"}
+_INSTRUCTION_NAMES = (
+    claude_code.MEMORY_FILES[0],
+    claude_code.FALLBACK_MEMORY_FILES[0],
+    claude_code.LOCAL_MEMORY_FILE,
 )
+_CATALOG_NAMES = frozenset({
+    claude_code.PROJECT_FOLDER, claude_code.MANIFEST_FOLDER, "skills", "commands", "agents",
+    *_INSTRUCTION_NAMES, claude_code.SERVERS_FILE, posixpath.basename(claude_code.PLUGIN_HOOKS_FILE),
+})  # fmt: skip
 _WORD = re.compile(r"[^\W_]+")
 
 
@@ -22,8 +28,12 @@ def catalog_files(paths: Collection[str]) -> set[str]:
         for path in paths
         if path.rpartition("/")[2].lower() == claude_code.SKILL_FILE.lower()
     }
-    by_name = {path for path in paths if not _CATALOG_FOLDERS.isdisjoint(path.split("/"))}
+    by_name = {path for path in paths if not _CATALOG_NAMES.isdisjoint(path.split("/"))}
     return by_name | files_within(paths, skill_folders)
+
+
+def is_instruction(path: str) -> bool:
+    return path.rpartition("/")[2] in _INSTRUCTION_NAMES or path.startswith(f"{claude_code.RULES_FOLDER}/")
 
 
 def files_within(paths: Iterable[str], places: set[str]) -> set[str]:

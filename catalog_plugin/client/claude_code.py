@@ -11,6 +11,7 @@ PROJECT_FOLDER = ".claude"
 WORKTREES_FOLDER = "worktrees"
 SETTINGS_FILE = ".claude/settings.json"
 MEMORY_FILES = ("CLAUDE.md", ".claude/CLAUDE.md")
+LOCAL_SETTINGS_FILE = ".claude/settings.local.json"
 LOCAL_MEMORY_FILE = "CLAUDE.local.md"
 FALLBACK_MEMORY_FILES = ("AGENTS.md", ".claude/AGENTS.md")
 RULES_FOLDER = ".claude/rules"
@@ -64,6 +65,15 @@ HOOK_ACTIONS = {
 """Each type of hook, with the key that says what it does."""
 SERVER_ACTIONS = {"stdio": "command", "http": "url", "streamable-http": "url", "sse": "url", "ws": "url"}
 SERVER_BUNDLES = (".mcpb", ".dxt")
+KEYS_THAT_RUN = frozenset({
+    "apiKeyHelper", "awsAuthRefresh", "awsCredentialExport", "enableAllProjectMcpServers",
+    "enabledMcpjsonServers", "enabledPlugins", "fileSuggestion", "lspServers", "monitors",
+    "otelHeadersHelper", "sandbox", "statusLine",
+})  # fmt: skip
+"""In the settings or a manifest, these start a program or spare one a question."""
+FILES_THAT_RUN = (".lsp.json", "monitors/monitors.json")
+PLUGIN_FOLDERS = ("bin", "hooks", "monitors", "output-styles", "scripts")
+"""Beside its skills, commands and agents."""
 SKILL_DIR, PLUGIN_ROOT = "CLAUDE_SKILL_DIR", "CLAUDE_PLUGIN_ROOT"
 PROJECT_DIR, PLUGIN_DATA = "CLAUDE_PROJECT_DIR", "CLAUDE_PLUGIN_DATA"
 

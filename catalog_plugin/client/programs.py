@@ -1,13 +1,12 @@
 """Hooks and MCP servers, read as Claude Code reads them from JSON or a frontmatter."""
 
-import hashlib
 import re
 import shlex
 from collections.abc import Callable, Mapping
 from typing import Any
 
 from catalog_plugin.client import claude_code, fields
-from catalog_plugin.client.secrets import hidden_in_command
+from catalog_plugin.client.secrets import fingerprint, hidden_in_command
 from catalog_plugin.model import Fields, Hook, Problem, RuleName, Runs, Server
 from catalog_plugin.support.suggestions import Spellings
 
@@ -15,6 +14,7 @@ Trail = tuple[str | int, ...]
 """The keys and indexes that lead to a value."""
 
 _HOOK_SHAPE = 'Write it as `[{"matcher": "…", "hooks": [{"type": "command", "command": "…"}]}]`.'
+_COSMETIC = ("description", "statusMessage", "timeout")
 _PLAIN_WORD = re.compile(r"[\w${}@%+=:,./-]+")
 
 
@@ -119,7 +119,9 @@ class Declarations:
             "line": self._line_at((*trail, key)),
             "env": tuple(map(str, fields.mapping(written.get("env")))),
             "headers": tuple(map(str, fields.mapping(written.get("headers")))),
-            "fingerprint": hashlib.sha256(repr(_ordered(written)).encode()).hexdigest(),
+            "fingerprint": fingerprint(
+                {key: value for key, value in written.items() if key not in _COSMETIC}
+            ),
             "scripts": (),
         }
 
@@ -142,12 +144,6 @@ def _quoted(word: str) -> str:
     if _PLAIN_WORD.fullmatch(word):
         return word
     return f'"{word}"' if "$" in word and '"' not in word else shlex.quote(word)
-
-
-def _ordered(value: object) -> object:
-    if isinstance(value, Mapping):
-        return sorted((str(key), repr(_ordered(item))) for key, item in value.items())
-    return value
 
 
 def tool_prefix(server: str, plugin: str | None = None) -> str:

@@ -1,9 +1,9 @@
 """Reads a site's configuration file without loading MkDocs, and finds the plugin's entry in it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import yaml
 from yaml_env_tag import construct_env_tag
@@ -28,9 +28,15 @@ _ConfigLoader.add_constructor("!ENV", construct_env_tag)
 _ConfigLoader.add_multi_constructor("", lambda loader, tag, node: None)
 
 
-def read_config(file: Path, parents: int = 0) -> dict[str, Any]:
+def _from_disk(file: Path) -> BinaryIO:
+    return file.open("rb")
+
+
+def read_config(
+    file: Path, open_file: Callable[[Path], BinaryIO] = _from_disk, parents: int = 0
+) -> dict[str, Any]:
     try:
-        with file.open("rb") as stream:
+        with open_file(file) as stream:
             config = yaml.load(stream, _ConfigLoader)
     except (OSError, ValueError, RecursionError, yaml.YAMLError) as error:
         raise CatalogError(f"Cannot read {file}: {error}") from None
@@ -39,7 +45,9 @@ def read_config(file: Path, parents: int = 0) -> dict[str, Any]:
     if parents > _MOST_PARENTS:
         raise CatalogError(f"{file}: `INHERIT` goes round in a circle.")
     parent = config.pop("INHERIT", None)
-    return _merged(read_config(file.parent / str(parent), parents + 1), config) if parent else config
+    return (
+        _merged(read_config(file.parent / str(parent), open_file, parents + 1), config) if parent else config
+    )
 
 
 def _merged(parent: Any, child: Any) -> Any:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from catalog_plugin.git.runner import ask, records, run, top_level
+from catalog_plugin.git.runner import GitError, ask, records, run, top_level
 from catalog_plugin.git.worktree import SUBMODULE
 from catalog_plugin.support.errors import CatalogError
 
@@ -19,6 +19,14 @@ class Tracked(NamedTuple):
     repository: Path
     is_untouched: bool
     """Git vouches that the working tree has the same."""
+
+
+class Commit(NamedTuple):
+    files: dict[str, Tracked]
+    in_doubt: set[str]
+    """The paths in which the working tree may differ, new ones included."""
+    notes: list[str]
+    """What could not be read."""
 
 
 def merge_base(folder: Path, ref: str) -> str:
@@ -57,25 +65,40 @@ def _how_to_get(folder: Path, ref: str, is_shallow: bool) -> str:
     return "Check the name with `git branch --all`, or get it with `git fetch`."
 
 
-def tracked_files(folder: Path, commit: str, notes: list[str]) -> dict[str, Tracked]:
-    """Everything below the folder in a commit, with the files of submodules that are checked out."""
+def read_commit(folder: Path, commit: str) -> Commit:
+    """Everything below the folder, with the files of submodules that are checked out."""
     touched = set(
         records(folder, "diff-index", "-z", "--name-only", "--relative", "--ignore-submodules", commit)
     )
-    files = {}
+    read = Commit({}, touched | set(records(folder, "ls-files", "-z", "--others", "--exclude-standard")), [])
     for record in records(folder, "ls-tree", "-r", "-z", commit):
         description, _, path = record.partition("\t")
         mode, _, object_id = description.split()
         if {"", ".", "..", ".git"} & set(path.replace(os.sep, "/").split("/")):
             continue  # git would not check it out either
-        files[path] = Tracked(mode, object_id, folder, path not in touched)
+        read.files[path] = Tracked(mode, object_id, folder, path not in touched)
         if mode == SUBMODULE and (folder / path / ".git").exists():
             if commit_of(folder / path, object_id) is None:
-                notes.append(f"The submodule {path} is not compared: fetch its commit {object_id[:12]}.")
+                read.notes.append(f"The submodule {path} is not compared: fetch its commit {object_id[:12]}.")
                 object_id = "HEAD"
-            inner = tracked_files(folder / path, object_id, notes)
-            files |= {f"{path}/{name}": file for name, file in inner.items()}
-    return files
+            inner = read_commit(folder / path, object_id)
+            read.files.update({f"{path}/{name}": file for name, file in inner.files.items()})
+            read.in_doubt.update(f"{path}/{name}" for name in inner.in_doubt)
+            read.notes.extend(inner.notes)
+    return read
+
+
+def moved_submodules(folder: Path, commit: str, paths: Sequence[str]) -> list[str]:
+    """Those of the paths for which the index names another commit."""
+    arguments = ("-z", "--cached", "--name-only", "--relative", "--ignore-submodules=none", commit)
+    return sorted(set(paths).intersection(records(folder, "diff-index", *arguments))) if paths else []
+
+
+def file_at(top: Path, commit: str, path: str) -> bytes | None:
+    try:
+        return run(top, "cat-file", "blob", f"{commit}:{path}")
+    except GitError:
+        return None
 
 
 def read_blobs(files: Sequence[Tracked]) -> dict[str, bytes]:

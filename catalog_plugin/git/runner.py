@@ -23,7 +23,7 @@ def top_level(folder: Path) -> Path | None:
     return next((parent for parent in (folder, *folder.parents) if (parent / ".git").exists()), None)
 
 
-def run(folder: Path, *arguments: str, given: bytes = b"") -> bytes:
+def run(folder: Path, *arguments: str, given: bytes = b"", most_status: int = 0) -> bytes:
     import subprocess  # a folder outside any repository never asks
 
     # A repository's own configuration can name a program as its file monitor.
@@ -33,7 +33,7 @@ def run(folder: Path, *arguments: str, given: bytes = b"") -> bytes:
         done = subprocess.run(command, input=given, capture_output=True, env=environment, check=False)
     except OSError as error:
         raise GitError(f"Git cannot be started: {error.strerror}") from None
-    if done.returncode:
+    if not 0 <= done.returncode <= most_status:
         cause = os.fsdecode(done.stderr).strip().partition("\n")[0]
         raise GitError(f"`git {arguments[0]}` failed in {folder}: {cause}")
     return done.stdout

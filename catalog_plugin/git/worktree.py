@@ -36,3 +36,14 @@ def read_index(folder: Path) -> Index:
         elif record.startswith("S"):
             index.outside_sparse_checkout.append(path)
     return index
+
+
+def uses_lfs(top: Path) -> bool:
+    arguments = ("--untracked", "--quiet", "-E", "^[^#]*filter=lfs", "--", ":(glob)**/.gitattributes")
+    return ask(top, "grep", *arguments) is not None
+
+
+def submodules(top: Path) -> list[str]:
+    """Those that .gitmodules declares."""
+    answer = ask(top, "config", "-z", "--file", ".gitmodules", "--get-regexp", r"^submodule\..*\.path$") or ""
+    return [record.partition("\n")[2] for record in answer.split("\0") if record]

@@ -37,7 +37,7 @@ from catalog_plugin.model.entries import (
 )
 from catalog_plugin.model.findings import RULE_NAMES, SEVERITIES, Finding, Problem, RuleName, Severity
 from catalog_plugin.model.plugins import Plugin, PluginId
-from catalog_plugin.model.running import Hook, Runs, Script, ScriptState, Server, described
+from catalog_plugin.model.running import Hook, Runs, Script, ScriptState, Server, Value, described
 from catalog_plugin.model.savings import Saving, Section
 from catalog_plugin.model.source import Fields, Frontmatter, Quote, Source, SupportFile
 
@@ -96,6 +96,7 @@ __all__ = [
     "SupportFile",
     "Tokenizer",
     "ToolSet",
+    "Value",
     "Verdict",
     "described",
 ]

@@ -7,7 +7,7 @@ from functools import cached_property
 from catalog_plugin.model.entries import Agent, Skill
 from catalog_plugin.model.findings import Finding
 from catalog_plugin.model.plugins import Plugin
-from catalog_plugin.model.running import Runs
+from catalog_plugin.model.running import Runs, Value
 from catalog_plugin.model.savings import Saving
 
 
@@ -32,6 +32,8 @@ class Settings:
     permissions: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     """By key, such as `allow` or `defaultMode`."""
     excluded_instructions: tuple[str, ...] = ()
+    others: Mapping[str, Value] = field(default_factory=dict)
+    """Every key but `hooks` and `permissions`, as `KEY` or `KEY.INNER`."""
 
 
 @dataclass(frozen=True)
@@ -75,6 +77,10 @@ class Catalog:
             for path in dict.fromkeys(call.path for call in entry.calls if call.path):
                 callers.setdefault(path, []).append(entry)
         return callers
+
+    @property
+    def has_project_setup(self) -> bool:
+        return bool(self.instructions or self.runs or self.settings.permissions)
 
     @property
     def instruction_tokens(self) -> int:

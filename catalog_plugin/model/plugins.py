@@ -1,10 +1,11 @@
 """Plugins."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from catalog_plugin.model.findings import Problem
-from catalog_plugin.model.running import Runs
+from catalog_plugin.model.running import Runs, Value
 
 
 class PluginId(NamedTuple):
@@ -33,10 +34,15 @@ class Plugin:
     runs: Runs = field(default_factory=Runs)
     declared_in: tuple[str, ...] = ()
     """Its own manifest, and the files that hold its hooks and servers."""
+    others: Mapping[str, Value] = field(default_factory=dict)
+    """The keys of its manifests that have no field here."""
     entry_lines: tuple[str, range] | None = None
     """The marketplace's file, and the lines of its entry there."""
     page: str = ""
     has_namesake: bool = False
+
+    def __hash__(self) -> int:
+        return hash(self.id)
 
     @property
     def id(self) -> PluginId:

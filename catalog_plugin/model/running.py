@@ -77,5 +77,13 @@ class Runs:
         return [script.path for program in self.programs for script in program.scripts if script.path]
 
 
+@dataclass(frozen=True)
+class Value:
+    """A setting or a manifest's key that the catalog does not interpret."""
+
+    text: str
+    fingerprint: str = field(repr=False)
+
+
 def described(program: Hook | Server) -> str:
     return f"{program.name}: {program.action}"

@@ -3,7 +3,7 @@
 from typing import Any
 from urllib.parse import quote
 
-from catalog_plugin.changes.model import Changes, EntryChange
+from catalog_plugin.changes.model import Changes, EntryChange, SetupChange
 from catalog_plugin.config.project import Project
 from catalog_plugin.model import Agent, Skill
 from catalog_plugin.report.catalog_json import SCHEMA, finding_json
@@ -11,29 +11,36 @@ from catalog_plugin.report.terminal import json_text
 
 
 def changes_json(changes: Changes, project: Project, preview_url: str | None) -> str:
-    def entry(change: EntryChange) -> dict[str, Any]:
-        page = project.page_url(change.entry.page)
+    def common(change: SetupChange | EntryChange) -> dict[str, Any]:
+        page = project.page_url(change.page) if change.page else None
         return {
             "status": change.status,
-            "kind": change.entry.kind,
-            "name": change.entry.label,
-            "path": change.entry.path,
-            "url": change.after and (preview_url + quote(page) if preview_url else page),
-            "indirect": change.is_indirect,
-            "before": _state(change.before),
-            "after": _state(change.after),
+            "kind": change.kind,
+            "name": change.name,
+            "path": change.path,
+            "url": preview_url + quote(page) if preview_url and page else page,
+            "excluded": change.is_excluded,
             "details": [
-                {"label": detail.label, "before": detail.before, "after": detail.after}
+                {
+                    "label": f"{detail.label} {detail.key}".rstrip(),
+                    "before": detail.before,
+                    "after": detail.after,
+                }
                 for detail in change.details
             ],
-            "grants": [grant._asdict() for grant in change.grants],
+            "grants": [{"kind": grant.kind, "text": grant.text} for grant in change.grants],
             "files": [{"status": file.status, "name": file.name} for file in change.files],
         }
+
+    def entry(change: EntryChange) -> dict[str, Any]:
+        sides = {"before": _state(change.before), "after": _state(change.after)}
+        return common(change) | {"indirect": change.is_indirect} | sides
 
     data = {
         "schema": SCHEMA,
         "base": changes.base,
         "commit": changes.commit,
+        "setup": [common(change) | {"notes": change.notes} for change in changes.setup],
         "entries": [*map(entry, changes.entries)],
         "findings": {
             "new": [*map(finding_json, changes.new_findings)],

@@ -4,21 +4,26 @@ from collections import Counter
 from collections.abc import Iterable
 from urllib.parse import quote
 
-from catalog_plugin.changes.model import STATUSES, Changes, Detail, EntryChange, Status
-from catalog_plugin.changes.text_diff import shared_start
+from catalog_plugin.changes.model import STATUSES, Changes, Detail, EntryChange, Grant, SetupChange, Status
 from catalog_plugin.config.project import Project
 from catalog_plugin.model import Agent, Entry, Finding, Skill
 from catalog_plugin.report.findings import summary
 from catalog_plugin.report.markdown_quoting import LONGEST, code, sentence
 from catalog_plugin.report.markdown_tables import Table, fitted, row
-from catalog_plugin.support.words import MODE_LABELS
+from catalog_plugin.support.word_edits import word_edits
+from catalog_plugin.support.words import MODE_LABELS, SETUP_KINDS
 
 # GitHub refuses a comment of more than 65,536 characters. The rest is for what a workflow adds.
 _MOST_BYTES = 60_000
 _MOST_NOTES = 5
-_LEAD_IN = 30  # characters kept before the first difference between two long values
-_ENTRY_COLUMNS = ("Name", "Kind", "Runs", "Fork badge", "Always on", "On invoke", "On demand")
+_MOST_EDITS = 10
+_MOST_FILES = 5
+_LONGEST_GRANT = 1000
+_LEAD_IN = 30  # characters kept around each difference between two long values
+_ENTRY_COLUMNS = ("Name", "Kind", "Runs", "Fork badge", "Always on", "On invoke", "On demand", "Files")
 _CHANGE_COLUMNS = ("Name", "What", "Before", "After")
+
+Cells = tuple[str, str, str]
 
 
 def changes_markdown(changes: Changes, project: Project, preview_url: str | None) -> str:
@@ -38,13 +43,14 @@ class _Report:
         since = f"{code(changes.base)} ({code(changes.commit[:7])})"
         notes = [sentence(note) for note in changes.notes[:_MOST_NOTES]]
         if changes.is_empty:
-            return [f"No skill, agent or finding changed since {since}.", *notes]
-        counts = Counter(change.status for change in changes.entries)
-        tally = ", ".join(f"{counts[status]:,} {status}" for status in STATUSES if counts[status])
+            scope = "Nothing else that was compared" if notes else "Nothing that Claude loads, runs or may do"
+            return [*notes, f"{scope} changed since {since}."]
         before, after = changes.always_on_before, changes.always_on_after
         cost = f"{before:,} → {after:,} tokens ({after - before:+,})"
         lines = [
-            f"- Skills and agents: {tally or 'none changed'}",
+            f"- Newly runs without asking: {f'{len(changes.grants):,}' if changes.grants else 'nothing'}",
+            f"- Plugins and set-up: {_tally(changes.setup)}",
+            f"- Skills and agents: {_tally(changes.entries)}",
             f"- New findings: {summary(changes.new_findings) if changes.new_findings else 'none'}",
             f"- Always-on cost: {cost if before != after else f'{after:,} tokens, unchanged'}",
         ]
@@ -54,14 +60,18 @@ class _Report:
 
     def tables(self) -> list[Table]:
         changes = self._changes
-        grants = [(grant, change.entry) for change in changes.entries for grant in change.grants]
-        grants.sort(key=lambda item: item[0].kind == "tool")  # what runs unprompted before what merely may
         return [
             _findings("New errors and warnings", (f for f in changes.new_findings if f.severity != "info")),
             Table(
                 "Newly runs without asking",
                 ("Name", "Kind", "What"),
-                [row(self._name(entry), grant.kind, code(grant.text)) for grant, entry in grants],
+                [row(self._title(change), grant.kind, _granted(grant)) for grant, change in changes.grants],
+            ),
+            Table(
+                "Plugins and set-up",
+                _CHANGE_COLUMNS,
+                [r for c in changes.setup for r in self._setup(c)],
+                len(changes.setup),
             ),
             self._listing("Falls off the listing: Claude sees the name alone", changes.fell_off),
             Table("Removed", _ENTRY_COLUMNS, self._entries("removed")),
@@ -81,18 +91,24 @@ class _Report:
     def _name(self, entry: Entry) -> str:
         return self._link(code(entry.label), entry.page)
 
+    def _title(self, change: SetupChange | EntryChange) -> str:
+        name = self._link(code(change.name), change.page) if change.page else code(change.name)
+        return name + " (now excluded from the site)" * change.is_excluded
+
+    def _setup(self, change: SetupChange) -> list[str]:
+        """A row each, since one change can have more rows than a comment has room for."""
+        cells = [cell for detail in change.details for cell in _cells(detail)]
+        cells += [("Text", "", "edited")] * (change.kind == "instructions" and change.status == "changed")
+        cells += [("Note", "", sentence(note)) for note in change.notes]
+        title = f"{self._title(change)} ({SETUP_KINDS[change.kind]}, {change.status})"
+        return _rows(title, cells or [("", "", "")])
+
     def _listing(self, title: str, skills: Iterable[Skill]) -> Table:
         return Table(title, ("Name", "Path"), [row(self._name(skill), code(skill.path)) for skill in skills])
 
     def _entries(self, status: Status) -> list[str]:
-        return [
-            row(
-                self._name(change.entry) if change.after else code(change.entry.label),
-                *_profile(change.entry),
-            )
-            for change in self._changes.entries
-            if change.status == status
-        ]
+        chosen = (change for change in self._changes.entries if change.status == status)
+        return [row(self._title(change), *_profile(change.entry), _files(change)) for change in chosen]
 
     def _differences(self, status: Status) -> list[str]:
         chosen = [change for change in self._changes.entries if change.status == status]
@@ -100,9 +116,32 @@ class _Report:
         return [*map(self._difference, chosen)]
 
     def _difference(self, change: EntryChange) -> str:
-        name = self._name(change.entry) + (" (through another file)" if change.is_indirect else "")
-        cells = [(detail.label, *_sides(detail)) for detail in change.details] or [("Text", "", "edited")]
-        return "\n".join(row("" if number else name, *rest) for number, rest in enumerate(cells))
+        name = self._title(change) + (" (through another file)" if change.is_indirect else "")
+        cells = [cell for detail in change.details for cell in _cells(detail)]
+        if change.before and change.after and change.before.source.body != change.after.source.body:
+            cells.append(("Instructions", "", "edited"))
+        return "\n".join(_rows(name, cells or [("Text", "", "edited")]))
+
+
+def _rows(name: str, cells: Iterable[Cells]) -> list[str]:
+    return [row("" if number else name, *rest) for number, rest in enumerate(cells)]
+
+
+def _tally(changes: Iterable[SetupChange | EntryChange]) -> str:
+    counts = Counter(change.status for change in changes)
+    return (
+        ", ".join(f"{counts[status]:,} {status}" for status in STATUSES if counts[status]) or "none changed"
+    )
+
+
+def _granted(grant: Grant) -> str:
+    more = len(grant.text) - _LONGEST_GRANT
+    return code(grant.text, _LONGEST_GRANT) + (f" **and {more:,} more characters**" if more > 0 else "")
+
+
+def _files(change: EntryChange) -> str:
+    names = ", ".join(code(file.name) for file in change.files[:_MOST_FILES])
+    return names + (f" and {len(change.files) - _MOST_FILES:,} more" if change.files[_MOST_FILES:] else "")
 
 
 def _findings(title: str, findings: Iterable[Finding]) -> Table:
@@ -126,10 +165,19 @@ def _profile(entry: Skill | Agent) -> list[str]:
     ]
 
 
-def _sides(detail: Detail) -> list[str]:
-    """Long values start where they part, or both would be cut to the same text."""
-    sides = [detail.before, detail.after]
-    skipped = shared_start(detail.before, detail.after) - _LEAD_IN
-    if skipped > 0 and max(map(len, sides)) > LONGEST:
-        sides = ["…" + side[skipped:] for side in sides]
-    return [*map(code, sides)]
+def _cells(detail: Detail) -> list[Cells]:
+    """Long values get a row for each place where they part, or both would be cut to the same text."""
+    label, old, new = f"{detail.label} {code(detail.key)}".rstrip(), detail.before, detail.after
+    if not (old and new) or max(len(old), len(new)) <= LONGEST:
+        return [(label, code(old), code(new))]
+    edits = word_edits(old, new, gap=2 * _LEAD_IN)
+    cells = [
+        (label, _excerpt(old, edit.old_start, edit.old_end), _excerpt(new, edit.new_start, edit.new_end))
+        for edit in edits[:_MOST_EDITS]
+    ]
+    return cells + [(label, "", f"{len(edits) - _MOST_EDITS:,} more edits")] * bool(edits[_MOST_EDITS:])
+
+
+def _excerpt(text: str, start: int, end: int) -> str:
+    start, end = max(start - _LEAD_IN, 0), end + _LEAD_IN
+    return code("…" * bool(start) + text[start:end] + "…" * bool(text[end:]))

@@ -1,18 +1,19 @@
 """Findings in the formats of `check`. Each takes the prefix that its reader needs before a path."""
 
-from collections.abc import Callable, Iterable, Sequence
-from urllib.parse import quote
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING
 
-from catalog_plugin import __version__
 from catalog_plugin.model import SEVERITIES, Finding, Severity
 from catalog_plugin.report.catalog_json import SCHEMA, finding_json
+from catalog_plugin.report.sarif import as_sarif
 from catalog_plugin.report.terminal import json_text, one_line
-from catalog_plugin.rules.registry import rule
 from catalog_plugin.support.words import counted
+
+if TYPE_CHECKING:
+    from catalog_plugin.changes.model import EntryChange, Grant, SetupChange
 
 _GITHUB_LEVELS = {"error": "error", "warning": "warning", "info": "notice"}
 _GITHUB_PROPERTY = {ord(character): f"%{ord(character):02X}" for character in "%:,\r\n"}
-_SARIF_LEVELS = {"error": "error", "warning": "warning", "info": "note"}
 _NOUNS = {"error": "error", "warning": "warning", "info": "note"}
 
 
@@ -43,58 +44,35 @@ def _as_json(findings: Sequence[Finding], prefix: str) -> str:
     return json_text({"schema": SCHEMA, "findings": [*map(finding_json, findings)]}, indent=2)
 
 
+def _annotation(level: str, path: str, line: int, title: str, message: str) -> str:
+    path, message = one_line(path.translate(_GITHUB_PROPERTY)), one_line(message).replace("%", "%25")
+    return f"::{level} file={path},line={line},title={title}::{message}"
+
+
 def _as_github(findings: Sequence[Finding], prefix: str) -> str:
-    lines = []
     # GitHub shows only the first few annotations of a step.
-    for finding in sorted(findings, key=lambda finding: SEVERITIES.index(finding.severity)):
-        path = one_line((prefix + finding.path).translate(_GITHUB_PROPERTY))
-        message = one_line(f"{finding.message} Fix: {finding.fix}").replace("%", "%25")
-        level = _GITHUB_LEVELS[finding.severity]
-        lines.append(f"::{level} file={path},line={finding.line},title={finding.rule}::{message}")
+    lines = [
+        _annotation(_GITHUB_LEVELS[f.severity], prefix + f.path, f.line, f.rule, f"{f.message} Fix: {f.fix}")
+        for f in sorted(findings, key=lambda finding: SEVERITIES.index(finding.severity))
+    ]
     return "\n".join([*lines, summary(findings) + "."])
 
 
-def _as_sarif(findings: Sequence[Finding], prefix: str) -> str:
-    rules = [
-        {
-            "id": used.name,
-            "shortDescription": {"text": used.summary},
-            "help": {"text": used.markdown, "markdown": used.markdown},
-            "defaultConfiguration": {"level": _SARIF_LEVELS[used.severity]},
-        }
-        for used in map(rule, sorted({finding.rule for finding in findings}))
-    ]
-    results = [
-        {
-            "ruleId": finding.rule,
-            "level": _SARIF_LEVELS[finding.severity],
-            # In a SARIF message, brackets make links.
-            "message": {
-                "text": f"{finding.message} Fix: {finding.fix}".replace("[", "\\[").replace("]", "\\]")
-            },
-            "locations": [
-                {
-                    "physicalLocation": {
-                        "artifactLocation": {"uri": quote(prefix + finding.path)},
-                        "region": {"startLine": finding.line},
-                    }
-                }
-            ],
-        }
-        for finding in findings
-    ]
-    driver = {"name": "skills-catalog", "version": __version__, "rules": rules}
-    log = {
-        "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
-        "version": "2.1.0",
-        "runs": [{"tool": {"driver": driver}, "results": results}],
-    }
-    return json_text(log, indent=2)
+def grant_lines(
+    grants: Sequence[tuple["Grant", "SetupChange | EntryChange"]], prefix: str, *, for_github: bool
+) -> Iterator[str]:
+    for grant, change in grants:
+        path, line = grant.place or (change.path or change.name, 1)
+        message = f"New in {change.name}, without asking: {grant.kind}: {grant.text}"
+        text = one_line(f"{prefix}{path}:{line}: {message}")
+        yield _annotation("error", prefix + path, line, "grant", message) if for_github else text
+    if grants:
+        yield f"{counted(len(grants), 'new grant')}: --fail-on-grants fails the check."
 
 
 FORMATS: dict[str, Callable[[Sequence[Finding], str], str]] = {
     "text": _as_text,
     "json": _as_json,
     "github": _as_github,
-    "sarif": _as_sarif,
+    "sarif": as_sarif,
 }

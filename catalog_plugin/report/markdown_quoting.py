@@ -11,9 +11,9 @@ _SPAN_OR_WORD = re.compile(r"`([^`]+)`([.,:;?)]*)|\S+")
 _HARMLESS_WORD = re.compile(r"\(?(?:[A-Za-z]+(?:['-][A-Za-z]+)*|\d+(?:,\d+)*)[).,:;?]*")
 
 
-def code(text: str) -> str:
+def code(text: str, most: int = LONGEST) -> str:
     """For a table's cell."""
-    text = " ".join(one_line(_clipped(text, LONGEST)).split())
+    text = _clipped(" ".join(one_line(text).split()), most)
     if not text:
         return ""
     fence = "`" * (max(map(len, _BACKTICKS.findall(text)), default=0) + 1)

@@ -13,6 +13,8 @@ class Table:
     columns: Sequence[str]
     items: Sequence[str]
     """Each is one or more rows that stay together."""
+    count: int | None = None
+    """For the title, if not that of the items."""
 
 
 def row(*cells: str) -> str:
@@ -36,7 +38,7 @@ def fitted(tables: Sequence[Table], room: int) -> list[str]:
 
 
 def _written(table: Table, count: int) -> str:
-    lines = [f"### {table.title} ({len(table.items):,})", ""]
+    lines = [f"### {table.title} ({table.count or len(table.items):,})", ""]
     lines += [row(*table.columns), row(*["---"] * len(table.columns)), *table.items[:count]]
     if omitted := len(table.items) - count:
         lines += ["", f"{omitted:,} more not shown. `skills-catalog diff --format json` has them all."]

@@ -22,6 +22,12 @@ class Rule:
     """Why it matters, with a bad and a good example."""
     file: Path
 
+    @property
+    def reason(self) -> str:
+        """The summary and the page's prose, without tables and examples."""
+        paragraphs = self.markdown.partition("## ")[0].split("\n\n")
+        return " ".join([self.summary, *(text for text in paragraphs if text and not text.startswith("|"))])
+
 
 @cache
 def rule(name: str) -> Rule:

@@ -37,6 +37,9 @@ class Checkouts:
             self._answer_in(path.rpartition("/")[0])
         return self._run_bits.get(path, os.access(self._tree.root / path, os.X_OK))
 
+    def tracks(self, path: str) -> bool:
+        return path in self._run_bits
+
     def ignores(self, path: str, *, folder: bool) -> bool:
         if self._is_export:
             return False

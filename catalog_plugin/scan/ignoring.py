@@ -14,18 +14,27 @@ IGNORED = "ignored by git"
 EXCLUDED = "excluded in the options"
 
 
+class Exclusions:
+    def __init__(self, patterns: tuple[str, ...]) -> None:
+        self._spec = _option_spec("exclude", patterns)
+
+    def match(self, path: str) -> bool:
+        """A folder's path ends in a slash."""
+        return bool(self._spec and self._spec.match_file(path))
+
+
 class Ignoring:
     def __init__(self, checkouts: Checkouts, project: Project) -> None:
         self._checkouts = checkouts
         self._include_patterns = project.options.include
         self._include = _option_spec("include", project.options.include)
-        self._exclude = _option_spec("exclude", project.options.exclude)
+        self._exclusions = Exclusions(project.options.exclude)
 
     def reason(self, path: str, *, folder: bool = False) -> str | None:
         """Why a path must not be read or published."""
         if ".git" in path.split("/"):
             return IGNORED
-        if self._exclude and self._exclude.match_file(path + "/" * folder):
+        if self._exclusions.match(path + "/" * folder):
             return EXCLUDED
         if not self._checkouts.ignores(path, folder=folder):
             return None

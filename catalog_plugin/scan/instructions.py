@@ -131,7 +131,7 @@ class InstructionReader:
         return ()
 
     def _imports(self, source: Source) -> Iterator[tuple[int, str]]:
-        for line, written in _mentions(source):
+        for line, written in _mentions(source.readable_body, source.body_line):
             if written.startswith(("~", "/")):
                 continue  # the reader's own files
             node = self._tree.find(posixpath.join(posixpath.dirname(source.path), written))
@@ -154,8 +154,12 @@ def _project_folder(path: str) -> str:
     return posixpath.dirname(path).removesuffix(claude_code.PROJECT_FOLDER).rstrip("/")
 
 
-def _mentions(source: Source) -> Iterator[Quote]:
-    for block in outline(source.readable_body, source.body_line).blocks if "@" in source.body else ():
+def imports_in(text: str) -> list[str]:
+    return [written for _, written in _mentions(text, 1)]
+
+
+def _mentions(body: str, first_line: int) -> Iterator[Quote]:
+    for block in outline(body, first_line).blocks if "@" in body else ():
         for offset, text in enumerate(block.text.split("\n") if block.kind != "html" else ()):
             for found in _IMPORT.finditer(text):
                 if written := (found[1] or "").replace("\\ ", " ").rstrip(_SENTENCE_END):

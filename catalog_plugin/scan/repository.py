@@ -88,7 +88,9 @@ def scan(project: Project, workers: Workers) -> Scan:
     for folder, cause in tree.unreadable_folders.items():
         message = f"The folder cannot be read ({cause}), so skills in it are missing here."
         problems.append(Problem("unreadable-file", folder or ".", 1, message, "Check its permissions."))
-    settings, runs = read_settings(reader)
+    settings, runs = read_settings(
+        reader, shares_local_file=checkouts.tracks(claude_code.LOCAL_SETTINGS_FILE)
+    )
     instructions = InstructionReader(tree, ignoring, settings, problems).read(discovery.memory_files)
     skipped += gaps.absent_paths(checkouts, ignoring)
     problems += gaps.unfetched_submodules(checkouts, ignoring, discovery.declared_paths)

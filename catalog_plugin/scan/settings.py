@@ -2,22 +2,45 @@
 
 from catalog_plugin.client import claude_code, fields
 from catalog_plugin.client.programs import Declarations, Trail
-from catalog_plugin.client.secrets import hidden_in_command
+from catalog_plugin.client.secrets import hidden_in_command, shown_values
 from catalog_plugin.model import Problem, Runs, Settings
 from catalog_plugin.scan.json_file import JsonFile, JsonReader
 
 _MOST_CHARACTERS = 10**9
 
 
-def read_settings(reader: JsonReader) -> tuple[Settings, Runs]:
-    runs = _servers(reader)
-    file = reader.read(claude_code.SETTINGS_FILE, "invalid-settings")
+def read_settings(reader: JsonReader, *, shares_local_file: bool) -> tuple[Settings, Runs]:
+    """The local file is personal, unless git tracks it."""
+    settings, runs = _from_file(reader, claude_code.SETTINGS_FILE)
+    if shares_local_file:
+        local, local_runs = _from_file(reader, claude_code.LOCAL_SETTINGS_FILE)
+        settings, runs = _merged(settings, local), runs + local_runs
+    return settings, runs + _servers(reader)
+
+
+def _from_file(reader: JsonReader, path: str) -> tuple[Settings, Runs]:
+    file = reader.read(path, "invalid-settings")
     if file is None or not file.usable:
-        return Settings(), runs
+        return Settings(), Runs()
     declared = Declarations(file.path, file.line_at)
     declared.read_hooks(file.data.get("hooks"), ("hooks",), "nothing in this file is applied")
     reader.problems += declared.problems
-    return Settings() if declared.broken_guards else _settings(file, reader.problems), declared.runs + runs
+    return Settings() if declared.broken_guards else _settings(file, reader.problems), declared.runs
+
+
+def _merged(shared: Settings, local: Settings) -> Settings:
+    permissions = dict(shared.permissions)
+    for key, values in local.permissions.items():
+        permissions[key] = values if key == "defaultMode" else (*permissions.get(key, ()), *values)
+    return Settings(
+        {**shared.overrides, **local.overrides},
+        local.budget_fraction or shared.budget_fraction,
+        local.budget_characters or shared.budget_characters,
+        local.description_characters or shared.description_characters,
+        permissions,
+        (*shared.excluded_instructions, *local.excluded_instructions),
+        {**shared.others, **local.others},
+    )
 
 
 def _servers(reader: JsonReader) -> Runs:
@@ -67,4 +90,5 @@ def _settings(file: JsonFile, problems: list[Problem]) -> Settings:
         int(cap) if cap else None,
         {key: tuple(map(hidden_in_command, _texts(value))) for key, value in permissions if _texts(value)},
         _texts(file.data.get("claudeMdExcludes")),
+        shown_values(file.data, but=("hooks", "permissions", "$schema")),
     )

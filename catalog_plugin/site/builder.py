@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from catalog_plugin.analysis.addresses import PROJECT_PAGE
 from catalog_plugin.config.options import GUIDES
 from catalog_plugin.config.project import Project
 from catalog_plugin.markdown.fragment import Heading
@@ -51,6 +52,7 @@ def assemble(
         image_url=images.url,
         changes=changes,
         marks={c.after.path: c.status for c in changes.entries if c.after} if changes else {},
+        change_anchors={c.path: c.anchor for c in changes.entries if c.after} if changes else {},
     )
     file_pages = FilePages(
         project.root, texts, Bodies(scan, texts, listed, hosting, images), templates, hosting, places
@@ -88,8 +90,8 @@ def _overviews(templates: Templates, catalog: Catalog, *, has_changes: bool) -> 
     yield _summary(templates, "", "Catalog", "index.html")
     if catalog.plugins:
         yield _summary(templates, "plugin", "Plugins", "plugins.html")
-    if catalog.instructions or catalog.runs or catalog.settings.permissions:
-        yield _summary(templates, "health/project", "Project set-up", "project.html")
+    if catalog.has_project_setup:
+        yield _summary(templates, PROJECT_PAGE, "Project set-up", "project.html")
     yield _summary(templates, "budget", "Context budget", "budget.html")
     yield _summary(templates, "budget/savings", "Savings", "savings.html")
     yield _summary(templates, "health", "Health", "health.html")

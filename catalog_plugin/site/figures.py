@@ -9,11 +9,6 @@ from catalog_plugin.config.options import Options
 from catalog_plugin.model import Skill
 
 
-def rounded(tokens: int) -> int:
-    """Two figures: an estimate has no more."""
-    return round(tokens, 2 - len(str(tokens))) if tokens >= 100 else tokens
-
-
 def file_size(size: int) -> str:
     return f"{size} B" if size < 1000 else f"{size / 1e3:.1f} kB" if size < 1e6 else f"{size / 1e6:.1f} MB"
 

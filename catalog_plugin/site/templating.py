@@ -20,6 +20,7 @@ from jinja2.bccache import Bucket, BytecodeCache
 from markupsafe import Markup
 
 from catalog_plugin.analysis.savings import pointer_line
+from catalog_plugin.changes.facts import profile
 from catalog_plugin.client import claude_code
 from catalog_plugin.client.editing import difference, set_lines
 from catalog_plugin.config.options import GUIDES, Options
@@ -30,11 +31,12 @@ from catalog_plugin.report.catalog_table import PLACES_SEARCHED
 from catalog_plugin.rules.registry import rule
 from catalog_plugin.site import figures, wording
 from catalog_plugin.site.chooser import CHOOSER
+from catalog_plugin.site.differences import marked_pair, numbered_difference
 from catalog_plugin.site.links import Links
 from catalog_plugin.site.manual import read_guide
 from catalog_plugin.site.places import entry_anchor, frontmatter_lines
 from catalog_plugin.support.errors import CatalogError
-from catalog_plugin.support.words import counted
+from catalog_plugin.support.words import CALL_FAULTS, SETUP_KINDS, counted, rounded
 
 TEMPLATES = Path(__file__).with_name("templates")
 
@@ -128,13 +130,14 @@ def _environment(options: Options, overrides: Path | None) -> Environment:
         unmarked=wording.unmarked,
         counted=counted,
         number=lambda number: f"{number:,}",
-        tokens=lambda tokens: f"{tokens if options.exact else figures.rounded(tokens):,}",
-        rough=lambda tokens: f"{figures.rounded(tokens):,}",
+        tokens=lambda tokens: f"{tokens if options.exact else rounded(tokens):,}",
+        rough=lambda tokens: f"{rounded(tokens):,}",
         file_size=figures.file_size,
         code_block=lambda code, language: Markup(code_block(code + "\n", language)),
         anchored_block=lambda lines: Markup(anchored_block(lines)),
         diff_block=lambda lines: Markup(diff_block(lines)),
         attribute_json=attribute_json,
+        numbered_difference=numbered_difference,
     )
     env.globals.update(
         options=options,
@@ -146,6 +149,10 @@ def _environment(options: Options, overrides: Path | None) -> Environment:
         frontmatter_lines=frontmatter_lines,
         pointer_line=pointer_line,
         set_lines=set_lines,
+        call_faults=CALL_FAULTS,
+        setup_kinds=SETUP_KINDS,
+        marked_pair=marked_pair,
+        profile=profile,
         rule=rule,
         rule_names=lambda: RULE_NAMES,
         chooser=CHOOSER,

@@ -1,7 +1,19 @@
 """Words that the terminal, the comparison and the site share."""
 
 MODE_LABELS = {"inline": "inline", "background": "fork, background", "awaited": "fork, awaited"}
+SETUP_KINDS = {
+    "plugin": "plugin",
+    "project": "settings",
+    "instructions": "instruction file",
+    "options": "catalog options",
+}
+CALL_FAULTS = {"absent": "not found", "misnamed": "misnamed", "closed": "closed to Claude"}
 
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def rounded(tokens: int) -> int:
+    """Two figures: an estimate has no more."""
+    return round(tokens, 2 - len(str(tokens))) if tokens >= 100 else tokens

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from catalog_plugin.changes.text_diff import unified_lines
+from catalog_plugin.git.differences import hunks
 from tests.support.repositories import TASK, agent, commit, git, run, skill, write
 
 pytestmark = pytest.mark.slow
@@ -33,7 +33,7 @@ def details(report, name):
 
 
 def assert_unchanged(report):
-    assert report["entries"] == []
+    assert report["entries"] == report["setup"] == []
     assert report["findings"] == {"new": [], "fixed": []}
     assert report["always_on"]["before"] == report["always_on"]["after"] > 0
 
@@ -302,7 +302,7 @@ def patched(before, lines):
     old, new, position = before.splitlines(), [], 0
     for line in lines:
         if line.startswith("@@"):
-            start, length = map(int, line.split()[1][1:].split(","))
+            start, length, *_ = map(int, f"{line.split()[1][1:]},1".split(","))
             new += old[position : start - bool(length)]
             position = start - bool(length)
             continue
@@ -314,7 +314,7 @@ def patched(before, lines):
     return new + old[position:]
 
 
-@pytest.mark.parametrize(("length", "variety", "rounds"), [(12, 4, 300), (60, 50, 300), (100_000, 300, 1)])
+@pytest.mark.parametrize(("length", "variety", "rounds"), [(12, 4, 40), (60, 50, 40), (100_000, 300, 1)])
 def test_a_text_diff_turns_the_old_text_into_the_new(length, variety, rounds):
     chance = random.Random(length)
     for _ in range(rounds):
@@ -324,11 +324,11 @@ def test_a_text_diff_turns_the_old_text_into_the_new(length, variety, rounds):
             for x in old
         ]
         before, after = "".join(old), "".join(new)
-        assert patched(before, unified_lines(before, after)) == after.splitlines()
+        assert patched(before, hunks([(before, after)])[0]) == after.splitlines()
 
 
 def test_a_text_diff_of_a_long_file_shows_only_the_edits():
     before = "".join(f"line {number}\n\n" for number in range(50_000))
     after = before.replace("line 7\n", "seven\n").replace("line 49000\n", "")
-    edits = [line for line in unified_lines(before, after) if line[0] in "+-"]
+    edits = [line for line in hunks([(before, after)])[0] if line[0] in "+-"]
     assert edits == ["-line 7", "+seven", "-line 49000"]

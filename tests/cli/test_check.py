@@ -78,6 +78,20 @@ def test_sarif_validates(tmp_path):
     )
 
 
+def test_sarif_fingerprints_outlast_a_moved_line_and_braces_are_escaped(tmp_path):
+    def report(lead):
+        body = lead + "Read `${CLAUDE_SKILL_DIR}/a.md` and `${CLAUDE_SKILL_DIR}/b.md`."
+        write(tmp_path, {".claude/skills/a/SKILL.md": skill(body=body)})
+        return json.loads(run("check", tmp_path, "--format", "sarif").stdout)["runs"][0]
+
+    first, moved = report(""), report("Intro.\n\n")
+    prints = [[str(r["partialFingerprints"]) for r in one["results"]] for one in (first, moved)]
+    assert prints[0] == prints[1] and len(set(prints[0])) == 2
+    assert "${{CLAUDE_SKILL_DIR}}/a.md" in first["results"][0]["message"]["text"]
+    (rule,) = first["tool"]["driver"]["rules"]
+    assert len(rule["fullDescription"]["text"]) > len(rule["shortDescription"]["text"])
+
+
 def test_annotations_cannot_be_forged(tmp_path):
     forged = {
         ".claude/skills/x\n::stop-commands::y/SKILL.md": skill(

@@ -52,7 +52,10 @@ class Comment(HTMLParser):
 
 def test_no_changes(tmp_path):
     commit(write(tmp_path, {AUDIT: skill()}))
-    assert "No skill, agent or finding changed since `main`" in run("diff", "main", tmp_path).stdout
+    assert (
+        "Nothing that Claude loads, runs or may do changed since `main`"
+        in run("diff", "main", tmp_path).stdout
+    )
 
 
 def test_the_most_important_comes_first_and_links_to_the_preview(tmp_path):
@@ -83,6 +86,9 @@ def test_a_skills_text_stays_text(tmp_path):
         fields = f"description: {quoted}\ncontext: fork\nagent: {quoted}\nallowed-tools: [{quoted}]"
         named = f".claude/commands/{text.replace('/', '')}.md"
         write(tmp_path, {f".claude/skills/s{number}/SKILL.md": skill(fields), named: text})
+    servers = {"mcpServers": {text: {"command": text, "env": {text: ""}} for text in AWKWARD}}
+    settings = {"permissions": dict.fromkeys(AWKWARD, AWKWARD), **dict.fromkeys(AWKWARD, AWKWARD)}
+    write(tmp_path, {".mcp.json": servers, ".claude/settings.json": settings})
     markdown = run("diff", "main", tmp_path, "--preview-url", "https://preview.example/").stdout
     comment = Comment(markdown)
     assert comment.tags <= {
@@ -113,6 +119,17 @@ def test_a_long_value_shows_where_it_differs(tmp_path):
     commit(write(tmp_path, {AUDIT: skill(f"description: {'word ' * 100}apples")}))
     write(tmp_path, {AUDIT: skill(f"description: {'word ' * 100}pears")})
     assert re.search(r"apples` \| `….*pears`", run("diff", "main", tmp_path).stdout)
+
+
+def test_every_edit_of_a_long_value_shows(tmp_path):
+    text = "description: {} " + "word " * 90 + "{} " + "more " * 90 + "{}"
+    commit(write(tmp_path, {AUDIT: skill(text.format("Reads", "never", "apples"))}))
+    write(tmp_path, {AUDIT: skill(text.format("Edits", "always", "pears"))})
+    rows = [row for row in Comment(run("diff", "main", tmp_path).stdout).rows if row[1] == "Description"]
+    for row, (was, now) in zip(
+        rows, [("Reads", "Edits"), ("never", "always"), ("apples", "pears")], strict=True
+    ):
+        assert was in row[2] and now in row[3]
 
 
 def test_a_huge_change_fits_a_comment_and_keeps_every_section(tmp_path):

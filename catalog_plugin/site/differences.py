@@ -1,0 +1,73 @@
+"""Differences as HTML: git's line numbers, wrapped lines, and the changed words marked."""
+
+import re
+from collections.abc import Iterator, Sequence
+from html import escape
+from itertools import groupby
+
+from markupsafe import Markup
+
+from catalog_plugin.support.word_edits import word_edits
+from catalog_plugin.support.words import counted
+
+MOST_LINES = 1500
+_HUNK = re.compile(r"@@ -(\d+)\S* \+(\d+)\S* @@")
+_MOST_MARKED_SHARE = 0.7
+# These can make a line read otherwise than it runs.
+_INVISIBLE = re.compile("[\x00-\x08\x0b-\x1f\x7f\u200b\u202a-\u202e\u2066-\u2069\U000e0000-\U000e007f]")
+_CLASSES = {"+": "sc-ins", "-": "sc-del"}
+
+
+def _visible(text: str) -> str:
+    return escape(_INVISIBLE.sub(lambda found: f"<U+{ord(found[0]):04X}>", text))
+
+
+def marked_pair(old: str, new: str) -> tuple[Markup, Markup]:
+    """Where nearly all differs, marks would say nothing."""
+    edits = word_edits(old, new) if old and new else []
+    changed = sum(edit.old_end - edit.old_start + edit.new_end - edit.new_start for edit in edits)
+    edits = edits if changed <= _MOST_MARKED_SHARE * (len(old) + len(new)) else []
+    return _marked(old, [edit[:2] for edit in edits], "del"), _marked(
+        new, [edit[2:] for edit in edits], "ins"
+    )
+
+
+def _marked(text: str, spans: Sequence[tuple[int, int]], tag: str) -> Markup:
+    parts, position = [], 0
+    for start, end in spans:
+        if start < end:
+            parts += [_visible(text[position:start]), f"<{tag}>{_visible(text[start:end])}</{tag}>"]
+            position = end
+    return Markup("".join([*parts, _visible(text[position:])]))
+
+
+def _texts(lines: Sequence[str]) -> Iterator[str]:
+    """Each line's HTML. A removed line is compared with the added one in the same place."""
+    for is_edit, group in groupby(lines, key=lambda line: line[0] in _CLASSES):
+        run = list(group)
+        old, new = ([line[1:] for line in run if is_edit and line[0] == sign] for sign in "-+")
+        pairs = [marked_pair(*pair) for pair in zip(old, new, strict=False)]
+        sides = {"-": iter([pair[0] for pair in pairs]), "+": iter([pair[1] for pair in pairs])}
+        for line in run:
+            plain = _visible(line[1:])
+            yield next(sides[line[0]], plain) if is_edit else plain
+
+
+def numbered_difference(lines: Sequence[str]) -> Markup:
+    rows, old, new = [], 0, 0
+    for line, text in zip(lines, _texts(lines[:MOST_LINES]), strict=False):
+        sign = line[0]
+        if hunk := _HUNK.match(line):
+            old, new = int(hunk[1]), int(hunk[2])
+            rows.append(f'<div class="sc-hunk">{hunk[0]}</div>')
+        elif sign == "\\":
+            rows.append('<div class="sc-hunk">No line break at the end of the file</div>')
+        else:
+            numbers = f"<i>{old if sign != '+' else ''}</i><i>{new if sign != '-' else ''}</i>"
+            rows.append(
+                f'<div class="{_CLASSES.get(sign, "")}">{numbers}<b>{sign}</b><span>{text}</span></div>'
+            )
+            old, new = old + (sign != "+"), new + (sign != "-")
+    if rest := lines[MOST_LINES:]:
+        rows.append(f'<div class="sc-hunk">{counted(len(rest), "more line")} not shown: see git diff</div>')
+    return Markup(f'<div class="sc-diff">{"".join(rows)}</div>')

@@ -1,0 +1,38 @@
+"""Where two texts differ, word by word."""
+
+import re
+from itertools import accumulate
+from typing import NamedTuple
+
+_PIECE = re.compile(r"[A-Za-z0-9_\u00c0-\u052f]+|\s+|.", re.DOTALL)
+_MOST_PIECES = 6000
+_SHORTEST_GAP = 4
+
+
+class WordEdit(NamedTuple):
+    """In characters."""
+
+    old_start: int
+    old_end: int
+    new_start: int
+    new_end: int
+
+
+def word_edits(old: str, new: str, gap: int = _SHORTEST_GAP) -> list[WordEdit]:
+    """Edits less than `gap` characters apart are one. Very long texts are compared as a whole."""
+    from rapidfuzz.distance import Indel  # most runs compare nothing
+
+    sides = _PIECE.findall(old), _PIECE.findall(new)
+    if max(map(len, sides)) > _MOST_PIECES:
+        return [WordEdit(0, len(old), 0, len(new))]
+    olds, news = (list(accumulate(map(len, pieces), initial=0)) for pieces in sides)
+    edits: list[WordEdit] = []
+    for step in Indel.opcodes(*sides):
+        if step.tag != "equal":
+            edit = WordEdit(
+                olds[step.src_start], olds[step.src_end], news[step.dest_start], news[step.dest_end]
+            )
+            if edits and edit.old_start - edits[-1].old_end < gap:
+                edit = edits.pop()._replace(old_end=edit.old_end, new_end=edit.new_end)
+            edits.append(edit)
+    return edits
