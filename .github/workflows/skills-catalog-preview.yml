@@ -3,6 +3,27 @@ name: Preview the skills catalog
 
 on:
   pull_request:
+    # Delete this list before you require the check: GitHub waits for ever for one that was skipped.
+    paths:
+      - "**/.claude/**"
+      - "**/.claude-plugin/**"
+      - "**/agents/**"
+      - "**/commands/**"
+      - "**/hooks/**"
+      - "**/plugins/**"
+      - "**/scripts/**"
+      - "**/skills/**"
+      - "**/*.md"
+      - "**/*.sh"
+      - "**/.mcp.json"
+      - "**/.lsp.json"
+      - "**/monitors/monitors.json"
+      - "catalog-docs/**"
+      - ".github/skills-catalog/**"
+      - "mkdocs.yml"
+      - "skills-measurements.json"
+      - ".github/workflows/skills-catalog-preview.yml"
+      - ".gitmodules"
 
 permissions: {}
 

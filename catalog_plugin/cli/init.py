@@ -1,9 +1,13 @@
 """`skills-catalog init`."""
 
+from dataclasses import replace
+
 import click
 
 from catalog_plugin.cli.arguments import pass_choice, repo_argument
 from catalog_plugin.config.choice import Choice
+from catalog_plugin.model import Catalog
+from catalog_plugin.pipeline import load_catalog
 from catalog_plugin.report.configuration import shown
 from catalog_plugin.scaffold import Wishes, set_up
 
@@ -23,17 +27,37 @@ from catalog_plugin.scaffold import Wishes, set_up
     "By default, from where this copy came.",
 )
 @click.option("--vendor", is_flag=True, help="Put a wheel of this copy in the repository, and install that.")
+@click.option(
+    "--fail-on-grants",
+    is_flag=True,
+    help="Fail a pull request in which something newly runs without asking or is newly pre-approved.",
+)
 @pass_choice
 def init_command(
-    choice: Choice, hosted_previews: bool, branch: str | None, install: str | None, vendor: bool
+    choice: Choice,
+    hosted_previews: bool,
+    branch: str | None,
+    install: str | None,
+    vendor: bool,
+    fail_on_grants: bool,
 ) -> None:
     """Write a mkdocs.yml, and GitHub workflows that preview and publish the catalog. Overwrites nothing."""
     if vendor and install is not None:
         raise click.UsageError("Give --install or --vendor, not both.")
-    outcome = set_up(choice, Wishes(install, vendor, branch, hosted_previews))
+    outcome = set_up(
+        choice, _catalog(choice), Wishes(install, vendor, branch, hosted_previews, fail_on_grants)
+    )
     for path in outcome.written:
         click.echo(f"Wrote {shown(path)}")
+    if outcome.extended:
+        click.echo(f"Added the site's folder to {shown(outcome.extended)}")
     for path in outcome.kept:
         click.echo(f"Kept  {shown(path)}, which exists")
     if outcome.steps:
         click.echo("\n" + "\n".join(f"- {step}" for step in outcome.steps))
+
+
+def _catalog(choice: Choice) -> Catalog:
+    """Only its paths are wanted, and the exact counter may not be installed yet."""
+    project = choice.project
+    return load_catalog(replace(project, options=replace(project.options, exact=False)))

@@ -12,7 +12,7 @@ from catalog_plugin.git.remotes import origin, web_address
 from catalog_plugin.scaffold.wheel import DISTRIBUTION, PACKAGE, installed, packed_wheel
 from catalog_plugin.support.errors import CatalogError
 
-_VENDOR_FOLDER = ".github/skills-catalog"
+VENDOR_FOLDER = ".github/skills-catalog"
 _CREDENTIALS = re.compile(r"https?://[^/\s]*@|://[^/\s]*:[^/\s]*@")
 _BARE_NAME = re.compile(r"mkdocs[-_.]skills[-_.]catalog\s*(?:\[[^]]*\])?\s*(?:[=<>~!].*)?", re.IGNORECASE)
 
@@ -51,7 +51,7 @@ def given(source: str, top: Path) -> Install:
 
 def vendored() -> Install:
     name, content = packed_wheel()
-    path = f"{_VENDOR_FOLDER}/{name}"
+    path = f"{VENDOR_FOLDER}/{name}"
     note = f"The workflows install this tool from {path}, a copy of the one running now. Commit it."
     return Install(f"./{path}", note, {path: content})
 

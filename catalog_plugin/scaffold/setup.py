@@ -2,7 +2,7 @@
 
 import os
 import textwrap
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,8 +12,10 @@ from catalog_plugin.config.file import config_files, read_config
 from catalog_plugin.config.project import Project
 from catalog_plugin.git.branches import current_branch, default_branch
 from catalog_plugin.git.remotes import pages_url
-from catalog_plugin.git.worktree import is_ignored
-from catalog_plugin.scaffold import install, site_config, workflows
+from catalog_plugin.git.worktree import is_ignored, submodules, uses_lfs
+from catalog_plugin.model import Catalog
+from catalog_plugin.scaffold import housekeeping, install, site_config, workflows
+from catalog_plugin.scaffold.triggers import relevant_paths
 from catalog_plugin.support.errors import CatalogError
 
 
@@ -23,6 +25,7 @@ class Wishes:
     vendor: bool = False
     branch: str | None = None
     hosted_previews: bool = False
+    fail_on_grants: bool = False
 
 
 @dataclass(frozen=True)
@@ -30,11 +33,13 @@ class Outcome:
     written: tuple[Path, ...]
     kept: tuple[Path, ...]
     """They were there already."""
+    extended: Path | None
+    """The .gitignore, if it got a line."""
     steps: tuple[str, ...]
     """What the user has to do or know."""
 
 
-def set_up(choice: Choice, wishes: Wishes) -> Outcome:
+def set_up(choice: Choice, catalog: Catalog, wishes: Wishes) -> Outcome:
     repo, project = choice.repo, choice.project
     top = git.top_level(repo) or repo
     if clashing := workflows.of_other_kind(top, hosted_previews=wishes.hosted_previews):
@@ -44,10 +49,15 @@ def set_up(choice: Choice, wishes: Wishes) -> Outcome:
             f"in {workflows.FOLDER} and run this again."
         )
     config_file = None if choice.isolated else project.config_file or next(iter(config_files(repo)), None)
-    site_url = read_config(config_file).get("site_url") if config_file else None
+    config = read_config(config_file) if config_file else {}
+    site_url = config.get("site_url")
     site_url = site_url if isinstance(site_url, str) and site_url else pages_url(top)
     branch = wishes.branch or default_branch(top) or current_branch(top) or "main"
     source = _install(wishes, top)
+    home = config_file.parent if config_file else repo
+    docs, site = site_config.folders(home, config if config_file else None)
+    modules = submodules(top)
+    settings = (config_file or repo / site_config.NEW_FILE, project.root / project.options.measurements)
     texts = workflows.Workflows(
         requirement=source.requirement(exact=project.options.exact),
         folder=git.prefix_from(top, repo).rstrip("/"),
@@ -55,20 +65,53 @@ def set_up(choice: Choice, wishes: Wishes) -> Outcome:
         branch=branch,
         hosted_previews=wishes.hosted_previews,
         site_url=site_url,
+        fail_on_grants=wishes.fail_on_grants,
+        has_submodules=bool(modules),
+        uses_lfs=uses_lfs(top),
+        paths=relevant_paths(
+            catalog,
+            git.prefix_from(top, project.root),
+            [*_from_top(top, settings), *modules, *workflows.OWN_FILES],
+            [*_from_top(top, (docs, project.templates)), install.VENDOR_FOLDER],
+        ),
     ).render()
     files = {top / workflows.FOLDER / name: text.encode() for name, text in texts.items()}
     writes_workflows = not all(map(os.path.lexists, files))
     if writes_workflows or wishes.vendor:
         files |= {top / path: content for path, content in source.files.items()}
+    if writes_workflows:
+        files |= housekeeping.dependabot_files(top)
     if config_file is None and not choice.isolated:
-        files = site_config.new_site(repo, site_url) | files
+        files = site_config.new_site(repo, docs, site, site_url) | files
     kept = [path for path in (config_file, *files) if path and os.path.lexists(path)]
     written = _write({path: content for path, content in files.items() if path not in kept})
     steps = [*_config_steps(project, config_file)]
     steps += [source.note] if source.note and writes_workflows else []
     steps += _warnings(top, written)
-    steps += _publishing_steps(branch, site_url, wishes) if writes_workflows else []
-    return Outcome(written, tuple(kept), tuple(steps))
+    if writes_workflows:
+        steps += [*housekeeping.dependabot_steps(top), *_review_steps(wishes, has_submodules=bool(modules))]
+        steps += _publishing_steps(branch, site_url, wishes)
+    return Outcome(written, tuple(kept), housekeeping.ignore_site(top, site), tuple(steps))
+
+
+def _from_top(top: Path, paths: Iterable[Path | None]) -> list[str]:
+    resolved = (path.resolve() for path in paths if path)
+    return [path.relative_to(top).as_posix() for path in resolved if path.is_relative_to(top)]
+
+
+def _review_steps(wishes: Wishes, *, has_submodules: bool) -> Iterator[str]:
+    yield (
+        f"Previews run only when a path under `paths` in {workflows.NAMES[0]} changes. Before you make the "
+        "check a required one, delete that list: GitHub waits for ever for a check that was skipped."
+    )
+    if not wishes.fail_on_grants:
+        yield (
+            "To fail a pull request that adds a hook, a server or a "
+            "pre-approved tool, add --fail-on-grants to "
+            "that workflow's `check` step."
+        )
+    if has_submodules:
+        yield "The workflows check out submodules. For a private one, give their checkout steps a `token`."
 
 
 def _config_arguments(choice: Choice, top: Path) -> tuple[str, ...]:

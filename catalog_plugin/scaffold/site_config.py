@@ -1,7 +1,7 @@
 """The mkdocs.yml for a repository that has none, and the lines for one that has."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from itertools import chain, count
 from pathlib import Path
 
@@ -12,16 +12,26 @@ from catalog_plugin.config.file import read_config
 from catalog_plugin.config.options import PLUGIN_NAME
 from catalog_plugin.scan.clutter import SITE_MARKER
 
+NEW_FILE = "mkdocs.yml"
 
-def new_site(repo: Path, site_url: str | None) -> dict[Path, bytes]:
+
+def folders(home: Path, config: Mapping[str, object] | None) -> tuple[Path, Path]:
+    """For the pages, and for the built site."""
+    if config is not None:
+        return home / str(config.get("docs_dir") or "docs"), home / str(config.get("site_dir") or "site")
     # A repository's own docs/ would be published and could fail a strict build; its site/ would be emptied.
-    docs = _unused(repo, "catalog-docs", lambda folder: False)
-    site = _unused(repo, "site", lambda folder: (folder / SITE_MARKER).is_file())
+    return (
+        home / _unused(home, "catalog-docs", lambda folder: False),
+        home / _unused(home, "site", lambda folder: (folder / SITE_MARKER).is_file()),
+    )
+
+
+def new_site(repo: Path, docs: Path, site: Path, site_url: str | None) -> dict[Path, bytes]:
     config = {"site_name": repo.name, **({"site_url": site_url} if site_url else {})}
-    config |= {"docs_dir": docs, "site_dir": site, **default_config(repo.name)}
-    text = f"# Pages of your own go in {docs}/. The site is built into {site}/.\n"
+    config |= {"docs_dir": docs.name, "site_dir": site.name, **default_config(repo.name)}
+    text = f"# Pages of your own go in {docs.name}/. The site is built into {site.name}/.\n"
     text += yaml.safe_dump(config, sort_keys=False, allow_unicode=True)
-    return {repo / "mkdocs.yml": text.encode(), repo / docs / ".gitkeep": b""}
+    return {repo / NEW_FILE: text.encode(), docs / ".gitkeep": b""}
 
 
 def _unused(repo: Path, name: str, is_ours: Callable[[Path], bool]) -> str:

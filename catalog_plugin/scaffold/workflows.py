@@ -3,15 +3,18 @@
 import json
 import re
 import shlex
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from catalog_plugin.scaffold.triggers import escaped
 from catalog_plugin.support.errors import CatalogError
 
 FOLDER = ".github/workflows"
 NAMES = ("skills-catalog-preview.yml", "skills-catalog-publish.yml")
+OWN_FILES = (f"{FOLDER}/{NAMES[0]}", ".gitmodules")
 
 _ACTIONS = {
     "checkout": "actions/checkout@v7",
@@ -35,6 +38,11 @@ class Workflows:
     branch: str
     hosted_previews: bool
     site_url: str | None
+    fail_on_grants: bool
+    has_submodules: bool
+    uses_lfs: bool
+    paths: Sequence[str]
+    """Those that start a preview; empty for all."""
 
     def render(self) -> dict[str, str]:
         for value in (
@@ -42,6 +50,7 @@ class Workflows:
             self.folder,
             *self.config_arguments,
             self.branch,
+            *self.paths,
             self.site_url or "",
         ):
             if "${{" in value or not value.isprintable():
@@ -62,7 +71,11 @@ class Workflows:
             "action": _ACTIONS,
             "requirement": shlex.quote(self.requirement),
             "repo": shlex.join([f"./{self.folder}" if self.folder else ".", *self.config_arguments]),
-            "branch": json.dumps(re.sub(r"[+!]", r"\\\g<0>", self.branch), ensure_ascii=False),
+            "branch": json.dumps(escaped(self.branch), ensure_ascii=False),
+            "paths": [json.dumps(path, ensure_ascii=False) for path in dict.fromkeys(self.paths)],
+            "grants": " --fail-on-grants" * self.fail_on_grants,
+            "submodules": self.has_submodules,
+            "lfs": self.uses_lfs,
             "hosted": self.hosted_previews,
             "site_url": self.site_url and json.dumps(self.site_url.rstrip("/"), ensure_ascii=False),
         }

@@ -6,8 +6,9 @@ from importlib import metadata
 
 import pytest
 import yaml
+from pathspec import GitIgnoreSpec
 
-from tests.support.repositories import commit, git, listed, run, skill, write
+from tests.support.repositories import commit, git, hooks, listed, run, skill, write
 
 pytestmark = pytest.mark.slow
 
@@ -47,6 +48,54 @@ def test_a_clone_builds_strictly_beside_unrelated_docs_and_site_folders(repo, tm
     assert (clone / "site/app.js").read_text() == "mine"
     assert not (clone / "site-2/notes").exists()
     assert [entry["name"] for entry in listed(clone)["skills"]] == ["audit"]
+
+
+def test_the_site_is_ignored_and_the_actions_are_kept_current(repo):
+    write(repo, {".gitignore": "*.log"})
+    run("init", repo)
+    run("build", commit(repo))
+    assert git(repo, "status", "--porcelain") == ""
+    assert (repo / ".gitignore").read_text() == "*.log\n/site/\n"
+    updates = yaml.safe_load((repo / ".github/dependabot.yml").read_text())["updates"]
+    assert [update["package-ecosystem"] for update in updates] == ["github-actions"]
+
+
+def test_an_existing_dependabot_file_gets_lines_to_add(repo):
+    own = "version: 2\nupdates: []\n"
+    assert (
+        "package-ecosystem: github-actions"
+        in run("init", write(repo, {".github/dependabot.yaml": own})).stdout
+    )
+    assert [path.read_text() for path in repo.glob(".github/dependabot.*")] == [own]
+
+
+@pytest.mark.parametrize("has_both", [False, True])
+def test_submodules_and_lfs_are_checked_out_where_there_are_any(repo, has_both):
+    files = {".gitmodules": '[submodule "a"]\n\tpath = team/a\n', "art/.gitattributes": "*.png filter=lfs\n"}
+    run("init", write(repo, files if has_both else {".gitattributes": "# *.png filter=lfs\n"}))
+    for name, job in ((PREVIEW, "review"), (PUBLISH, "build")):
+        given = yaml.safe_load((repo / name).read_text())["jobs"][job]["steps"][0]["with"]
+        assert (given.get("submodules"), given.get("lfs")) == (
+            ("recursive", True) if has_both else (None, None)
+        )
+
+
+def test_previews_run_for_what_the_catalog_reads_and_can_gate_grants(repo):
+    relevant = {
+        ".claude/settings.json": {"hooks": hooks("python ci/lint.py")},
+        "ci/lint.py": "",
+        "kit/.claude-plugin/plugin.json": {"name": "kit"},
+        "kit/lib/run.js": "",
+        "library/pdf/SKILL.md": skill(),
+        "library/pdf/fill.py": "",
+        "web/CLAUDE.md": "",
+    }
+    run("init", write(repo, relevant), "--fail-on-grants")
+    workflow = yaml.safe_load((repo / PREVIEW).read_text())
+    paths = GitIgnoreSpec.from_lines(f"/{path}" for path in workflow[True]["pull_request"]["paths"])
+    assert all(map(paths.match_file, [*relevant, "mkdocs.yml", PREVIEW, "plugins/new/.mcp.json"]))
+    assert not any(map(paths.match_file, ["src/app.py", "ci/deploy.py", "package.json"]))
+    assert workflow["jobs"]["review"]["steps"][-1]["run"].endswith("--fail-on-grants\n")
 
 
 def test_it_overwrites_nothing(repo):

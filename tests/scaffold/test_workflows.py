@@ -89,7 +89,8 @@ def test_actionlint_passes(tmp_path, options):
         (pytest.fail if os.environ.get("CI") else pytest.skip)(f"Put {' and '.join(missing)} on the PATH.")
     plain = commit(write(tmp_path / "plain", {AUDIT: skill()}))
     run("init", plain, *options)
-    odd = commit(write(tmp_path / "odd", {f"it's here/{AUDIT}": skill()}))
+    extras = {".gitmodules": '[submodule "a"]\n\tpath = c++ [a]\n', ".gitattributes": "*.png filter=lfs\n"}
+    odd = commit(write(tmp_path / "odd", {f"it's here/{AUDIT}": skill(), **extras}))
     git(odd, "remote", "add", "origin", "git@github.com:acme/kit.git")
     run(
         "init", odd / "it's here", "--branch", "c++/1.0", "--install", "git+https://x.example/a#b&c", *options
@@ -137,7 +138,7 @@ def test_each_kind_is_one_consistent_set(tmp_path):
     for job, action in (("host", "deploy"), ("remove", "remove")):
         preview = hosted[job, "pr-preview-action"]
         assert (preview["action"], preview["qr-code"], preview["comment"]) == (action, False, False)
-        assert (preview["preview-branch"], preview["umbrella-dir"] + "/") == (
+        assert (preview["preview-branch"], f"/{preview['umbrella-dir']}/") == (
             main["branch"],
             main["clean-exclude"],
         )
@@ -202,3 +203,28 @@ def test_the_comment_is_written_once_and_then_updated(tmp_path):
         assert untouched == others
         assert report in ours["body"]
         assert "(https://ci.example/artifacts/1)" in ours["body"]
+
+
+def test_publishing_removes_the_previews_of_closed_pull_requests(tmp_path):
+    run("init", write(tmp_path / "repo", {}), "--hosted-previews")
+    kept = [
+        "index.html",
+        "pr-preview/pr-2/index.html",
+        "pr-preview/pr-3/index.html",
+        "pr-preview/pr-x/index.html",
+    ]
+    pages = commit(write(tmp_path / "pages", dict.fromkeys([*kept, "pr-preview/pr-1/index.html"], "x")))
+    git(tmp_path, "clone", "-q", "--bare", pages, "remote")
+    git(tmp_path, "clone", "-q", "remote", "runner")
+    answers = 'case "$2" in */1) echo closed;; */2) echo open;; *) exit 1;; esac'
+    (write(tmp_path / "installed/bin", {"gh": f"#!/bin/sh\n{answers}\n"}) / "gh").chmod(0o755)
+    for _ in range(2):
+        assert (
+            failures(
+                run_job(
+                    workflow(tmp_path / "repo", "publish")["jobs"]["prune"], tmp_path / "runner", tmp_path
+                )
+            )
+            == {}
+        )
+        assert git(tmp_path / "remote", "ls-tree", "-r", "--name-only", "main").split() == kept
