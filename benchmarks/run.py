@@ -11,6 +11,7 @@ import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+import searching
 import timing
 import workloads
 
@@ -90,7 +91,7 @@ class Benchmark:
     def scaling(self) -> Iterator[Row]:
         (small,), small_size = self.medians(self.build(self.skills(500))), self.site_megabytes()
         (large,), large_size = self.medians(self.build(self.skills(5000))), self.site_megabytes()
-        index = (self.site / "search/search_index.json").stat().st_size / 1e6
+        index = (self.site / "catalog-assets/search-index.js").stat().st_size / 1e6
         memory = timing.peak_mebibytes(self.build(self.skills(5000)), self.scratch)
         result = f"{small:.2f} s to {large:.1f} s: {large / small:.1f} times"
         yield "500 to 5,000 skills, time", "at most 11 times", result, large <= 11 * small
@@ -98,6 +99,12 @@ class Benchmark:
         yield "500 to 5,000 skills, size", "at most 11 times", result, large_size <= 11 * small_size
         yield "Peak memory, 5,000 skills", "under 500 MiB", f"{memory:.0f} MiB", memory < 500
         yield "Search index, 5,000 skills", "under 5 MB", f"{index:.1f} MB", index < 5
+
+    def search(self) -> Iterator[Row]:
+        self.cold((*self.build(self.skills(5000)), "--portable"))
+        first, slowest = searching.answer_milliseconds(self.site, self.runs)
+        result = f"{slowest:.0f} ms; {first / 1000:.1f} s from opening the page"
+        yield "The slowest of seven searches, 5,000 skills", "under 100 ms", result, slowest < 100
 
     def rebuild(self) -> Iterator[Row]:
         repo = self.skills(1000)
@@ -162,6 +169,11 @@ AWKWARD = {
     "fences": "```python\nx = (1,\n```\n",
     "mentions": "@./a !`b` $1.5 awk '",
     "addresses": "http://a.b/(c) www.",
+    "calls": "Invoke the `a` skill, use b agent, subagent_type: c. ",
+    "paths": "Read `references/a.md` ${CLAUDE_SKILL_DIR}/a/",
+    "shell commands": '!`a " b | c` $1 ',
+    "pipes in code": "| `a|b` | c | d |\n|-|-|-|\n| `a|b` | c | d |\n\n",
+    "anchors": "<a id=a <i ",
     "Japanese": "ユーザーに確認する",
     "spaces": " \t",
 }
@@ -173,6 +185,7 @@ def main() -> None:
         "floor": Benchmark.against_floor,
         "rival": Benchmark.against_rival,
         "scaling": Benchmark.scaling,
+        "search": Benchmark.search,
         "rebuild": Benchmark.rebuild,
         "check": Benchmark.check,
         "misspelt": Benchmark.misspelt,

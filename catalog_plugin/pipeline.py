@@ -21,9 +21,10 @@ if TYPE_CHECKING:
     from catalog_plugin.site.values import Site
 
 
-def load_catalog(project: Project) -> Catalog:
+def load_catalog(project: Project, *, dated: bool = False) -> Catalog:
+    """`dated` asks git when each entry last changed, which takes long in a long history."""
     with Workers().round(project.options.workers) as workers:
-        return _catalog(project, scan(project, workers), workers)
+        return _catalog(project, scan(project, workers, dated=dated), workers)
 
 
 def build_site(project: Project, base: str | None = None, workers: Workers | None = None) -> "Site":
@@ -31,7 +32,7 @@ def build_site(project: Project, base: str | None = None, workers: Workers | Non
     from catalog_plugin.site.builder import assemble
 
     with (workers or Workers()).round(project.options.workers) as workers:
-        scanned = scan(project, workers)
+        scanned = scan(project, workers, dated=True)
         catalog = _catalog(project, scanned, workers)
         changes = changes_since(project, catalog, base) if base else None
         return assemble(project, scanned, catalog, changes, workers)

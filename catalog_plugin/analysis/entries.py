@@ -15,11 +15,22 @@ from catalog_plugin.analysis.name_lookup import NameLookup
 from catalog_plugin.analysis.needs import Following
 from catalog_plugin.analysis.running import declared_by
 from catalog_plugin.analysis.scripts import Scripts, body_setting, hook_setting
+from catalog_plugin.analysis.similarity import similar_skills
 from catalog_plugin.client import claude_code, listing
 from catalog_plugin.client.placeholders import takes_arguments
 from catalog_plugin.fork.verdict import with_needs
 from catalog_plugin.measurements.store import Measurements
-from catalog_plugin.model import Agent, Cost, Execution, ForkStart, Measured, Preload, ShellCommand, Skill
+from catalog_plugin.model import (
+    Agent,
+    Cost,
+    Deprecation,
+    Execution,
+    ForkStart,
+    Measured,
+    Preload,
+    ShellCommand,
+    Skill,
+)
 from catalog_plugin.scan.naming import Named
 from catalog_plugin.scan.repository import Scan
 from catalog_plugin.tokens import TokenCounter
@@ -40,15 +51,17 @@ class Assembler:
         self._costs, self._count, self._measurements = costs, count, measurements
         self._following = following
         self._scripts, self._calls = Scripts(scan), Calls(lookup, scan.plugins)
+        self._plugins = {plugin.id: plugin for plugin in scan.plugins}
+        self._similar = similar_skills([file.source for file in scan.files if file.kind != "agent"])
         self._registered = {name.name for file in scan.files for name in file.registrations}
 
     def _common(self, file: Named, page: str) -> dict[str, Any]:
-        source = file.source
-        description = source.intent.description
+        source, read = file.source, file.source.intent
+        plugin = self._plugins[file.plugin_ids[0]] if file.plugin_ids else None
         return {
             "kind": file.kind,
             "name": file.name,
-            "description": description or listing.fallback_description(source.readable_body),
+            "description": read.description or listing.fallback_description(source.readable_body),
             "page": page,
             "scope": file.scope,
             "plugin_ids": file.plugin_ids,
@@ -58,7 +71,26 @@ class Assembler:
             "runs": self._scripts.followed(declared_by(file).runs, hook_setting(file)),
             "calls": self._calls.of(file, self._inspections[source.path].calls),
             "measured": self._measured(file),
+            "owner": read.owner or self._scan.owners.of(source.path) or (plugin.owner if plugin else ""),
+            "version": read.version or (plugin.version if plugin else ""),
+            "category": read.category or (plugin.category if plugin else ""),
+            "tags": read.tags,
+            "last_changed": self._last_changed(source.path),
+            "deprecation": self._deprecation(file),
         }
+
+    def _last_changed(self, path: str) -> str | None:
+        dates = self._scan.dates
+        if path not in dates:
+            return None
+        return max([dates[path], *(dates.get(file.path, "") for file in self._scan.support.get(path, ()))])
+
+    def _deprecation(self, file: Named) -> Deprecation | None:
+        read = file.source.intent
+        if read.deprecated is None:
+            return None
+        found = self._lookup.replacement(read.replaced_by, file) if read.replaced_by else None
+        return Deprecation(read.deprecated, read.replaced_by, found.source.path if found else None)
 
     def _measured(self, file: Named) -> tuple[Measured, ...]:
         names = [registration.name for registration in file.registrations]
@@ -135,9 +167,7 @@ class Assembler:
             needs=needs,
             fork=verdict,
             advice=worded(advice.plan_for(file, verdict, needs, runs, self._lookup)),
-            owner=source.intent.owner,
-            version=source.intent.version,
-            tags=source.intent.tags,
+            similar=self._similar[source.path],
         )
 
     def _preload_tokens(self, preloads: tuple[Preload, ...]) -> int:

@@ -24,7 +24,9 @@ class NameLookup:
         self._by_short_name: dict[tuple[bool, str], list[Named]] = defaultdict(list)
         self._by_alias: dict[str, Named] = {}
         self._folded_agents: dict[str, list[Named]] = defaultdict(list)
+        self._by_path: dict[str, Named] = {}
         for file in files:
+            self._by_path[file.source.path] = file
             is_agent = file.kind == "agent"
             own_name = posixpath.basename(file.source.path)[:-3] if is_agent else file.name.rpartition(":")[2]
             for short in {file.name, own_name}:
@@ -83,6 +85,16 @@ class NameLookup:
         return (
             file if file and (file.plugin_ids == user.plugin_ids or len(files) == 1 or not is_sole) else None
         )
+
+    def replacement(self, name: str, user: Named) -> Named | None:
+        """By any name that leaves no doubt. A skill can be replaced by an agent, and the reverse."""
+        skill = self.skill(name, user) or self.by_short_name("skill", name, user)
+        agent = self.agent(name, user) or self.by_short_name("agent", name, user)
+        found = (agent, skill) if user.kind == "agent" else (skill, agent)
+        return next((file for file in found if file and file.source.path != user.source.path), None)
+
+    def at(self, path: str) -> Named:
+        return self._by_path[path]
 
     def has_namespace(self, name: str) -> bool:
         return name in self._namespaces

@@ -8,7 +8,7 @@ from catalog_plugin.changes.model import Detail, Fact, Grant
 from catalog_plugin.changes.programs import program_details, program_grants
 from catalog_plugin.client import claude_code
 from catalog_plugin.config.options import Options
-from catalog_plugin.model import Agent, Call, Preload, Runs, Skill, ToolSet
+from catalog_plugin.model import Agent, Call, Deprecation, Preload, Runs, Skill, ToolSet
 from catalog_plugin.support.words import CALL_FAULTS, MODE_LABELS, rounded
 
 _PROFILE = (
@@ -68,6 +68,15 @@ def profile(entry: Skill | Agent) -> tuple[Detail, ...]:
     return tuple(Detail(fact, "", facts[fact]) for fact in _PROFILE if facts.get(fact))
 
 
+def _deprecation(gone: Deprecation | None) -> str:
+    if gone is None:
+        return ""
+    return (
+        "; ".join(filter(None, (gone.reason, gone.replaced_by and f"replaced by {gone.replaced_by}")))
+        or "yes"
+    )
+
+
 def _lost_calls(before: Skill | Agent, after: Skill | Agent) -> Iterator[Call]:
     """Loose wording counts as a call only while its target is there, so its loss raises no finding."""
     names = {call.name for call in after.calls}
@@ -97,6 +106,7 @@ def _facts(entry: Skill | Agent) -> dict[Fact, str]:
         Fact.KIND: entry.kind,
         Fact.SCOPE: "not loaded" if entry.not_loaded_because else entry.scope,
         **(_skill_facts(entry) if isinstance(entry, Skill) else _agent_facts(entry)),
+        Fact.DEPRECATED: _deprecation(entry.deprecation),
         Fact.CALLS: _calls(entry.calls),
         Fact.DESCRIPTION: entry.description,
     }

@@ -9,14 +9,13 @@ from pathlib import Path
 
 from catalog_plugin.changes.export import Export
 from catalog_plugin.changes.model import FileChange
-from catalog_plugin.client import claude_code, secrets
+from catalog_plugin.client import secrets
 from catalog_plugin.config import limits
 from catalog_plugin.config.project import Project
+from catalog_plugin.scan.clutter import is_hidden
 from catalog_plugin.scan.encoding import readable_text
 from catalog_plugin.scan.ignoring import Exclusions
 from catalog_plugin.scan.tree import folders_above
-
-_NOT_HIDDEN = (claude_code.PROJECT_FOLDER, claude_code.MANIFEST_FOLDER)
 
 
 class Files:
@@ -57,14 +56,10 @@ class Files:
         if old and new and before is not None and before == after:
             return None  # only the line ends differ
         texts = None
-        is_private = _is_hidden(name) or any(map(self.exclusions.match, filter(None, (was, now))))
+        is_private = is_hidden(name) or any(map(self.exclusions.match, filter(None, (was, now))))
         if shown and not is_private and before is not None and after is not None:
             texts = _without_secrets(path, before, after)
         return FileChange("changed" if was and now else "added" if now else "removed", name, path, texts)
-
-
-def _is_hidden(name: str) -> bool:
-    return any(part.startswith(".") and part not in _NOT_HIDDEN for part in name.split("/"))
 
 
 def _is_same(old: Path, new: Path) -> bool:

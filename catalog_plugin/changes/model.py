@@ -43,6 +43,7 @@ class Fact(Enum):
     PROMPT_TOKENS = "Prompt tokens"
     SUPPORTING_FILES = "Supporting files"
     RUN_COST = "Cost of a run"
+    DEPRECATED = "Deprecated"
     CALLS = "Calls"
     SERVERS = "MCP servers"
     LOADS = "Loads"

@@ -45,7 +45,7 @@ def pass_choice(command: Callable[..., None]) -> Callable[..., None]:
     return with_choice
 
 
-def read_catalog(project: Project) -> Catalog:
-    catalog = load_catalog(project)
+def read_catalog(project: Project, *, dated: bool = False) -> Catalog:
+    catalog = load_catalog(project, dated=dated)
     tell(*scan_notes(catalog))
     return catalog

@@ -16,7 +16,7 @@ from catalog_plugin.report.catalog_table import catalog_table, skipped_table
 def list_command(choice: Choice, form: str, skipped: bool) -> None:
     """Print the catalog of REPO."""
     project = choice.project
-    catalog = read_catalog(project)
+    catalog = read_catalog(choice.project, dated=form == "json")
     if form == "json":
         click.echo(catalog_json(catalog, project, private=skipped))
     else:

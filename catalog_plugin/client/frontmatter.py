@@ -6,6 +6,7 @@ from catalog_plugin.model import Fields, Frontmatter
 IGNORE_KEY = "catalog-ignore"
 VERDICT_KEY = "catalog-fork"
 REASON_KEY = "catalog-fork-reason"
+REPLACEMENT_KEY = "replaced-by"
 
 
 def typed(written: Fields) -> Frontmatter:
@@ -51,6 +52,9 @@ def typed(written: Fields) -> Frontmatter:
         owner=_first_text(written, "owner", "author"),
         version=_first_text(written, "version"),
         tags=_tags(written),
+        category=_first_text(written, "category"),
+        deprecated=_deprecated(metadata),
+        replaced_by=fields.text(metadata.get(REPLACEMENT_KEY)).removeprefix("/"),
         ignored_rules=fields.words(metadata.get(IGNORE_KEY)),
         fork_verdict=fields.text(metadata[VERDICT_KEY]) if VERDICT_KEY in metadata else None,
         fork_reason=fields.text(metadata.get(REASON_KEY)),
@@ -62,6 +66,13 @@ def _argument_hint(hint: object) -> str:
     if isinstance(hint, list):
         return f"[{', '.join(filter(None, map(fields.text, hint)))}]"
     return fields.text(hint)
+
+
+def _deprecated(metadata: Fields) -> str | None:
+    word = fields.text(metadata.get("deprecated"))
+    if word.lower() in claude_code.FALSE_WORDS or not (word or metadata.get(REPLACEMENT_KEY)):
+        return None
+    return "" if word.lower() in claude_code.TRUE_WORDS else word
 
 
 def _values(written: Fields, *keys: str) -> list[object]:

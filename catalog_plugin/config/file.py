@@ -9,7 +9,7 @@ import yaml
 from yaml_env_tag import construct_env_tag
 
 from catalog_plugin.config.options import PARSERS, PLUGIN_NAME
-from catalog_plugin.config.project import Host
+from catalog_plugin.config.project import Host, Mermaid
 from catalog_plugin.support.errors import CatalogError
 from catalog_plugin.support.suggestions import Spellings
 
@@ -134,4 +134,12 @@ def host_of(file: Path, config: dict[str, Any]) -> Host:
         text("repo_url"),
         text("edit_uri", "edit_uri_template"),
         (file.parent / (text("docs_dir") or "docs")).resolve(),
+        _mermaid(config),
     )
+
+
+def _mermaid(config: dict[str, Any]) -> Mermaid:
+    if "'mermaid'" in str(config.get("markdown_extensions")):
+        return "fence"
+    has_plugin = any(name == "mermaid2" and is_enabled(options) for name, options in plugin_entries(config))
+    return "script" if has_plugin or "mermaid" in str(config.get("extra_javascript")) else None

@@ -89,6 +89,8 @@ class Options:
     """False for no guides, or for single guides a replacement page or false."""
     supporting_pages: bool = field(default=True, metadata={"parse": _flag})
     """Whether a skill's supporting Markdown files get pages."""
+    source_pages: bool = field(default=False, metadata={"parse": _flag})
+    """Whether scripts and other text files get pages."""
     templates: str | None = field(default=None, metadata={"parse": _text})
     """A folder whose templates override the catalog's."""
     ignore: tuple[str, ...] = field(default=(), metadata={"parse": _texts})

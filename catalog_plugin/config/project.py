@@ -4,10 +4,14 @@ import posixpath
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Literal
 from urllib.parse import quote
 
 from catalog_plugin.config.options import Options
 from catalog_plugin.support.errors import CatalogError
+
+Mermaid = Literal["fence", "script"] | None
+"""How the host draws diagrams: through a custom fence of its theme, or with a script of its own."""
 
 
 @dataclass(frozen=True)
@@ -29,6 +33,7 @@ class Host:
     edit_uri: str | None = None
     """As the user wrote it; MkDocs's default always says `master`."""
     docs_folder: Path | None = None
+    mermaid: Mermaid = None
     page_urls: Mapping[str, str] = field(default_factory=dict)
     """Of its pages, by their path in the docs folder, where a plugin has moved them."""
 

@@ -3,14 +3,15 @@
 import re
 import unicodedata
 from bisect import bisect_right
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from html import escape
 from typing import Any, Literal, NamedTuple
 
 from catalog_plugin.config import limits
 from catalog_plugin.markdown.events import events
 from catalog_plugin.markdown.highlight import code_block
-from catalog_plugin.markdown.terms import search_terms
+from catalog_plugin.markdown.tables import mended_row, with_rows
+from catalog_plugin.markdown.terms import WordCounts, word_counts
 
 _SIMPLE = {"Emphasis": "em", "Strong": "strong", "Strikethrough": "del"}
 _BARE_URL = re.compile(r"(?<![\w/@.])(?:https?://|www\.)[A-Za-z0-9][!#-&(-;=?-Z_a-z~]*")
@@ -19,13 +20,16 @@ _LINE_BREAK = re.compile(r"<br ?/?>", re.IGNORECASE)
 _DETAILS = re.compile(
     r"<details( open)?>\s*<summary>(?:<(?:b|strong)>)?([^<]*)(?:</(?:b|strong)>)?</summary>"
 )
+_HTML_ANCHOR = re.compile(
+    r"""<(?:a [^<>]{0,200}?\bname|\w{1,20} [^<>]{0,200}?(?<![\w-])id)=["']?([^"'\s<>]{1,200})"""
+)
 _NOT_IN_SLUG = re.compile(r"[^\w -]")
 _TAKEN_BY_THE_PAGE = ("__", "sc-", "mkdocs")
 
 
 class Reference(NamedTuple):
-    kind: Literal["link", "image", "image-in-link", "code"]
-    """A link stands for its opening tag alone."""
+    kind: Literal["link", "image", "image-in-link", "code", "diagram"]
+    """A link stands for its opening tag alone. A diagram's `target` is its text."""
     target: str
     label: str = ""
 
@@ -43,7 +47,9 @@ class Fragment:
     lines: tuple[int, ...] = ()
     """The lines on which blocks start. Each block has the anchor `L` and its line, or its heading's."""
     heading_lines: tuple[int, ...] = ()
-    terms: str = ""
+    anchors: frozenset[str] = frozenset()
+    """Those of its headings, and those that its HTML declares."""
+    words: WordCounts = ()
 
     def anchor_at(self, line: int) -> str | None:
         index = bisect_right(self.lines, line)
@@ -72,14 +78,18 @@ class _TooDeepError(Exception):
 
 def render(text: str, first_line: int = 1, highlight: bool = True) -> Fragment:
     try:
-        return _Writer(text, first_line, highlight).write()
+        writer = _Writer(text, first_line, highlight)
+        fragment = writer.write()
+        if writer.mended_rows:
+            fragment = _Writer(with_rows(writer.data, writer.mended_rows), first_line, highlight).write()
     except _TooDeepError:
-        return Fragment((code_block(text),), terms=search_terms(text))
+        fragment = Fragment((code_block(text),))
+    return replace(fragment, words=word_counts(text))
 
 
 class _Writer:
     def __init__(self, text: str, first_line: int, highlight: bool) -> None:
-        self.text, self.data, self.highlight = text, text.encode(), highlight
+        self.data, self.highlight = text.encode(), highlight
         self.line, self.position = first_line, 0
         self.out: list[Any] = []
         self.closers: list[str] = []
@@ -87,6 +97,8 @@ class _Writer:
         self.headings: list[Heading] = []
         self.heading_lines: list[int] = []
         self.slugs: dict[str, int] = {}
+        self.html_anchors: dict[str, int] = {}
+        self.mended_rows: list[tuple[int, int, bytes]] = []
         self.footnotes: dict[str, int] = {}
         self.words: list[str] | None = None  # of the heading being written
         self.heading_at = self.demote = self.in_link = self.open_details = self.column = 0
@@ -96,7 +108,7 @@ class _Writer:
 
     def write(self) -> Fragment:
         add = self.out.append
-        for event, value, details, start, _ in self.events:
+        for event, value, details, start, end in self.events:
             if event == "Text" or event == "InlineHtml" or event == "Code":
                 if self.words is not None:
                     self.words.append(value)
@@ -107,10 +119,14 @@ class _Writer:
                 elif ("://" in value or "www." in value) and not self.in_link:
                     add(_autolinked(value))
                 else:
+                    if event == "InlineHtml":
+                        self.declare_anchors(value)
                     add(escape(value, quote=False))
             elif event == "Start":
                 if len(self.closers) >= limits.MARKDOWN_DEPTH:
                     raise _TooDeepError
+                if value == "TableRow":
+                    self.check_row(start, end)
                 self.start(value, details, start)
             elif event == "End":
                 if value == "Heading":
@@ -121,13 +137,26 @@ class _Writer:
             else:
                 add(self.leaf(event, value))
         add("</details>" * self.open_details)
+        for anchor, place in self.html_anchors.items():
+            self.out[place] = "" if anchor in self.slugs else f'<span id="{anchor}"></span>'
         return Fragment(
             _joined(self.out),
             tuple(self.headings),
             tuple(self.lines),
             tuple(self.heading_lines),
-            search_terms(self.text),
+            frozenset([*self.slugs, *self.html_anchors]),
         )
+
+    def check_row(self, start: int, end: int) -> None:
+        row = self.data[start:end]
+        if (mended := mended_row(row, len(self.alignments))) != row:
+            self.mended_rows.append((start, end, mended))
+
+    def declare_anchors(self, html: str) -> None:
+        """Each gets its element at the end, unless a heading has the same anchor."""
+        for anchor in map(slug, _HTML_ANCHOR.findall(html)):
+            self.html_anchors.setdefault(anchor, len(self.out))
+            self.out.append("")
 
     def leaf(self, event: str, value: Any) -> str:
         if event == "TaskListMarker":
@@ -185,7 +214,11 @@ class _Writer:
             self.open(f"<{name}>" if details in (None, 1) else f'<ol start="{details}">', f"</{name}>")
         elif tag == "CodeBlock":
             info = details["Fenced"] if self.highlight and details != "Indented" else ""
-            self.out.append(code_block(self.contents(), info, self.line_id(start)))
+            code, line_id = self.contents(), self.line_id(start)
+            is_diagram = info.strip().lower() == "mermaid"
+            self.out.append(
+                Reference("diagram", code, line_id) if is_diagram else code_block(code, info, line_id)
+            )
         elif tag == "Link":
             self.in_link += 1
             scheme = "mailto:" if details["link_type"] == "Email" else ""
@@ -245,6 +278,7 @@ class _Writer:
 
     def html_block(self, html: str, start: int) -> None:
         """A plain `<details>` folds, as on GitHub. All other markup is shown, since Claude reads it too."""
+        self.declare_anchors(html)
         if not self.closers and (found := _DETAILS.match(html)):
             self.open_details += 1
             self.out.append(f"<details{found[1] or ''}><summary>{escape(found[2])}</summary>")

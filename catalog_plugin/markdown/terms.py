@@ -1,39 +1,39 @@
-"""Each word of a text once, for a search index."""
+"""The words of a text, for search and for likeness. assets/ranking.js splits a query the same way."""
 
 import re
-from collections.abc import Sequence
+import unicodedata
+from collections import Counter
 
-_WORD = re.compile(r"\w[\w.]{0,38}\w")
-_SPACE_FOR_PUNCTUATION = bytes(
-    byte if byte > 127 or chr(byte).isalnum() or byte in b"._" else ord(" ") for byte in range(256)
-)
-_UNSPACED = re.compile(r"[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]+")
-_HAN_OR_THAI = re.compile(r"[\u0e00-\u0e7f\u3400-\u9fff]+")
-_KATAKANA = re.compile(r"[\u30a1-\u30ff]{2,}")
-_INFLECTED = re.compile(r"(?<![\u3400-\u9fff])(?=([\u3400-\u9fff]{1,4}[\u3040-\u30ff]\w{0,5}))")
-_WINDOW, _PHRASE_WINDOW = 4, 16
+_LONGEST_WORD = 30
+_SPACE_FOR_PUNCTUATION = bytes(byte if byte > 127 or chr(byte).isalnum() else ord(" ") for byte in range(256))
+_UNSPACED = "\u0e00-\u0e7f\u3040-\u30fa\u30fc-\u30ff\u3400-\u9fff\uac00-\ud7af"
+_PIECE = re.compile(rf"([{_UNSPACED}]+)|((?:[^\W_{_UNSPACED}]|[\u0900-\u0dff])+)")
+_SYMBOLIC_NAMES = {"c++": "cpp", "c#": "csharp", "f#": "fsharp"}
+_TIMES = (5, 2, 1)
 
-
-def search_terms(text: str) -> str:
-    """Search matches the start of a word, so text without spaces is indexed from each place."""
-    # Splitting bytes drops the repeats far faster than a pattern could, so the patterns see little text.
-    spaced = text.lower().encode().translate(_SPACE_FOR_PUNCTUATION)
-    text = b" ".join(dict.fromkeys(spaced.split())).decode()
-    terms = []
-    if not text.isascii():
-        terms = (
-            _KATAKANA.findall(text) + _windows(_HAN_OR_THAI.findall(text), _WINDOW) + _INFLECTED.findall(text)
-        )
-        text = _UNSPACED.sub(" ", text)
-    words = _WORD.findall(text)
-    words += " ".join(word.partition(".")[2] for word in words if "." in word).replace(".", " ").split()
-    return " ".join(dict.fromkeys(words + terms))
+WordCounts = tuple[tuple[int, str], ...]
+"""Words with spaces between, by roughly how often they occur. Small enough to hold for every page."""
 
 
-def _windows(runs: Sequence[str], size: int) -> list[str]:
-    return [run[start : start + size] for run in dict.fromkeys(runs) for start in range(max(len(run) - 1, 1))]
+def words_in(text: str) -> Counter[str]:
+    """In lower case. Text without spaces gives each pair of characters."""
+    text = (text if text.isascii() else unicodedata.normalize("NFKC", text)).lower()
+    for name, word in _SYMBOLIC_NAMES.items():
+        text = text.replace(name, f"{word} ")
+    # Splitting bytes is far faster than a pattern, which then sees only the few pieces outside ASCII.
+    words = Counter(text.encode(errors="replace").translate(_SPACE_FOR_PUNCTUATION).decode().split())
+    for piece in [word for word in words if not word.isascii() or len(word) > _LONGEST_WORD]:
+        times = words.pop(piece)
+        for unspaced, word in _PIECE.findall(piece):
+            pairs = [unspaced[start : start + 2] for start in range(max(len(unspaced) - 1, 1))]
+            for part in pairs if unspaced else [word[:_LONGEST_WORD]]:
+                words[part] += times
+    return words
 
 
-def unspaced_phrases(text: str) -> list[str]:
-    """Longer stretches than `search_terms` keeps, for a short text."""
-    return _windows(_UNSPACED.findall(text), _PHRASE_WINDOW)
+def word_counts(text: str) -> WordCounts:
+    groups: list[list[str]] = [[], [], []]
+    often, some, once = groups
+    for word, times in words_in(text).items():
+        (once if times == 1 else some if times < _TIMES[0] else often).append(word)
+    return tuple(zip(_TIMES, map(" ".join, groups), strict=True))

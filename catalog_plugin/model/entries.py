@@ -129,6 +129,22 @@ class Measured:
 
 
 @dataclass(frozen=True)
+class Deprecation:
+    reason: str
+    replaced_by: str
+    """As written. Either can be empty."""
+    replacement_path: str | None
+
+
+@dataclass(frozen=True)
+class Likeness:
+    """Of one skill to another."""
+
+    path: str
+    kind: Literal["copy", "indistinct", "similar"]
+
+
+@dataclass(frozen=True)
 class Entry:
     """What skills, commands and agents have in common."""
 
@@ -146,6 +162,14 @@ class Entry:
     runs: Runs
     calls: tuple[Call, ...]
     measured: tuple[Measured, ...]
+    owner: str
+    """Its own, else that in CODEOWNERS, else its plugin's. Version and category fall back to the plugin's."""
+    version: str
+    category: str
+    tags: tuple[str, ...]
+    last_changed: str | None
+    """An ISO date, where git knows it."""
+    deprecation: Deprecation | None
 
     @property
     def path(self) -> str:
@@ -202,9 +226,8 @@ class Skill(Entry):
     needs: Needs
     fork: ForkVerdict
     advice: Advice
-    owner: str
-    version: str
-    tags: tuple[str, ...]
+    similar: tuple[Likeness, ...]
+    """The closest first."""
 
     @property
     def listing(self) -> str | None:

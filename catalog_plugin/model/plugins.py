@@ -24,6 +24,7 @@ class Plugin:
     description: str = ""
     version: str = ""
     owner: str = ""
+    category: str = ""
     install_id: str | None = None
     """`PLUGIN@MARKETPLACE`, if a marketplace offers it."""
     marketplace_root: str = ""

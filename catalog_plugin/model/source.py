@@ -51,6 +51,10 @@ class Frontmatter:
     owner: str = ""
     version: str = ""
     tags: tuple[str, ...] = ()
+    category: str = ""
+    deprecated: str | None = None
+    """The reason, which may be empty."""
+    replaced_by: str = ""
     ignored_rules: tuple[str, ...] = ()
     fork_verdict: str | None = None
     fork_reason: str = ""

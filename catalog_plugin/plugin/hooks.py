@@ -121,8 +121,11 @@ class SkillsCatalogPlugin(BasePlugin[LegacyConfig]):
         for page in site.pages:
             file = self._add(files, config, project.source_uri(page.address), page.made_from)
             self._pages[page.address] = CatalogPage(page, file, config)
-        for copied in site.files:
-            self._add(files, config, project.file_url(copied.name), copied.copy_of)
+        for asset in site.files:
+            if isinstance(asset.content, Path):
+                self._add(files, config, project.file_url(asset.name), asset.content)
+            else:
+                self._add(files, config, project.file_url(asset.name), None).content_string = asset.content
         uri = project.file_url("catalog.json") if "catalog.json" in self._host_files else "catalog.json"
         self._add(files, config, uri, None).content_string = site.catalog_json
         self._writing = Progress("Writing", len(self._pages))
@@ -151,7 +154,7 @@ class SkillsCatalogPlugin(BasePlugin[LegacyConfig]):
     def on_nav(self, nav: Navigation, /, *, config: MkDocsConfig, files: Files) -> None:
         replaced = _replaced_guides(self._project, files)
         replacements = {f"guides/{name}": file.page for name, _, file in replaced if file.page}
-        join_navigation(nav, self._site.navigation, self._pages, replacements)
+        join_navigation(nav, self._site.navigation, self._pages, replacements, config.nav)
 
     def on_page_content(self, html: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> str | None:
         if isinstance(page, CatalogPage):

@@ -1,6 +1,7 @@
 """Joins the catalog to the host's navigation. Skills stay out of it: the sidebar is on every page."""
 
-from collections.abc import Mapping, Sequence
+import posixpath
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 
 from mkdocs.structure import StructureItem
@@ -16,9 +17,13 @@ def join_navigation(
     section: SiteNavigation,
     pages: Mapping[str, CatalogPage],
     replacements: Mapping[str, Page],
+    written_nav: object,
 ) -> None:
     """Where the host's `nav:` names the catalog's index, the section takes that place."""
-    index = pages[""]
+    index, titles = pages[""], dict(_titles_in(written_nav))
+    for page in pages.values():
+        if page is not index and page.file.src_uri in titles:
+            page.retitle(titles[page.file.src_uri])
     placed = {id(page) for page in _pages_in(nav.items)} - {id(index)}
     own = [pages[address] for address in section.pages]
     guides = [replacements.get(address) or pages[address] for address in section.guides]
@@ -31,7 +36,7 @@ def join_navigation(
         nav.items.extend(items)  # the catalog is the whole site
     elif marker is not None:
         parent = index.parent
-        siblings[marker] = _section(section.title, items)
+        siblings[marker] = _section(titles.get(index.file.src_uri, section.title), items)
         siblings[marker].parent = parent
     else:
         position = len(nav.items) if section.position is None else section.position
@@ -44,6 +49,16 @@ def join_navigation(
     for page in pages.values():
         if page.spec.parent is not None and id(page) not in placed:
             page.parent = pages[page.spec.parent].parent  # for tabs and breadcrumbs
+
+
+def _titles_in(written: object) -> Iterator[tuple[str, str]]:
+    """By path. MkDocs drops the title of a page that a plugin has made."""
+    for item in written if isinstance(written, list) else [written]:
+        for title, target in item.items() if isinstance(item, dict) else ():
+            if isinstance(target, str):
+                yield posixpath.normpath(target.lstrip("/")), str(title)
+            else:
+                yield from _titles_in(target)
 
 
 def _section(title: str, children: Sequence[StructureItem]) -> Section:

@@ -30,7 +30,7 @@ class CatalogPage(Page):
     def __init__(self, spec: SitePage, file: File, config: MkDocsConfig) -> None:
         # Macros evaluates titles too, so one that comes from the repository is set later, in `render`.
         super().__init__(inert(spec.title) if spec.parent is None else "Catalog", file, config)
-        self.spec = spec
+        self.spec, self._own_title = spec, inert(spec.title)
         self.edit_url = spec.edit_url
 
     # MkDocs holds every page until the end, and one emoji makes a Python string four times as large.
@@ -42,12 +42,15 @@ class CatalogPage(Page):
     def content(self, html: str | None) -> None:
         self._html = None if html is None else html.encode()
 
+    def retitle(self, title: str) -> None:
+        self.title = self._own_title = title
+
     def read_source(self, config: MkDocsConfig) -> None:
         self.markdown, self.meta = "", {}
 
     def render(self, config: MkDocsConfig, files: Files) -> None:
         content = self.spec
-        self.title = inert(self.spec.title)
+        self.title = self._own_title
         self._html = content.html
         self.toc = _table_of_contents(content.toc)
         if not content.is_entry:

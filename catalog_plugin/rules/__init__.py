@@ -6,7 +6,7 @@ from catalog_plugin.analysis.catalog import Analysis
 from catalog_plugin.analysis.scripts import PROJECT, plugin_setting
 from catalog_plugin.config.options import Options
 from catalog_plugin.model import Agent, Finding, Problem, Skill
-from catalog_plugin.rules import agents, body, calls, descriptions, forks, keys, paths
+from catalog_plugin.rules import agents, body, calls, descriptions, forks, keys, overlap, paths
 from catalog_plugin.rules.case import AGENT_CHECKS, SKILL_CHECKS, Case
 from catalog_plugin.rules.listing import cut_descriptions
 from catalog_plugin.rules.registry import rule
@@ -24,6 +24,7 @@ __all__ = [
     "find_all",
     "forks",
     "keys",
+    "overlap",
     "paths",
     "with_vetted_advice",
 ]

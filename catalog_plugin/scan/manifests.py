@@ -144,6 +144,7 @@ def _plugin(name: str, manifest: str, root: str | None, data: Fields, offer: Off
         description=fields.text(data.get("description")),
         version=fields.text(data.get("version")),
         owner=fields.text(author) or name_in(fields.mapping(author)),
+        category=fields.text(data.get("category")),
         install_id=f"{offer.name}@{offer.marketplace}" if offer else None,
         marketplace_root=offer.folder if offer else "",
         remote=hidden_in_command(offer.remote) if offer and offer.remote else None,

@@ -2,16 +2,19 @@
 
 import posixpath
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
+from catalog_plugin import git
 from catalog_plugin.client import claude_code
 from catalog_plugin.config.project import Project
 from catalog_plugin.git import remotes
+from catalog_plugin.git.dates import last_changes
 from catalog_plugin.model import Plugin, Problem, Runs, Settings, Skipped, Source, SupportFile
 from catalog_plugin.scan import gaps
 from catalog_plugin.scan.checkouts import Checkouts
+from catalog_plugin.scan.code_owners import CodeOwners
 from catalog_plugin.scan.discovery import Claim, Discovery
 from catalog_plugin.scan.frontmatter import read_source
 from catalog_plugin.scan.ignoring import Ignoring
@@ -37,6 +40,9 @@ class Scan:
     runs: Runs
     """The project's own."""
     instructions: tuple[InstructionFile, ...]
+    owners: CodeOwners
+    dates: Mapping[str, str]
+    """Of the last commit to each file. Empty unless the scan was asked for them."""
     problems: tuple[Problem, ...]
     skipped: tuple[Skipped, ...]
     notes: tuple[str, ...]
@@ -63,7 +69,7 @@ class Scan:
         )
 
 
-def scan(project: Project, workers: Workers) -> Scan:
+def scan(project: Project, workers: Workers, *, dated: bool) -> Scan:
     tree = Tree(project.root)
     checkouts = Checkouts(tree, project)
     ignoring = Ignoring(checkouts, project)
@@ -109,10 +115,16 @@ def scan(project: Project, workers: Workers) -> Scan:
         settings,
         runs,
         instructions,
+        CodeOwners(project.root),
+        last_changes(project.root, _top_folders(paths)) if dated and git.top_level(project.root) else {},
         tuple(problems),
         tuple(skipped),
         tuple(checkouts.notes),
     )
+
+
+def _top_folders(paths: Iterable[str]) -> set[str]:
+    return {path.partition("/")[0] if "/" in path else "" for path in paths}
 
 
 def repository_address(project: Project) -> str | None:

@@ -11,7 +11,9 @@ from markupsafe import Markup
 
 from catalog_plugin.analysis import references
 from catalog_plugin.client import claude_code
+from catalog_plugin.config.project import Mermaid
 from catalog_plugin.markdown.fragment import Fragment, Reference, render, slug
+from catalog_plugin.markdown.highlight import code_block
 from catalog_plugin.scan.repository import Scan
 from catalog_plugin.scan.tree import Node, is_within, join
 from catalog_plugin.site.hosting import Hosting
@@ -62,18 +64,20 @@ class Bodies:
         listed: set[str],
         hosting: Hosting,
         images: Images,
+        mermaid: Mermaid,
     ) -> None:
         self._scan, self._documents, self._listed, self._hosting = scan, documents, listed, hosting
         self._anchors: dict[str, frozenset[str]] = {}
-        self._images = images
+        self._images, self._mermaid = images, mermaid
 
     def html(self, fragment: Fragment, place: Place) -> Markup:
-        self._anchors[place.path] = frozenset(heading.anchor for heading in fragment.headings)
+        self._anchors[place.path] = fragment.anchors
         known: dict[Reference, str] = {}
 
         def resolve(reference: Reference) -> str:
             if reference not in known:
-                writer = {"link": self._link, "code": self._code}.get(reference.kind, self._image)
+                writers = {"link": self._link, "code": self._code, "diagram": self._diagram}
+                writer = writers.get(reference.kind, self._image)
                 known[reference] = writer(reference, place)
             return known[reference]
 
@@ -107,8 +111,7 @@ class Bodies:
         if not anchor:
             return ""
         if path not in self._anchors:
-            headings = render(self._documents[path].text, highlight=False).headings
-            self._anchors[path] = frozenset(heading.anchor for heading in headings)
+            self._anchors[path] = render(self._documents[path].text, highlight=False).anchors
         return next((f"#{name}" for name in (anchor, slug(anchor)) if name in self._anchors[path]), "")
 
     def _file_href(self, path: str, place: Place) -> str | None:
@@ -126,7 +129,7 @@ class Bodies:
             return f'<span class="sc-markup">({escape(link.target)})</span> <a class="sc-unlinked">'
         path, anchor = references.split_link(link.target)
         if not path:
-            found = self._known_anchor(place.path, anchor)
+            found = self._known_anchor(place.path, anchor) or "#" * (anchor.lower() in ("", "top"))
             return opening_tag(found) if found else _dead_end("sc-missing", f"No such heading: #{anchor}")
         node = self._find(path, place)
         if node is None:
@@ -136,8 +139,13 @@ class Bodies:
             href = self._file_href(node.path, place)
             if href and anchor and href == self._hosting.source_url(node.path):
                 href += f"#{quote(anchor)}"
+        why = (
+            "this site knows no address for the repository"
+            if self._is_public(node, place)
+            else "it is private"
+        )
         return (
-            opening_tag(href, link.label) if href else _dead_end("sc-unlinked", f"Not on this site: {path}")
+            opening_tag(href, link.label) if href else _dead_end("sc-unlinked", f"No link to {path}: {why}")
         )
 
     def _code(self, code: Reference, place: Place) -> str:
@@ -153,6 +161,16 @@ class Bodies:
             if href:
                 return f"{opening_tag(href)}{html}</a>"
         return html
+
+    def _diagram(self, diagram: Reference, place: Place) -> str:
+        text, line_id = escape(diagram.target), diagram.label
+        if self._mermaid == "fence":
+            return f'<div{line_id}><pre class="mermaid"><code>{text}</code></pre></div>'
+        if self._mermaid == "script":
+            return f'<div{line_id}><div class="mermaid">{text}</div></div>'
+        return (
+            f'<p class="sc-note sc-caption"{line_id}>Mermaid diagram, as text</p>{code_block(diagram.target)}'
+        )
 
     def _image(self, image: Reference, place: Place) -> str:
         """One from another host is linked, since showing it would tell that host who reads the page."""

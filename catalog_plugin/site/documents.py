@@ -4,7 +4,9 @@ import re
 from dataclasses import dataclass
 
 from catalog_plugin.analysis import addresses
+from catalog_plugin.client.secrets import may_hold_secrets
 from catalog_plugin.model import Catalog, Skill, SupportFile
+from catalog_plugin.scan import clutter
 from catalog_plugin.scan.encoding import readable_text
 from catalog_plugin.scan.tree import Tree, UnreadableError
 from catalog_plugin.site.bodies import Document
@@ -42,3 +44,24 @@ def collect(
             documents[file.path] = Document(pages.claim(addresses.page_of(file.path), file.path), text)
             supporting.append(Supporting(file, skill))
     return documents, supporting
+
+
+def add_sources(documents: dict[str, Document], catalog: Catalog, tree: Tree) -> list[str]:
+    """Gives a page to each script and other text file, and returns their paths."""
+    runs = (catalog.runs, *(plugin.runs for plugin in catalog.plugins), *(e.runs for e in catalog.entries))
+    scripts = {path for own in runs for path in own.script_paths if not clutter.is_hidden(path)}
+    supporting = {
+        file.path for skill in catalog.skills for file in skill.files if file.kind in ("script", "text")
+    }
+    pages = addresses.Addresses((*(d.page for d in documents.values()), *(p.page for p in catalog.plugins)))
+    added = []
+    for path in sorted((scripts | supporting) - documents.keys()):
+        try:
+            data = tree.read(path)
+        except UnreadableError:
+            continue  # its skill's page lists it as not counted
+        text = "" if 0 in data else readable_text(data)
+        if text and not (path.endswith(".json") and may_hold_secrets(text)):
+            documents[path] = Document(pages.claim(addresses.mirror(path), path), text)
+            added.append(path)
+    return added

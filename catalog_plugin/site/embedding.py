@@ -23,6 +23,8 @@ _FILTERS: dict[str, tuple[str, ...] | None] = {
     "plugin": None,
     "agent": None,
     "tag": None,
+    "category": None,
+    "owner": None,
     "kind": ("skill", "command", "agent"),
     "scope": ("project", "plugin", "nested", "library"),
     "mode": ("inline", "fork", "background", "awaited"),
@@ -59,6 +61,18 @@ class Embedder:
     @cached_property
     def _spellings(self) -> dict[str, Spellings]:
         return {scheme: Spellings(pages) for scheme, pages in self._pages.items()}
+
+    @cached_property
+    def _values(self) -> dict[str, set[str]]:
+        """What each open filter can be. An agent that no skill forks into yet is no misspelling."""
+        catalog = self._view.catalog
+        values: dict[str, set[str]] = defaultdict(set)
+        for entry in catalog.entries:
+            for key, own in self._view.facets(entry).items():
+                values[key].update(own)
+        values["plugin"].update(name for p in catalog.plugins if p.page for name in (p.name, p.label))
+        values["agent"].update(self._view.agent_names)
+        return values
 
     def embed(self, html: str, to_site: str, warn: Callable[[str], None]) -> str:
         """`to_site` leads from the page to the site's root."""
@@ -101,18 +115,9 @@ class Embedder:
             key, _, listed = word.partition("=")
             if key not in _FILTERS:
                 raise ValueError(f"there is no filter `{key}`. Use {', '.join(_FILTERS)}.")
-            known = (
-                [
-                    name
-                    for plugin in self._view.catalog.plugins
-                    if plugin.page
-                    for name in (plugin.name, plugin.label)
-                ]
-                if key == "plugin"
-                else _FILTERS[key]
-            )
+            known = _FILTERS[key] or self._values[key]
             wanted[key] = set(listed.split(","))
             for value in sorted(wanted[key]):
-                if known is not None and value not in known:
+                if value not in known:
                     raise ValueError(f"`{key}` has no value `{value}`.{did_you_mean(value, known)}")
         return wanted

@@ -48,10 +48,11 @@ saving = kept_out_by_a_fork
 
 
 def chart(skill: Skill, options: Options) -> tuple[Bar, ...]:
+    """Only what is counted or measured: an assumed part is the same on every page."""
     work, answer = run_parts(skill, options)
-    inline = Bar("Inline: stays in the conversation", (*work, answer))
+    inline = Bar("Inline: stays in the conversation", _known(*work, answer))
     if skill.fork.verdict == "unsuitable" and skill.execution.mode == "inline":
-        return (inline,)
+        return (inline,) if inline.parts[1:] else ()
     start = skill.fork_start
     would_skip_memory = (
         skill.execution.mode == "inline" and skill.advice.plan.agent in claude_code.READ_ONLY_AGENTS
@@ -61,11 +62,13 @@ def chart(skill: Skill, options: Options) -> tuple[Bar, ...]:
         CostPart("preloaded skills", start.preloads, "counted"),
         CostPart("instruction files", 0 if would_skip_memory else start.memory, "counted"),
     )
-    return (
+    bars = (
         inline,
-        Bar("Fork: stays in the conversation", (answer,)),
-        Bar(
-            "Fork: paid inside it, then dropped",
-            (*(part for part in start_up if part.tokens), *work),
-        ),
+        Bar("Fork: stays in the conversation", _known(answer)),
+        Bar("Fork: paid inside it, then dropped", _known(*(part for part in start_up if part.tokens), *work)),
     )
+    return tuple(bar for bar in bars if bar.parts)
+
+
+def _known(*parts: CostPart) -> tuple[CostPart, ...]:
+    return tuple(part for part in parts if part.basis != "assumed")

@@ -11,7 +11,7 @@ from catalog_plugin.site.documents import Supporting
 from catalog_plugin.site.hosting import Hosting
 from catalog_plugin.site.links import Links
 from catalog_plugin.site.places import Places
-from catalog_plugin.site.search import SearchShares
+from catalog_plugin.site.search import Findable, SearchIndex, search_html
 from catalog_plugin.site.templating import Templates
 from catalog_plugin.site.values import SitePage
 from catalog_plugin.support.progress import Progress
@@ -19,6 +19,7 @@ from catalog_plugin.support.workers import Workers
 
 SECTIONS = {
     "sc-findings": "Findings",
+    "sc-similar": "Similar skills",
     "sc-fork": "Should it fork?",
     "sc-cost": "What a run costs",
     "sc-details": "Details",
@@ -26,6 +27,8 @@ SECTIONS = {
     "sc-files": "Supporting files",
 }
 _ENOUGH_TOC_ENTRIES = 3
+_RANKS = {"skill": 1.0, "command": 1.0, "agent": 0.7, "file": 0.5}
+_SIDELINED = 0.5
 
 
 class FilePages:
@@ -37,9 +40,11 @@ class FilePages:
         templates: Templates,
         hosting: Hosting,
         places: Places,
+        index: SearchIndex,
     ) -> None:
         self._root, self._documents, self._bodies = root, documents, bodies
         self._templates, self._hosting, self._places = templates, hosting, places
+        self._index = index
 
     def pages(
         self, entries: Sequence[Skill | Agent], supporting: Sequence[Supporting], workers: Workers
@@ -48,21 +53,32 @@ class FilePages:
         paths = [*(entry.path for entry in entries), *(item.file.path for item in supporting)]
         jobs = [(self._documents[path].text, self._documents[path].first_line) for path in paths]
         fragments = Progress("Rendering", len(jobs)).over(workers.each(render, jobs))
-        texts = [text for text, _ in jobs]
-        search = SearchShares(
-            [entry.description for entry in entries], texts[: len(entries)], texts[len(entries) :]
-        )
         for entry in entries:
-            yield self._entry(entry, next(fragments), search)
+            yield self._entry(entry, next(fragments))
         for item in supporting:
-            yield self._supporting(item, next(fragments), search)
+            yield self._supporting(item, next(fragments))
 
-    def _entry(self, entry: Skill | Agent, text: Fragment, search: SearchShares) -> SitePage:
+    def _href(self, page: str) -> str:
+        return self._templates.links_from("").page(page)
+
+    def _entry(self, entry: Skill | Agent, text: Fragment) -> SitePage:
         self._places.note_anchors(entry.path, text.anchor_at)
         links = self._templates.links_from(entry.page)
         body = self._bodies.html(text, _place(entry.path, entry, links))
         template = "skill.html" if isinstance(entry, Skill) else "agent.html"
         html = self._templates.html(template, links, entry=entry, body=body, anchor_at=text.anchor_at)
+        self._index.add(
+            Findable(
+                (*entry.names, entry.name),
+                self._href(entry.page),
+                entry.kind,
+                f"{entry.description} {entry.source.intent.when_to_use}",
+                _RANKS[entry.kind] * (_SIDELINED if entry.deprecation or entry.not_loaded_because else 1),
+                " ".join([*entry.plugins, *entry.tags, entry.category, entry.source.intent.name]),
+                " ".join(heading.text for heading in text.headings),
+                text.words,
+            )
+        )
         toc = []
         for anchor, title in SECTIONS.items():
             if f' id="{anchor}"' in html:
@@ -73,27 +89,30 @@ class FilePages:
             entry.label,
             self._root / entry.path,
             html.encode(),
-            search.entry(entry.label, entry.description, entry.source.readable_body, text.terms),
+            search_html(entry.description),
             toc,
             parent="",
             edit_url=self._hosting.edit_url(entry.path),
             is_entry=True,
         )
 
-    def _supporting(self, item: Supporting, text: Fragment, search: SearchShares) -> SitePage:
+    def _supporting(self, item: Supporting, text: Fragment) -> SitePage:
         path = item.file.path
         document = self._documents[path]
         self._places.note_anchors(path, text.anchor_at)
         links = self._templates.links_from(document.page)
         body = self._bodies.html(text, _place(path, item.skill, links))
+        title = text.headings[0].text[:200] if text.headings else ""
+        names = (f"{item.skill.name}: {item.file.name}", posixpath.basename(path))
+        self._index.add(
+            Findable(names, self._href(document.page), "file", title, _RANKS["file"], body=text.words)
+        )
         return SitePage(
             document.page,
             f"{item.skill.name}: {item.file.name}",
             self._root / path,
             self._templates.html("file.html", links, file=item.file, skill=item.skill, body=body).encode(),
-            search.supporting(
-                text.headings[0].text[:200] if text.headings else "", document.text, text.terms
-            ),
+            search_html(title),
             _outline(text.headings, levels=2),
             parent="",
             edit_url=self._hosting.edit_url(path),

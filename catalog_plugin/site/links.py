@@ -3,6 +3,13 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from catalog_plugin.analysis.addresses import segment
+from catalog_plugin.model import Plugin
+
+
+def remote_anchor(plugin: Plugin) -> str:
+    return f"sc-remote-{segment(plugin.name)}"
+
 
 @dataclass(frozen=True)
 class Links:
@@ -18,6 +25,10 @@ class Links:
 
     def file(self, name: str) -> str:
         return self.to_catalog + name
+
+    def plugin(self, plugin: Plugin) -> str:
+        """A remote one has only its row in the list."""
+        return self.page(plugin.page) if plugin.page else f"{self.page('plugin')}#{remote_anchor(plugin)}"
 
     def rule(self, name: str) -> str:
         return self.page(f"rules/{name}")

@@ -25,8 +25,8 @@ def read_guide(name: str) -> tuple[str, str, str]:
     return title.removeprefix("# "), " ".join(text.partition("\n\n")[0].split()), text
 
 
-def own_html(text: str, links: Links, slot: Callable[[str, str], str]) -> tuple[Markup, list[Heading], str]:
-    """The HTML, headings and search terms of a guide or rule."""
+def own_html(text: str, links: Links, slot: Callable[[str, str], str]) -> tuple[Markup, list[Heading]]:
+    """The HTML and the headings of a guide or rule."""
     pieces = _SLOT.split(text)
     html, fragments = [], list[Fragment]()
     for index in range(0, len(pieces), 3):
@@ -36,7 +36,7 @@ def own_html(text: str, links: Links, slot: Callable[[str, str], str]) -> tuple[
         if index + 1 < len(pieces):
             html.append(slot(pieces[index + 1], pieces[index + 2]))
     headings = [heading for fragment in fragments for heading in fragment.headings]
-    return Markup("".join(html)), headings, " ".join(fragment.terms for fragment in fragments)
+    return Markup("".join(html)), headings
 
 
 def _resolve(reference: Reference, links: Links) -> str:

@@ -1,16 +1,25 @@
-"""What the site's search learns about a page: its description, and each word of its text once."""
+"""The catalog's own search index, and the little that the theme's search is told."""
 
 import json
+import struct
+from array import array
+from base64 import b64encode
+from collections import defaultdict
 from collections.abc import Sequence
 from html import escape
+from typing import NamedTuple
 
-from catalog_plugin.markdown.terms import search_terms, unspaced_phrases
+from catalog_plugin.markdown.terms import WordCounts, words_in
 
-# Every reader's browser downloads and indexes all of it, so the pages share these.
-_INDEX_BYTES = 4_000_000
-_DESCRIPTION_BYTES = 3_000_000
-_BYTES_AROUND_AN_ENTRY = 250
-_WEIGHT_OF_SUPPORTING_TEXT = 0.15
+INDEX_FILE = "catalog-assets/search-index.js"
+
+# Each field's weight, and the length in words at which a word has just that weight.
+_NAME, _DESCRIPTION, _LABELS, _HEADINGS, _BODY = (3.0, 3), (2.0, 35), (0.7, 5), (0.5, 50), (0.15, 400)
+_LENGTH_EFFECT = 0.5
+_STEPS, _HEAVIEST = 20, 255
+# Every reader who searches downloads them all.
+_MOST_POSTINGS = 600_000
+_TEASER_CHARACTERS, _MOST_DESCRIPTION = 140, 1600
 
 
 def inert(text: str) -> str:
@@ -18,41 +27,101 @@ def inert(text: str) -> str:
     return escape(text.replace("<", "‹").replace(">", "›"))
 
 
-def _size(text: str) -> int:
-    """In the index, where a letter outside ASCII takes six bytes."""
-    return len(text) if text.isascii() else len(json.dumps(text))
+def search_html(text: str) -> str:
+    return f"<p>{inert(text[:_MOST_DESCRIPTION])}</p>"
 
 
-def _within(text: str, size: int) -> str:
-    while _size(text) > size:
-        text = text[: len(text) * size // _size(text)]
-    return text
+class Findable(NamedTuple):
+    names: Sequence[str]
+    """The first is shown, and the last is its own, without a plugin's."""
+    href: str
+    """From the catalog's folder."""
+    kind: str
+    description: str
+    rank: float = 1.0
+    """Below 1 for what readers seldom want first."""
+    labels: str = ""
+    """Its plugin, tags and category."""
+    headings: str = ""
+    body: WordCounts = ()
 
 
-def search_html(description: str, terms: str = "") -> str:
-    """The stylesheet hides the nested `sub`, so results show the description alone."""
-    return f"<p>{inert(description)} <sup><sub>{terms}</sub></sup></p>"
+class SearchIndex:
+    """For each word, the pages that have it and its weight there. assets/ranking.js does the rest."""
 
+    def __init__(self) -> None:
+        self._pages: list[tuple[object, ...]] = []
+        self._postings: dict[str, array[int]] = defaultdict(lambda: array("I"))
+        """A page's number, then the weight in the lowest byte."""
+        self._prominent: set[str] = set()
 
-class SearchShares:
-    """Descriptions come first. What room is left goes to the texts, by their length."""
-
-    def __init__(self, descriptions: Sequence[str], bodies: Sequence[str], supporting: Sequence[str]) -> None:
-        self._per_description = _DESCRIPTION_BYTES // max(len(descriptions), 1)
-        used = sum(min(_size(text), self._per_description) for text in descriptions)
-        room = _INDEX_BYTES - used - _BYTES_AROUND_AN_ENTRY * (len(bodies) + len(supporting))
-        wanted = sum(map(len, (*descriptions, *bodies))) + _WEIGHT_OF_SUPPORTING_TEXT * sum(
-            map(len, supporting)
+    def add(self, page: Findable) -> None:
+        weights: dict[str, float] = {}
+        groups = [(times, words.split()) for times, words in page.body]
+        unit = _unit(_BODY, sum(len(words) for _, words in groups))
+        for times, words in groups:
+            weights |= dict.fromkeys(words, times * unit)
+        description = page.description[:_MOST_DESCRIPTION]
+        fields = (
+            (_NAME, page.names[-1]),
+            (_DESCRIPTION, description),
+            (_LABELS, page.labels),
+            (_HEADINGS, page.headings),
         )
-        self._per_character = max(room, 0) / max(wanted, 1)
+        for field, text in fields:
+            counts = words_in(text)
+            unit = _unit(field, counts.total())
+            self._prominent.update(counts)
+            for word, times in counts.items():
+                weights[word] = weights.get(word, 0) + times * unit
+        number, postings = len(self._pages) << 8, self._postings
+        steps = {
+            weight: number | min(int(weight * _STEPS) + 1, _HEAVIEST) for weight in set(weights.values())
+        }
+        for word, weight in weights.items():
+            postings[word].append(steps[weight])
+        teaser = " ".join(description.split())
+        teaser = teaser if len(teaser) <= _TEASER_CHARACTERS else teaser[:_TEASER_CHARACTERS] + "…"
+        self._pages.append((page.names, page.href, page.kind, teaser, page.rank))
 
-    def entry(self, name: str, description: str, body: str, terms: str) -> str:
-        own = f"{name} {description}".lower()
-        phrases = unspaced_phrases(own)
-        hidden = " ".join(dict.fromkeys([*search_terms(own).split(), *phrases, *terms.split()]))
-        room = int((len(description) + len(body)) * self._per_character)
-        return search_html(_within(description, self._per_description), _within(hidden, room))
+    def script(self, home: str) -> str:
+        """A script, since a page opened as a file may not fetch JSON. `home` is the index page."""
+        words = sorted(self._postings)
+        common = self._too_common()
+        data = {
+            "home": home,
+            "steps": _STEPS,
+            "pages": self._pages,
+            "words": " ".join(words),
+            "prominent": "".join("01"[word in self._prominent] for word in words),
+            "counts": [len(self._postings[word]) for word in words],
+            "postings": [_packed(self._postings[word], only_heavy=word in common) for word in words],
+        }
+        return f"skillsCatalog.searchIndex = JSON.parse({json.dumps(_compact(data), ensure_ascii=False)});\n"
 
-    def supporting(self, title: str, text: str, terms: str) -> str:
-        room = int(len(text) * self._per_character * _WEIGHT_OF_SUPPORTING_TEXT)
-        return search_html(_within(title, _BYTES_AROUND_AN_ENTRY // 3), _within(terms, room))
+    def _too_common(self) -> set[str]:
+        """Past the limit, the words that say least count only where they stand out."""
+        over = sum(map(len, self._postings.values())) - _MOST_POSTINGS
+        common = set()
+        for word in (
+            sorted(self._postings, key=lambda word: (-len(self._postings[word]), word)) if over > 0 else ()
+        ):
+            common.add(word)
+            if (over := over - len(self._postings[word])) <= 0:
+                break
+        return common
+
+
+def _unit(field: tuple[float, int], length: int) -> float:
+    weight, usual_length = field
+    return weight / (1 - _LENGTH_EFFECT + _LENGTH_EFFECT * length / usual_length)
+
+
+def _packed(postings: "array[int]", *, only_heavy: bool) -> str:
+    """Four bytes each, the lowest first. Unlike digits, this takes no step for each posting."""
+    kept = [posting for posting in postings if posting & 255 > _STEPS] if only_heavy else postings
+    return b64encode(struct.pack(f"<{len(kept)}I", *kept)).decode()
+
+
+def _compact(data: object) -> str:
+    return json.dumps(data, ensure_ascii=False, separators=(",", ":"))

@@ -32,7 +32,7 @@ from catalog_plugin.rules.registry import rule
 from catalog_plugin.site import figures, wording
 from catalog_plugin.site.chooser import CHOOSER
 from catalog_plugin.site.differences import marked_pair, numbered_difference
-from catalog_plugin.site.links import Links
+from catalog_plugin.site.links import Links, remote_anchor
 from catalog_plugin.site.manual import read_guide
 from catalog_plugin.site.places import entry_anchor, frontmatter_lines
 from catalog_plugin.support.errors import CatalogError
@@ -153,6 +153,7 @@ def _environment(options: Options, overrides: Path | None) -> Environment:
         setup_kinds=SETUP_KINDS,
         marked_pair=marked_pair,
         profile=profile,
+        remote_anchor=remote_anchor,
         rule=rule,
         rule_names=lambda: RULE_NAMES,
         chooser=CHOOSER,

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from catalog_plugin.site.embedding import Embedder
 
 STYLES = ("catalog-assets/catalog.css", "catalog-assets/pages.css")
-SCRIPTS = ("catalog-assets/catalog.js", "catalog-assets/index.js", "catalog-assets/budget.js")
+SCRIPTS = tuple(f"catalog-assets/{name}.js" for name in ("catalog", "ranking", "index", "header", "budget"))
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,8 @@ class SitePage:
 class SiteFile:
     name: str
     """Below the URL prefix."""
-    copy_of: Path
+    content: Path | str
+    """A file to copy, or the text."""
 
 
 @dataclass(frozen=True)

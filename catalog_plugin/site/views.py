@@ -131,6 +131,21 @@ class View:
             w: self._budget(w) for w in sorted({*claude_code.CONTEXT_WINDOWS, self._options.context_window})
         }
 
+    @cached_property
+    def agent_names(self) -> set[str]:
+        own = (name for agent in self.catalog.agents for name in agent.names)
+        return {*claude_code.BUILT_IN_AGENTS, *self._options.external_agents, *own}
+
+    @cached_property
+    def in_index_order(self) -> list[Skill | Agent]:
+        """What people can use comes first, each group by name."""
+
+        def place(entry: Skill | Agent) -> tuple[bool, bool, bool]:
+            is_for_claude = isinstance(entry, Skill) and not entry.user_invocable
+            return bool(entry.deprecation or entry.not_loaded_because), entry.kind == "agent", is_for_claude
+
+        return sorted(self.catalog.entries, key=place)
+
     def severity_of(self, path: str) -> str | None:
         """Its worst finding, notes aside."""
         findings = self.findings.get(path)
@@ -142,6 +157,11 @@ class View:
             "plugin": tuple(
                 dict.fromkeys([*entry.plugins, *(plugin.label for plugin in self.plugins_of(entry))])
             ),
+            "category": (entry.category,) if entry.category else (),
+            "tag": entry.tags,
+            "owner": tuple(
+                filter(None, entry.owner.split(", ") if entry.owner[:1] == "@" else [entry.owner])
+            ),
             "kind": (entry.kind,),
             "scope": (entry.scope,),
             "findings": ("yes" if self.severity_of(entry.path) else "no",),
@@ -151,7 +171,6 @@ class View:
             facets["mode"] = ("fork", runs.style) if runs.mode == "fork" else ("inline",)
             facets["agent"] = (runs.agent,) if runs.agent else ()
             facets["badge"] = (entry.fork.verdict,)
-            facets["tag"] = entry.tags
         return facets
 
     def examples(self, pattern: str) -> list[Skill]:

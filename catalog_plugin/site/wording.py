@@ -69,9 +69,21 @@ def plugin_install(plugin: Plugin, hosting: Hosting) -> list[str]:
 
 
 def copy_install(entry: Entry, hosting: Hosting) -> str:
-    """From a clone into the reader's own Claude Code folder."""
+    """Into the reader's own Claude Code folder: from the remote if there is one, else from a clone."""
     folder = f"~/{claude_code.PROJECT_FOLDER}/{entry.kind}s"
-    if entry.kind != "skill":
-        return f"mkdir -p {folder} && cp {shlex.quote(f'./{hosting.prefix}{entry.path}')} {folder}/"
-    source = shlex.quote(f"./{hosting.prefix}{posixpath.dirname(entry.path)}")
-    return f"mkdir -p {folder} && cp -R {source} {folder}/{shlex.quote(entry.name)}"
+    is_folder = entry.kind == "skill"
+    path = (
+        posixpath.join(hosting.prefix, posixpath.dirname(entry.path), ".")
+        if is_folder
+        else hosting.prefix + entry.path
+    )
+    target = f"{folder}/{shlex.quote(entry.name)}" if is_folder else folder
+    fetch, source = "", "."
+    if hosting.url and hosting.branch:
+        clone = f"git clone -q --depth 1 -b {shlex.quote(hosting.branch)} {shlex.quote(hosting.url)}"
+        fetch, source = f'd=$(mktemp -d) && {clone} "$d" && ', '"$d"'
+    return f"{fetch}mkdir -p {target} && cp -R {source}/{shlex.quote(path)} {target}"
+
+
+def needs_clone(plugin: Plugin, hosting: Hosting) -> bool:
+    return not plugin.install_id or hosting.marketplace_source(plugin.marketplace_root).startswith("./")

@@ -169,6 +169,26 @@ def test_a_preview_marks_what_changed(tmp_path):
     assert "Project skill New" in read(site, "dot-claude/skills/fresh").text
     assert "Project skill Changed" in read(site, "dot-claude/skills/audit").text
     assert "sc-changed" not in read(site, "dot-claude/skills/style").source
-    assert "-name: checker +name: renamed" in read(site, "changes").text
+    assert "2-name: checker2+name: renamed" in read(site, "changes").text
     assert dead_links(site) == []
     assert "absent" in run("build", root, "-d", site, "--base", "absent", expect=2).stderr
+
+
+def test_titles_in_nav_are_used(tmp_path):
+    nav = [
+        "index.md",
+        {"Tools": [{"Our helpers": "catalog/index.md"}, {"Checks": "catalog/health/index.md"}]},
+    ]
+    mkdocs_build(handbook(tmp_path, {".claude/skills/a/SKILL.md": skill()}, nav=nav))
+    text = read(tmp_path / "site", "").text
+    assert "Our helpers" in text and "Checks" in text and "Health" not in text
+
+
+@pytest.mark.parametrize(("written", "meant"), [("agent=Explor", "Explore"), ("tag=finanse", "finance")])
+def test_a_misspelt_value_in_an_embed_is_a_warning(tmp_path, written, meant):
+    files = {
+        ".claude/skills/a/SKILL.md": skill("description: A\ntags: [finance]"),
+        "docs/index.md": f"<!-- skills-catalog: agent=Plan -->\n\n<!-- skills-catalog: {written} -->",
+    }
+    log = mkdocs_build(handbook(tmp_path, files), expect=1).stderr
+    assert log.count("has no value") == 1 and f"Did you mean `{meant}`?" in log

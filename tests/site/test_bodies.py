@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.support.repositories import commit, git, skill, write
-from tests.support.sites import PNG, build, dead_links, read
+from tests.support.repositories import commit, git, hooks, skill, write
+from tests.support.sites import PNG, all_bytes, build, dead_links, handbook, read
 
 pytestmark = pytest.mark.slow
 
@@ -103,3 +103,73 @@ def test_images_show_and_no_link_is_dead(site):
 
 def test_a_remotes_password_stays_private(site):
     assert "hunter2" not in read(site, "skills/a").source
+
+
+def test_a_table_loses_no_text(tmp_path):
+    rows = "| Do | How |\n| - | - |\n| Count | `ls | wc -l` |\n| `a\\|b` | one | two |\n\n```\n| `x | y` |\n```\n"
+    page = read(build(tmp_path / "repo", {"skills/a/SKILL.md": skill(body=rows)}), "skills/a")
+    for cell in (
+        "<td><code>ls | wc -l</code></td>",
+        "<td><code>a|b</code></td><td>one | two</td>",
+        "| `x | y` |",
+    ):
+        assert cell in page.source
+
+
+def test_links_to_the_top_and_to_html_anchors_work(tmp_path):
+    links = "[a](#order) [b](#top) [c](#Old) [d](more.md#far) [e](#steps) [f](#gone)"
+    body = f'{links}\n\n<a id="order"></a>\n\n## Rows <a name=Old></a>\n\n<div id="steps">\n\n## Steps\n'
+    site = build(
+        tmp_path / "repo", {"skills/a/SKILL.md": skill(body=body), "skills/a/more.md": "x <i id='far'>"}
+    )
+    page = read(site, "skills/a")
+    assert page.source.count('class="sc-missing"') == 1
+    assert {"#order", "#", "#old", "../../skills/a/more/#far", "#steps"} <= set(page.values("a", "href"))
+    assert len(page.ids) == len(set(page.ids))
+    assert dead_links(site) == []
+
+
+@pytest.mark.parametrize(
+    ("config", "expected"),
+    [
+        ("", "Mermaid diagram, as text"),
+        (
+            "markdown_extensions:\n- pymdownx.superfences:\n    custom_fences:\n    - name: mermaid\n      class: mermaid\n"
+            "      format: !!python/name:pymdownx.superfences.fence_code_format\n",
+            '<pre class="mermaid"><code>flowchart LR\n  A --&gt; B[&lt;b&gt;]',
+        ),
+        ("extra_javascript: [mermaid.min.js]\n", '<div class="mermaid">flowchart LR'),
+    ],
+)
+def test_mermaid(tmp_path, config, expected):
+    files = {
+        "skills/a/SKILL.md": skill(body="```mermaid\nflowchart LR\n  A --> B[<b>]\n```\n"),
+        "mkdocs.yml": f"site_name: T\ntheme: material\nplugins: [skills-catalog]\n{config}",
+        "docs/index.md": "",
+    }
+    assert expected in read(build(tmp_path / "repo", files), "catalog/skills/a").source
+
+
+@pytest.mark.parametrize("is_on", [False, True])
+def test_source_pages(tmp_path, is_on):
+    files = {
+        "skills/a/SKILL.md": skill(body="Run [it](scripts/go.py)."),
+        "skills/a/scripts/go.py": "print('<script>TYPED')",
+        "skills/a/page.html": "<script>TYPED</script>",
+        "skills/a/.env": "SECRET1",
+        "skills/a/servers.json": '{"env": {"A": "SECRET2"}}',
+        ".claude/settings.json": {"hooks": hooks("sh ci/lint.sh")},
+        "ci/lint.sh": "echo TYPED",
+    }
+    site = build(handbook(tmp_path / "repo", files, {"source_pages": is_on}))
+    written = all_bytes(site)
+    assert sum(b"TYPED" in data for name, data in written.items() if name.endswith(".html")) == 3 * is_on
+    assert not any(b"<script>TYPED" in data or b"SECRET" in data for data in written.values())
+    page = read(site, "catalog/skills/a")
+    assert ("source_pages" in page.text) != is_on
+    assert any(href.endswith("go.py/") for href in page.values("a", "href")) == is_on
+    assert (
+        any(href.endswith("lint.sh/") for href in read(site, "catalog/health/project").values("a", "href"))
+        == is_on
+    )
+    assert dead_links(site) == []

@@ -294,7 +294,7 @@ def test_in_a_handbook_under_a_sub_path(page, tmp_path, serve_folder, theme):
     page.get_by_role("link", name="Browse").click()
     page.fill("#sc-filter", "dead code")
     page.get_by_role("link", name="find-dead-code").click()
-    page.locator(".sc-command .sc-copy").first.click()
+    page.locator(".sc-use .sc-copy").last.click()
     assert clipboard(page) == "/examples:find-dead-code"
     page.go_back()
     expect(page.locator(".sc-name")).to_have_text(["find-dead-code"])

@@ -60,15 +60,17 @@ def listed(root, *arguments):
     return json.loads(run("list", root, "--format", "json", *arguments).stdout)
 
 
-def git(root, *arguments):
+def git(root, *arguments, env=None):
     identity = ["-c", "user.name=Test", "-c", "user.email=test@example.invalid"]
     command = ["git", "-C", str(root), *identity, *map(str, arguments)]
-    return subprocess.run(command, check=True, capture_output=True, encoding="utf-8").stdout
+    return subprocess.run(
+        command, env=os.environ | (env or {}), check=True, capture_output=True, encoding="utf-8"
+    ).stdout
 
 
-def commit(root, message="Add files"):
+def commit(root, message="Add files", date=None):
     if not (root / ".git").exists():
         git(root, "init", "-q", "-b", "main")
     git(root, "add", "-A")
-    git(root, "commit", "-q", "-m", message)
+    git(root, "commit", "-q", "-m", message, env={"GIT_COMMITTER_DATE": date} if date else {})
     return root

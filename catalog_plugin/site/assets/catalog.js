@@ -33,6 +33,27 @@ window.skillsCatalog = (() => {
     if (url.href !== location.href) history.replaceState(history.state, "", url);
   }
 
+  let isReturn = ["back_forward", "reload"].includes(performance.getEntriesByType("navigation")[0]?.type);
+  addEventListener("popstate", () => (isReturn = true));
+  addEventListener("click", () => (isReturn = false), { capture: true });
+
+  /** Holds a value for when the reader comes back to this address. */
+  function keep(value) {
+    try {
+      sessionStorage.setItem(`skills-catalog ${location.href}`, JSON.stringify(value));
+    } catch {
+      // Storage can be turned off.
+    }
+  }
+
+  function kept() {
+    try {
+      return isReturn ? JSON.parse(sessionStorage.getItem(`skills-catalog ${location.href}`)) : null;
+    } catch {
+      return null;
+    }
+  }
+
   async function copy(text) {
     try {
       await navigator.clipboard.writeText(text);
@@ -108,5 +129,5 @@ window.skillsCatalog = (() => {
     earlier.length = 0;
   });
 
-  return { each, create, remember };
+  return { each, create, remember, keep, kept };
 })();

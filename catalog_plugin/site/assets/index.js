@@ -1,86 +1,136 @@
-// Filters, counts and sorts the index. Only the rows on show are in the document.
+// Searches, filters, counts and sorts the index. Only the rows on show are in the document.
 skillsCatalog.each("[data-sc-index]", (index) => {
+  const { create, remember, search } = skillsCatalog;
   const PAGE = 100;
   const LABELS = { fork: "fork, any", background: "fork, background", awaited: "fork, awaited" };
   const form = index.querySelector("form");
   const list = index.querySelector(".sc-rows");
   const more = index.querySelector(".sc-more");
+  const stale = index.querySelector("[data-sc-stale]");
   const facets = [...form.querySelectorAll("[data-sc-facet]")];
   const fields = [form.elements.filter, ...facets, form.elements.sort];
-  const fold = (text) => text.normalize("NFKC").toLowerCase();
+  const ORDERS = {
+    name: (a, b) => a.name.localeCompare(b.name),
+    changed: (a, b) => b.changed.localeCompare(a.changed),
+    invoke: (a, b) => b.invoke - a.invoke,
+    always: (a, b) => b.always - a.always,
+  };
 
   const rows = [...list.children].map((element) => {
-    const name = fold(element.querySelector(".sc-name").textContent);
-    const { plugin = "", tag = "", rest = "" } = element.dataset;
-    return {
-      element,
-      name,
-      text: fold(`${plugin}:${name} ${element.querySelector("p").textContent}${rest} ${tag}`),
-      values: facets.map((facet) => element.dataset[facet.name]?.split("\n") ?? []),
-      always: Number(element.dataset.always),
-      invoke: Number(element.dataset.invoke),
-    };
+    const link = element.querySelector(".sc-name");
+    const { always = 0, invoke = 0, changed = "" } = element.dataset;
+    const values = facets.map((facet) => element.dataset[facet.name]?.split("\n") ?? []);
+    return { element, href: link.href, name: link.textContent, values, always, invoke, changed };
   });
-  rows.sort((a, b) => (a.name < b.name ? -1 : a.name > b.name ? 1 : 0));
+  const byHref = new Map(rows.map((row) => [row.href, row]));
   let matches = [];
+  let rank;
 
   facets.forEach((facet, position) => {
-    const values = [...new Set(rows.flatMap((row) => row.values[position]))].sort();
+    const values = [...new Set(rows.flatMap((row) => row.values[position]))].sort((a, b) => a.localeCompare(b));
     facet.append(new Option("Any", ""), ...values.map((value) => new Option(value, value)));
     facet.parentElement.hidden = !values.length;
   });
+  if (!rows.some((row) => row.changed)) form.querySelector("[value=changed]")?.remove();
 
-  function showMore() {
-    const shown = list.children.length;
-    list.append(...matches.slice(shown, shown + PAGE).map((row) => row.element));
+  function shown(row) {
+    if (!row.matched) return row.element;
+    const element = row.element.cloneNode(true);
+    const parts = [...element.querySelectorAll(".sc-name, p, p code")];
+    for (const node of parts.flatMap((part) => [...part.childNodes])) {
+      if (node.nodeType === Node.TEXT_NODE) node.replaceWith(...search.marked(node.data, row.matched));
+    }
+    element.firstElementChild.append(create("span", { className: "sc-matched" }, `Matched: ${search.worded(row.matched)}`));
+    return element;
+  }
+
+  function showMore(count = PAGE) {
+    list.append(...matches.slice(list.children.length, list.children.length + count).map(shown));
     more.hidden = list.children.length === matches.length;
   }
 
-  function update() {
-    const words = fold(form.elements.filter.value).split(/\s+/).map((w) => w.replace(/^\//, "")).filter(Boolean);
+  /** The rows that pass every facet. A facet's counts say what choosing a value would give. */
+  function narrowed(found) {
     const chosen = facets.map((facet) => facet.value);
     const counts = facets.map(() => new Map());
-    matches = rows.filter((row) => {
-      if (!words.every((word) => row.text.includes(word))) return false;
+    const passing = found.filter((row) => {
       const fails = chosen.map((value, position) => value !== "" && !row.values[position].includes(value));
       const failures = fails.filter(Boolean).length;
-      // A facet's counts say what choosing a value would give, so its own choice is left out of them.
       row.values.forEach((values, position) => {
         if (failures - fails[position] > 0) return;
         for (const value of values) counts[position].set(value, (counts[position].get(value) ?? 0) + 1);
       });
       return !failures;
     });
-    const sort = form.elements.sort.value;
-    const inName = (row) => words.filter((word) => row.name.includes(word)).length;
-    if (sort) matches.sort((a, b) => b[sort] - a[sort]);
-    else if (words.length) matches.sort((a, b) => inName(b) - inName(a));
-
     facets.forEach((facet, position) => {
       for (const option of [...facet.options].slice(1)) {
         const label = facet.name === "mode" ? (LABELS[option.value] ?? option.value) : option.value;
-        option.text = `${label} (${counts[position].get(option.value) ?? 0})`;
+        const text = `${label} (${counts[position].get(option.value) ?? 0})`;
+        if (option.text !== text) option.text = text;
       }
     });
-    const total = rows.length.toLocaleString("en");
-    form.querySelector("[role=status]").textContent = matches.length
-      ? `${matches.length.toLocaleString("en")} of ${total}`
-      : `None of ${total} matches. The site’s search also looks inside the instructions.`;
+    return passing;
+  }
+
+  function update() {
+    const query = form.elements.filter.value.trim();
+    const status = form.querySelector("[role=status]");
     form.querySelector("[type=reset]").hidden = fields.every((field) => !field.value);
+    list.ariaBusy = query && rank === undefined ? "true" : null;
+    if (list.ariaBusy) return void (status.textContent = "Searching…");
+    const results = query && rank ? rank(query).filter(({ page }) => byHref.has(page.href)) : null;
+    matches = narrowed(results?.map(({ page, matched }) => ({ ...byHref.get(page.href), matched })) ?? rows);
+    if (form.elements.sort.value) matches.sort(ORDERS[form.elements.sort.value]);
+    const total = rows.length.toLocaleString("en");
+    status.textContent =
+      query && !rank ? "The search index could not be loaded, so nothing was searched."
+      : matches.length ? `${matches.length.toLocaleString("en")} of ${total}`
+      : `None of ${total} matches. Try other words, or fewer filters.`;
     list.replaceChildren();
     showMore();
   }
 
   function changed() {
+    if (stale) stale.hidden = true;
     update();
-    skillsCatalog.remember(Object.fromEntries(fields.map((field) => [field.name, field.value])));
+    remember(Object.fromEntries(fields.map((field) => [field.name, field.value])));
   }
 
-  const asked = new URLSearchParams(location.search);
-  for (const field of fields) {
-    field.value = asked.get(field.name) ?? "";
-    if (field.selectedIndex === -1) field.selectedIndex = 0;
+  function takeAddress() {
+    const asked = new URLSearchParams(location.search);
+    const unknown = [];
+    for (const field of fields) {
+      field.value = asked.get(field.name) ?? "";
+      if (field.selectedIndex !== -1) continue;
+      field.selectedIndex = 0;
+      unknown.push(`${field.name} “${asked.get(field.name)}”`);
+    }
+    if (!stale || !unknown.length) return;
+    stale.textContent = `This catalog has no ${unknown.join(" and no ")}, so that part of the address is left out.`;
+    stale.hidden = false;
   }
+
+  /** Rows off the screen have only a guessed height, so the place is kept as a row and not in pixels. */
+  function keepPlace(event) {
+    const row = event.target.closest(".sc-row");
+    const top = row?.getBoundingClientRect().top;
+    if (row) skillsCatalog.keep({ count: list.children.length, at: [...list.children].indexOf(row), top });
+  }
+
+  function returnToPlace() {
+    const place = skillsCatalog.kept();
+    if (!place) return;
+    showMore(Math.max(place.count - list.children.length, 0));
+    const row = list.children[place.at];
+    row?.querySelector("a").focus({ preventScroll: true });
+    let frames = 12; // the theme and the browser each scroll too, and heights settle as rows are drawn
+    const settle = () => {
+      scrollBy(0, row.getBoundingClientRect().top - place.top);
+      if (frames--) requestAnimationFrame(settle);
+    };
+    if (row) settle();
+  }
+
   form.addEventListener("input", changed);
   form.addEventListener("submit", (event) => event.preventDefault());
   form.addEventListener("reset", (event) => {
@@ -90,10 +140,21 @@ skillsCatalog.each("[data-sc-index]", (index) => {
     form.elements.filter.focus();
   });
   more.addEventListener("click", () => {
-    const firstNew = matches[list.children.length];
+    const firstNew = list.children.length;
     showMore();
-    firstNew.element.querySelector("a").focus();
+    list.children[firstNew].querySelector("a").focus();
   });
+  list.addEventListener("click", keepPlace);
+  takeAddress();
   form.hidden = false;
+  if (form.elements.filter.value.trim()) list.replaceChildren();
   update();
+  if (!list.ariaBusy) returnToPlace();
+  // Only after the first paint.
+  requestAnimationFrame(() => setTimeout(async () => {
+    rank = await search.load().catch(() => null);
+    if (!list.ariaBusy) return;
+    update();
+    returnToPlace();
+  }));
 });

@@ -1,0 +1,62 @@
+"""Skills that have been replaced, copied, or described alike."""
+
+from collections.abc import Iterator
+
+from catalog_plugin.client.frontmatter import REPLACEMENT_KEY
+from catalog_plugin.model import Entry, Problem, Skill
+from catalog_plugin.rules.case import Case, on_agents, on_skills
+from catalog_plugin.support.suggestions import hint
+
+
+@on_skills
+@on_agents
+def replacement(case: Case[Entry]) -> Iterator[Problem]:
+    gone, options = case.entry.deprecation, case.options
+    if gone and gone.replaced_by and not gone.replacement_path:
+        name = gone.replaced_by
+        if name not in (*options.external_skills, *options.external_agents):
+            message = f"`{REPLACEMENT_KEY}` names `{name}`, which is no other skill or agent here."
+            fix = "Correct the name, or list it under `external_skills`."
+            yield case.problem(
+                "unknown-replacement", "metadata", message + hint(case.lookup.meant_call(name)), fix, name
+            )
+
+
+@on_skills
+@on_agents
+def deprecated_calls(case: Case[Entry]) -> Iterator[Problem]:
+    entry = case.entry
+    uses = [(call.path, call.name, call.lines) for call in entry.calls]
+    if isinstance(entry, Skill):
+        uses.append((entry.execution.agent_path, case.fields.agent, (entry.source.line_of("agent"),)))
+    for path, name, lines in uses if entry.deprecation is None else ():
+        if path and (theirs := case.lookup.at(path).source.intent).deprecated is not None:
+            fix = f"Use `{theirs.replaced_by}` instead." if theirs.replaced_by else "Do without it."
+            yield case.at_lines(
+                "calls-deprecated", lines, f"It uses `{name}`, which is deprecated.", fix, name
+            )
+
+
+@on_skills
+def alike(case: Case[Skill]) -> Iterator[Problem]:
+    skill = case.entry
+    if skill.deprecation or skill.not_loaded_because:
+        return
+    others = [(like.kind, case.lookup.at(like.path)) for like in skill.similar]
+    others = [(kind, file) for kind, file in others if not file.not_loaded_because]
+    if copies := [
+        file.source.path for kind, file in others if kind == "copy" and file.source.intent.deprecated is None
+    ]:
+        message = f"Its instructions are the same as those of `{'`, `'.join(copies)}`."
+        fix = "Keep one, and remove the others or make them symbolic links to it."
+        yield case.problem("copied-skill", skill.source.body_line, message, fix)
+    rivals = [
+        file.source.path
+        for kind, file in others
+        if kind == "indistinct" and case.lookup.claude_may_invoke(file)
+        if bool(file.registrations) == bool(skill.registrations)
+    ]
+    if rivals and skill.listed:
+        message = f"Claude can hardly tell it from `{'`, `'.join(rivals)}`: the descriptions say the same."
+        fix = "Say in each description when to choose that one."
+        yield case.problem("indistinct-description", "description", message, fix)
