@@ -52,7 +52,7 @@ def chart(skill: Skill, options: Options) -> tuple[Bar, ...]:
     work, answer = run_parts(skill, options)
     inline = Bar("Inline: stays in the conversation", _known(*work, answer))
     if skill.fork.verdict == "unsuitable" and skill.execution.mode == "inline":
-        return (inline,) if inline.parts[1:] else ()
+        return (inline,)
     start = skill.fork_start
     would_skip_memory = (
         skill.execution.mode == "inline" and skill.advice.plan.agent in claude_code.READ_ONLY_AGENTS

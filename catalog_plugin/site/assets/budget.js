@@ -104,10 +104,10 @@ skillsCatalog.each("[data-sc-budget]", (page) => {
       const items = fit[name].map((line) => create("li", {}, link(line)));
       page.querySelector(`[data-list=${name}]`).replaceChildren(...items);
     }
-    page.querySelector("[data-remedies]").replaceChildren(...remedies(fit).map((parts) => create("li", {}, ...parts)));
+    page.querySelector("[data-remedies]")?.replaceChildren(...remedies(fit).map((parts) => create("li", {}, ...parts)));
     const cell = (text) => create("td", { className: "sc-number" }, text);
     const row = (line) => create("tr", {}, create("td", {}, link(line)), cell(figure(line.textCharacters)), cell(line.tokens));
-    page.querySelector("[data-heaviest]").replaceChildren(...heaviest(fit).slice(0, 10).map(row));
+    page.querySelector("[data-heaviest]")?.replaceChildren(...heaviest(fit).slice(0, 10).map(row));
     const percent = (characters) => `${(characters * 100) / Math.max(fit.wanted, budget)}%`;
     page.querySelector("[data-out=within]").style.width = percent(Math.min(fit.wanted, budget));
     page.querySelector("[data-out=over]").style.width = percent(Math.max(fit.wanted - budget, 0));

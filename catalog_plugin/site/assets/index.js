@@ -29,7 +29,8 @@ skillsCatalog.each("[data-sc-index]", (index) => {
   facets.forEach((facet, position) => {
     const values = [...new Set(rows.flatMap((row) => row.values[position]))].sort((a, b) => a.localeCompare(b));
     facet.append(new Option("Any", ""), ...values.map((value) => new Option(value, value)));
-    facet.parentElement.hidden = !values.length;
+    const isSameForAll = values.length === 1 && rows.every((row) => row.values[position].length);
+    facet.parentElement.hidden = !values.length || (isSameForAll && ["category", "owner"].includes(facet.name));
   });
   if (!rows.some((row) => row.changed)) form.querySelector("[value=changed]")?.remove();
 

@@ -171,7 +171,7 @@ skillsCatalog.search = (() => {
   const assets = new URL(".", document.currentScript.src);
   let loading;
 
-  /** Resolves to the ranking function. Nothing is fetched until a reader needs it. */
+  /** Fetches the index once, and resolves to the ranking function. */
   function load() {
     return (loading ??= new Promise((resolve, reject) => {
       const script = skillsCatalog.create("script", { src: new URL("search-index.js", assets), onload: resolve, onerror: reject });
