@@ -35,6 +35,7 @@ nav:
   - Manual:
       - index.md
       - handbook.md
+      - finding-skills.md
       - templates.md
       - options.md
       - commands.md
