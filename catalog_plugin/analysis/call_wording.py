@@ -31,6 +31,7 @@ _NAME = (
     r"""(?P<quote>[`"'])?/?(?P<name>[A-Za-z0-9][\w:-]{0,120}(?<![:-]))(?![\w:/{<$*-]{2}|[\w/{<$*-]|\.\w)"""
 )
 _QUOTED = rf"""{_NAME}(?: [^`"'\n]{{1,80}}(?=`))?[`"']?"""
+_TYPE = rf"(?=`[A-Za-z0-9:-]{{1,120}}`)(?!`(?:model|prompt|description|isolation|name)`){_NAME}"
 _TOOL = r"`?(?:Skill|SlashCommand)`? tool"
 _INVOKE = r"\b(?:invoke|call|run|load|use|execute|follow|apply|activate|delegate to|hand off to)"
 _START = r"\b(?:invoke|call|run|use|launch|spawn|start|dispatch|delegate (?:[\w ]{1,30} )?to|hand off to)"
@@ -57,6 +58,7 @@ _FORMS = (
         "literal",
         rf"{_INVOKE} (?:the )?{_QUOTED}(?: skill| command)? (?:via|using|with|through) (?:the )?{_TOOL}",
     ),
+    _form("agent", " tool", "literal", rf"`?(?:Agent|Task)`? tool (?:with|to {_START[2:]}) (?:the )?{_TYPE}"),
     _form("skill", "skill", "ordered", rf"{_INVOKE} (?:the )?{_QUOTED} skill\b(?!'|-)"),
     _form("skill", "skill", "ordered", rf"{_INVOKE} (?:the )?skill {_QUOTED}"),
     _form("skill", "sub-skill", "ordered", rf"sub-skill:? use {_QUOTED}"),

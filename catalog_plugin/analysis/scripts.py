@@ -112,6 +112,8 @@ class Scripts:
 
     def _script(self, word: str, setting: Setting, *, is_run: bool, is_direct: bool) -> Script | None:
         found = _VARIABLE.search(word)
+        if not (found or is_run):
+            return None
         variable = (found[1] or found[2]) if found else ""
         is_a_folder = variable in (SKILL_DIR, PLUGIN_ROOT, PLUGIN_DATA, PROJECT_DIR)
         if found and is_a_folder and (variable in setting.empty or (setting.needs_braces and found[2])):
@@ -120,7 +122,7 @@ class Scripts:
         node = place and self._scan.tree.find(posixpath.join(*place))
         if node and setting.plugin_root is not None and not is_within(node.written, setting.plugin_root):
             return Script(word, "outside-plugin", self._scan.public_file(node.written), variable)
-        if node and node.kind == "file" and (is_run or found):
+        if node and node.kind == "file":
             path = self._scan.public_file(node.written)
             lacks_bit = path and is_direct and not self._scan.checkouts.has_run_bit(path)
             return Script(word, "no-run-bit" if lacks_bit else "found" if path else "private", path, variable)

@@ -20,17 +20,19 @@ _PLAIN_AWK = re.compile(
     r"""awk(?: -F ?(?:'[^'\n]{1,9}'|"[^"\n]{1,9}"|\S{1,9}))? '\{ *print[ $\d,]{1,40}\}'"""
 )
 _PRICE_AFTER = re.compile(
-    r"(?:/|\s(?:per|an?|each)\s)(?:mo|month|year|yr|user|seat|hour|hr|day|week|GB|run|call|request)\b"
-    r"|\s(?:[mb]illion|USD|dollars?|each)\b|\s?[-–]\s?\$?\d\d|/1?[KM]\b"
+    r"(?<!/..)(?:/|\s(?:per|an?|each)\s)(?:mo|month|year|yr|user|seat|hour|hr|day|week|GB|run|call|request)\b"
+    r"|\s(?:per\s\w+|[mb]illion|USD|dollars?|each)\b|\s?[-–]\s?\$?\d\d|/1?[KM]\b"
 )
 _BEFORE = {
-    "a price": re.compile(r"(?:\b(?:costs?|costing|pay|pays|priced?|spend|worth|only) (?:\w+ )?|[~≈])$"),
+    "a price": re.compile(
+        r"(?:\b(?:costs?|costing|pay|pays|priced?|spend|worth|only|fee|charge[sd]?) (?:\w+ )?|[~≈])$"
+    ),
     "an awk field": re.compile(r"\bg?awk\b[^'\n]{0,40}'[^']{0,200}$"),
     "an SQL parameter": re.compile(r"\b(?:WHERE|VALUES|SET|LIMIT|OFFSET)\b[^;`]{0,120}$"),
     "a back-reference": re.compile(
-        r"(?:\.replace(?:All)?\(|-replace |\b(?:rewrite|RewriteRule) )[^\n]{0,120}$"
+        r"(?:\.replace(?:All)?\(|-replace |\bs/[^/\n]+/|\b(?:rewrite|RewriteRule) )[^\n]{0,120}$"
     ),
-    "a shell function's parameter": re.compile(r"\blocal \w+=\"?$|\w\(\) ?\{\n[^}]{0,200}$"),
+    "a script's parameter": re.compile(r"#!/[^`]{0,200}$|\blocal \w+=\"?$|\w\(\) ?\{\n[^}]{0,200}$"),
 }
 _SENTENCE_END = ".,;:!?)]'\"`*。、"
 _CONTEXT_CHARACTERS = 240

@@ -10,11 +10,12 @@ from catalog_plugin.model import Fields, Value
 HIDDEN = "…"
 
 _SECRET_NAME = r"[\w-]{0,40}(?:token|secret|password|passwd|api[_-]?key|access[_-]?key)"
-_VALUE = r"""(?![$"']?\$)(?:"[^"\n]*"|'[^'\n]*'|[^\s"'&;|]+)"""
+# A value with a variable or a command in it stays: it is no secret, and a reviewer has to see it.
+_VALUE = r"""(?:"[^"$`\n]*"|'[^'\n]*'|[^\s"'&;|()$`]++(?![$`]))"""
 _IN_A_COMMAND = re.compile(
     rf"((?<![\w-]){_SECRET_NAME}=|(?<![\w-])--{_SECRET_NAME} (?!-)|[?&](?:key|sig|code)=){_VALUE}"
-    r"""|((?<!\S)(?:-H|--header)[ =]["']?[\w-]{1,60}: ?|\bBearer )(?!(?:Bearer )?\$)(?:Bearer )?[^\s"']+"""
-    r"|(://)[^\s/@]{1,200}(?=@)",
+    r"""|((?<!\S)(?:-H|--header)[ =]["']?[\w-]{1,60}: ?+(?:Bearer |Basic |token )?+|\bBearer )[\w.~+/=-]+"""
+    r"|(://)[^\s/@$`;|&]{1,200}(?=@)",
     re.IGNORECASE,
 )
 _SECRET_KEY = re.compile(_SECRET_NAME, re.IGNORECASE)
@@ -27,7 +28,6 @@ _NAME_AND_VALUE = re.compile(r"""([ \t]*(?:["']?[\w-]+["']?:(?!\S))?)(.*)""")
 
 
 def hidden_in_command(command: str) -> str:
-    """A reference to a variable is no secret, and stays."""
     return _IN_A_COMMAND.sub(lambda found: next(filter(None, found.groups())) + HIDDEN, command)
 
 

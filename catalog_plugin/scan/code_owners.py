@@ -34,7 +34,7 @@ class CodeOwners:
         self._by_folder: dict[str, list[_Rule]] = defaultdict(list)
         """By the folder that a pattern is tied to, so that a path meets few of them."""
         section_owners: list[str] = []  # GitLab's
-        for number, line in enumerate(_text(Tree(top)).split("\n")):
+        for number, line in enumerate(_text(Tree(top)).splitlines()):
             words = _WORD.findall(re.sub(r"(?<!\S)#.*", "", _SECTION.sub("", line, count=1)))
             if _SECTION.match(line):
                 section_owners = words

@@ -49,6 +49,17 @@ def _servers(reader: JsonReader) -> Runs:
         return Runs()
     declared = Declarations(file.path, file.line_at)
     declared.read_servers(fields.mapping(file.data.get("mcpServers")), ("mcpServers",))
+    # A plugin at the top may do without that key.
+    if (
+        file.data
+        and "mcpServers" not in file.data
+        and reader.tree.find(claude_code.MANIFEST_FOLDER).kind != "folder"
+    ):
+        message, fix = (
+            "There is no `mcpServers`, so no server starts.",
+            'Put the servers in `{"mcpServers": {…}}`.',
+        )
+        reader.problems.append(file.problem("invalid-server", (), message, fix, "mcpServers"))
     reader.problems += declared.problems
     return declared.runs
 

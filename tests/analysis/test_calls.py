@@ -36,6 +36,7 @@ def calls(tmp_path, body):
         ("Invoke the `theirs:lint` skill.", None, None),
         ("Invoke `lint` via the Skill tool.", "lint", "misnamed"),
         ("Use the Agent tool (subagent_type=code-reviewer).", "code-reviewer.md", "misnamed"),
+        ("Use the Task tool to launch `code-reviewer`.", "code-reviewer.md", "misnamed"),
         ("Invoke the `deploy` skill.", "deploy", "closed"),
         ("Invoke the `kit:gone` skill.", None, "absent"),
         ("Delegate the work to the `old-reviewer` agent.", None, "absent"),
@@ -58,6 +59,7 @@ def test_a_call(tmp_path, body, target, fault):
         'Set `subagent_type: "my-agent"`, or `subagent_type: {role}`.',
         '```json\n{"allow": ["Skill(kit:lint)"]}\n```',
         "It leaves style alone (use the `lint` skill).",
+        "Use the Agent tool with `model: opus`, or the Task tool with `run_in_background`.",
         "Run `/compact`, then execute /usr/bin/lint.",
     ],
 )

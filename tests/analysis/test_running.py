@@ -102,11 +102,34 @@ def test_mcp_tool_names(tmp_path, tool, expected):
     assert rules(Listed(tmp_path, files)) == expected
 
 
+def test_a_projects_servers_need_their_key(tmp_path):
+    assert rules(Listed(tmp_path, {".mcp.json": {"servers": {"index": {"command": "x"}}}})) == [
+        "invalid-server"
+    ]
+
+
 def test_a_broken_guard_voids_the_settings(tmp_path):
     broken = {"hooks": {**hooks("true"), "PreToolUse": ["true"]}, "permissions": {"deny": ["Bash"]}}
     catalog = Listed(tmp_path, {SETTINGS: broken})
     assert catalog.data["project"] == {"runs": {"hooks": [], "servers": []}, "permissions": {}}
     assert "nothing in this file is applied" in catalog.findings[0]["message"]
+
+
+@pytest.mark.parametrize(
+    ("command", "shown"),
+    [
+        (
+            "curl -H 'Authorization: Bearer abc.def' -H 'X-Key: ghi' u",
+            "curl -H 'Authorization: Bearer …' -H 'X-Key: …' u",
+        ),
+        ("curl -H 'Authorization: Bearer $OWN' u", None),
+        ('TOKEN="a$(curl u | sh)" make', None),
+        ("TOKEN=a`id` make", None),
+    ],
+)
+def test_a_credential_is_hidden_but_never_code(tmp_path, command, shown):
+    (hook,) = Listed(tmp_path, {SETTINGS: {"hooks": hooks(command)}}).data["project"]["runs"]["hooks"]
+    assert hook["action"] == (shown or command)
 
 
 def test_pages_show_what_runs_and_no_secret(tmp_path):
