@@ -83,7 +83,12 @@ def similar_skills(sources: Sequence[Source]) -> dict[str, tuple[Likeness, ...]]
         )
         for score, other in sorted(scores, reverse=True):
             if score >= _SIMILAR and len(words[path] & words[other]) > 1:
-                is_indistinct = score >= _INDISTINCT and len(words[path]) >= _FEWEST_WORDS
+                # Alike but for "PDF" and "Word" is distinct enough, and such a word is in the path too.
+                is_indistinct = (
+                    score >= _INDISTINCT
+                    and len(words[path]) >= _FEWEST_WORDS
+                    and (words[path] ^ words[other]).isdisjoint(words_in(f"{path} {other}"))
+                )
                 yield Likeness(other, "indistinct" if is_indistinct else "similar")
 
     return {path: _first_of_each(closest(path)) for path in words}

@@ -53,6 +53,7 @@ def _change(
     }
     changed += files.among(sorted(elsewhere))
     details = details_between(before, after, options) if before and after else ()
+    details += tuple(programs.script_details(*scripts))
     if before and after and changed:
         summary = ", ".join(f"{file.name} {file.status}" for file in changed)
         details += (Detail(Fact.SUPPORTING_FILES, "", summary),)

@@ -12,7 +12,7 @@ from catalog_plugin.changes.model import FileChange
 from catalog_plugin.client import secrets
 from catalog_plugin.config import limits
 from catalog_plugin.config.project import Project
-from catalog_plugin.scan.clutter import is_hidden
+from catalog_plugin.scan.clutter import is_clutter, is_hidden
 from catalog_plugin.scan.encoding import readable_text
 from catalog_plugin.scan.ignoring import Exclusions
 from catalog_plugin.scan.tree import folders_above
@@ -23,7 +23,8 @@ class Files:
         self._base, self._working = base, project.root
         self.exclusions = Exclusions(project.options.exclude)
         self._below: dict[str, list[str]] = {}
-        for path in sorted(base.in_doubt):
+        left_out = Exclusions(base.project.options.exclude)
+        for path in sorted(path for path in base.in_doubt if not (left_out.match(path) or is_clutter(path))):
             for folder in folders_above(path):
                 self._below.setdefault(folder, []).append(path)
 

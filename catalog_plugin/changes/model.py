@@ -55,6 +55,7 @@ class Fact(Enum):
     SETTING = "Setting"
     OPTION = "Option"
     FILE = "File"
+    SCRIPT = "Script"
 
 
 _BEHAVIOUR = frozenset(

@@ -3,17 +3,19 @@
 import io
 import json
 import os
+from contextlib import suppress
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import BinaryIO
 
 from catalog_plugin import git
 from catalog_plugin.changes.model import Detail, Fact, Grant, SetupChange
-from catalog_plugin.config.file import CONFIG_NAMES, our_entry, read_config
+from catalog_plugin.config.file import CONFIG_NAMES, Opener, from_disk, our_entry, read_config
 from catalog_plugin.config.options import Options, parse_options
 from catalog_plugin.config.project import Project
 from catalog_plugin.git import history
 from catalog_plugin.git.runner import records
+from catalog_plugin.git.worktree import is_ignored
 from catalog_plugin.support.errors import CatalogError
 
 
@@ -26,15 +28,18 @@ class OptionsChange:
 
 
 def compare_options(project: Project, commit: str) -> OptionsChange:
-    top, file, now = git.top_level(project.root), project.config_file, project.options
+    top, now = git.top_level(project.root), project.options
+    file = project.config_file.resolve() if project.config_file else None
     assert top is not None
     notes: tuple[str, ...] = ()
-    is_tracked_here = file is not None and file.resolve().is_relative_to(top)
+    shared = file if file and file.is_relative_to(top) and not is_ignored(top, file) else None
     try:
-        if file and is_tracked_here:
-            was = _options_at(top, commit, file.resolve()) or Options(root=now.root)
+        if shared:
+            was = _options_in(shared, _at_commit(top, commit)) or Options(
+                root=now.root, url_prefix=now.url_prefix
+            )
         else:
-            was = replace(now, exclude=_borrowed_exclusions(top, commit, now))
+            was = replace(now, exclude=_older_exclusions(top, commit, now))
     except (CatalogError, OSError):
         was = replace(now, exclude=())
         notes = ("The base's options cannot be read, so a change to them may be missing here.",)
@@ -44,10 +49,14 @@ def compare_options(project: Project, commit: str) -> OptionsChange:
         if (before := getattr(was, option.name)) != (after := getattr(now, option.name))
     )
     grants = []
-    if file and not (file.parent / was.root).resolve().is_relative_to(project.root):
+    if (
+        shared
+        and was.root != now.root
+        and not (shared.parent / was.root).resolve().is_relative_to(project.root)
+    ):
         grants.append(Grant("folder out of sight", was.root))
         notes += (f"The option `root` changed, and what lies only in `{was.root}` is not compared.",)
-    name = file.resolve().relative_to(top).as_posix() if file and is_tracked_here else CONFIG_NAMES[0]
+    name = shared.relative_to(top).as_posix() if shared else CONFIG_NAMES[0]
     return OptionsChange(
         replace(project, options=replace(now, exclude=_excluded_by_both(was.exclude, now.exclude))),
         SetupChange("changed", "options", name, details=details, grants=tuple(grants)) if details else None,
@@ -55,24 +64,29 @@ def compare_options(project: Project, commit: str) -> OptionsChange:
     )
 
 
-def _options_at(top: Path, commit: str, file: Path) -> Options | None:
-    """None where the commit has no such file, or one without the plugin."""
-
+def _at_commit(top: Path, commit: str) -> Opener:
     def open_file(path: Path) -> BinaryIO:
         return io.BytesIO(history.file_at(top, commit, Path(os.path.relpath(path, top)).as_posix()) or b"")
 
+    return open_file
+
+
+def _options_in(file: Path, open_file: Opener) -> Options | None:
     written = our_entry(file, read_config(file, open_file))
     return None if written is None else parse_options(written)
 
 
-def _borrowed_exclusions(top: Path, commit: str, now: Options) -> tuple[str, ...]:
-    """The built-in set-up takes its `exclude` from files that are not in force. These were there already."""
-    paths = records(top, "ls-tree", "-r", "-z", "--name-only", commit) if now.exclude else []
-    found = (
-        _options_at(top, commit, top / path) for path in paths if path.rpartition("/")[2] in CONFIG_NAMES
-    )
-    known = {pattern for options in found if options for pattern in options.exclude}
-    return tuple(pattern for pattern in now.exclude if pattern in known)
+def _older_exclusions(top: Path, commit: str, now: Options) -> tuple[str, ...]:
+    """The built-in set-up takes `exclude` from files that are not in force, and a branch can add to those."""
+    patterns = (f":(glob)**/{name}" for name in CONFIG_NAMES)
+    listing = ("ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", *patterns)
+    added: set[str] = set()
+    for path in records(top, *listing) if now.exclude else ():
+        with suppress(CatalogError, OSError):  # a file that cannot be read lends nothing
+            own = _options_in(top / path, from_disk) or Options()
+            before = _options_in(top / path, _at_commit(top, commit)) or Options()
+            added |= {*own.exclude} - {*before.exclude}
+    return tuple(pattern for pattern in now.exclude if pattern not in added)
 
 
 def _excluded_by_both(was: tuple[str, ...], now: tuple[str, ...]) -> tuple[str, ...]:

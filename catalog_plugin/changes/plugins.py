@@ -58,7 +58,8 @@ def _change(
     runs, others = (was.runs, was.others) if was else (Runs(), {})
     is_excluded = bool(now.root) and files.exclusions.match(f"{now.root}/")
     changed = list(files.among(_loose_files(was, now, files, told)))
-    of_programs = list(programs.program_details(runs, now.runs))
+    scripts = programs.scripts_of(runs), programs.scripts_of(now.runs)
+    of_programs = [*programs.program_details(runs, now.runs), *programs.script_details(*scripts)]
     details = [
         *(d for d in differing(_facts(was), _facts(now)) if not (is_excluded and d.fact is Fact.DESCRIPTION)),
         *of_programs,

@@ -55,6 +55,13 @@ def by_path(scripts: Iterable[Script]) -> dict[str, str]:
     return {script.path: script.path for script in scripts if script.path}
 
 
+def script_details(before: Iterable[Script], after: Iterable[Script]) -> Iterator[Detail]:
+    states = {script.written: script.state for script in before}
+    for script in dict.fromkeys(after):
+        if (was := states.get(script.written, script.state)) != script.state:
+            yield Detail(Fact.SCRIPT, was.replace("-", " "), script.state.replace("-", " "), script.written)
+
+
 def script_grants(
     before: Iterable[Script], after: Iterable[Script], files: Iterable[FileChange]
 ) -> list[Grant]:

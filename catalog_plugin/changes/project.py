@@ -25,6 +25,7 @@ def project_changes(
     changed = tuple(files.among(sorted({*before.runs.script_paths, *after.runs.script_paths, *loose})))
     details = (
         *programs.program_details(before.runs, after.runs),
+        *programs.script_details(*scripts),
         *_permission_details(was.permissions, now.permissions),
         *value_details(was.others, now.others),
         *file_details(changed),
@@ -35,7 +36,7 @@ def project_changes(
         *_permission_grants(was.permissions, now.permissions),
         *value_grants(was.others, now.others),
     )
-    if details or grants:
+    if details:
         page = PROJECT_PAGE if after.has_project_setup else None
         yield SetupChange(
             "changed", "project", "This project", claude_code.SETTINGS_FILE, page, details, grants, changed

@@ -19,6 +19,8 @@ _NEAR_MISS = 0.8
 _OUR_NAMES = Spellings([PLUGIN_NAME, f"mkdocs-{PLUGIN_NAME}"])
 _OPTIONS_WITH_A_MAPPING = ("guides", "limits")
 
+Opener = Callable[[Path], BinaryIO]
+
 
 class _ConfigLoader(yaml.SafeLoader):
     """Knows `!ENV`. Other tags name Python objects, which reading options must not import."""
@@ -28,13 +30,11 @@ _ConfigLoader.add_constructor("!ENV", construct_env_tag)
 _ConfigLoader.add_multi_constructor("", lambda loader, tag, node: None)
 
 
-def _from_disk(file: Path) -> BinaryIO:
+def from_disk(file: Path) -> BinaryIO:
     return file.open("rb")
 
 
-def read_config(
-    file: Path, open_file: Callable[[Path], BinaryIO] = _from_disk, parents: int = 0
-) -> dict[str, Any]:
+def read_config(file: Path, open_file: Opener = from_disk, parents: int = 0) -> dict[str, Any]:
     try:
         with open_file(file) as stream:
             config = yaml.load(stream, _ConfigLoader)

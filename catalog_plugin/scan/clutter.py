@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Container
 
 from catalog_plugin.client import claude_code
+from catalog_plugin.scan.tree import folders_above
 
 SITE_MARKER = ".skills-catalog-site"
 
@@ -41,6 +42,13 @@ def is_hidden(path: str) -> bool:
 
 def is_tool_state(name: str) -> bool:
     return name in _TOOL_STATE or (name.startswith(".") and name.endswith("_cache"))
+
+
+def is_clutter(path: str) -> bool:
+    """Whether a file lies among caches, dependencies or other checkouts."""
+    return any(
+        is_tool_state(above.rpartition("/")[2]) or reason_not_to_enter(above) for above in folders_above(path)
+    )
 
 
 def reason_not_to_enter(folder: str) -> str | None:

@@ -12,7 +12,7 @@ from catalog_plugin.markdown.outline import outline
 from catalog_plugin.model import Problem, Quote, Settings, Source
 from catalog_plugin.scan import clutter, gaps
 from catalog_plugin.scan.frontmatter import read_source
-from catalog_plugin.scan.ignoring import Ignoring
+from catalog_plugin.scan.ignoring import IGNORED, Ignoring
 from catalog_plugin.scan.tree import Tree, UnreadableError, join
 
 _IMPORT = re.compile(r"`[^`]*`|(?<!\S)@((?:[^\s\\`#]|\\ ){1,300})")
@@ -39,7 +39,11 @@ class InstructionReader:
 
     def read(self, nested: Iterable[str]) -> tuple[InstructionFile, ...]:
         """`nested` are the CLAUDE.md files of subfolders."""
-        own = [name for name in claude_code.MEMORY_FILES if self._tree.find(name).kind != "missing"]
+        own = [
+            name
+            for name in claude_code.MEMORY_FILES
+            if self._tree.find(name).kind != "missing" and self._ignoring.reason(name) != IGNORED
+        ]
         at_start = (*(own or claude_code.FALLBACK_MEMORY_FILES), claude_code.LOCAL_MEMORY_FILE)
         found: dict[str, InstructionFile] = {}
         self._follow([*((path, ()) for path in at_start), *((path, ()) for path in self._rules())], found)

@@ -75,6 +75,12 @@ def test_similar_skills_are_linked_and_others_are_not(tmp_path):
     assert "sc-similar" not in read(site, "skills/c").ids
 
 
+def test_one_telling_word_keeps_two_descriptions_apart(tmp_path):
+    text = "description: Converts {} " + " ".join(f"word{n}" for n in range(40))
+    files = {f".claude/skills/{kind}/SKILL.md": skill(text.format(kind)) for kind in ("pdf", "docx")}
+    assert Listed(tmp_path, files).named("pdf")["similar"][0]["kind"] == "similar"
+
+
 def test_many_copies_each_name_a_few(tmp_path):
     text = skill("description: Finds dead code in Python", "Search it all.\n" * 20)
     catalog = Listed(tmp_path, {f".claude/skills/s{n}/SKILL.md": text for n in range(60)})

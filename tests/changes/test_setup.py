@@ -162,6 +162,40 @@ def test_what_was_excluded_before_is_counted_and_not_named(tmp_path):
     assert "audit" not in comment
 
 
+def test_excluded_files_inside_a_plugin_and_clutter_are_not_named(tmp_path):
+    edits = {"kit/private/plan.md": "Plan", "kit/tools/__pycache__/a.pyc": "", AUDIT: skill()}
+    comment = run(
+        "diff", "main", changed(tmp_path, edits, {"mkdocs.yml": config(exclude=["private/"])})
+    ).stdout
+    assert "Not compared: 1 changed file" in comment
+    assert "plan.md" not in comment and "a.pyc" not in comment
+
+
+def test_a_handbook_in_another_repository_keeps_what_it_excludes(tmp_path):
+    root = changed(tmp_path, {AUDIT: skill()})
+    file = write(tmp_path / "book", {"mkdocs.yml": config(root="../repo", exclude=["kit/"])}) / "mkdocs.yml"
+    comment = run("diff", "main", root, "--config-file", file).stdout
+    assert "Nothing else that was compared" in comment and "audit" not in comment
+
+
+def test_a_disabled_configuration_cannot_hide_a_grant_either(tmp_path):
+    edits = {
+        "mkdocs.yml": config(enabled=False, exclude=["kit/"]),
+        AUDIT: skill("description: A\nallowed-tools: Bash"),
+    }
+    run("check", changed(tmp_path, edits), "--base", "main", "--fail-on-grants", expect=1)
+
+
+def test_a_new_run_bit_is_a_grant(tmp_path):
+    root = changed(
+        tmp_path, {"README.md": ""}, {HOOKS: {"hooks": hooks("${CLAUDE_PLUGIN_ROOT}/tools/guard.sh")}}
+    )
+    git(root, "add", "--chmod=+x", "kit/tools/guard.sh")
+    (change,) = diff(root)["setup"]
+    assert change["grants"] == [{"kind": "changed script", "text": "kit/tools/guard.sh"}]
+    assert (change["details"][0]["before"], change["details"][0]["after"]) == ("no run bit", "found")
+
+
 def test_the_gate_names_each_grant(tmp_path):
     root = changed(tmp_path, CASES["hook"][0])
     run("check", root, "--base", "main")
