@@ -117,6 +117,7 @@ class FileChange:
     """Git's hunks for the texts."""
 
     def diff_lines(self) -> tuple[str, ...]:
+        """Overrides of changes.html call it."""
         return self.lines
 
 
@@ -173,6 +174,7 @@ class EntryChange:
         return any(detail.fact in _BEHAVIOUR for detail in self.details)
 
     def diff_lines(self) -> tuple[str, ...]:
+        """Overrides of changes.html call it."""
         return self.own_file.lines if self.own_file else ()
 
 

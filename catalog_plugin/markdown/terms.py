@@ -1,4 +1,4 @@
-"""The words of a text, for search and for likeness. assets/ranking.js splits a query the same way."""
+"""The words of a text, for search and for likeness. assets/words.js splits a query the same way."""
 
 import re
 import unicodedata

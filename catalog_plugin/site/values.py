@@ -12,7 +12,9 @@ if TYPE_CHECKING:
     from catalog_plugin.site.embedding import Embedder
 
 STYLES = ("catalog-assets/catalog.css", "catalog-assets/pages.css")
-SCRIPTS = tuple(f"catalog-assets/{name}.js" for name in ("catalog", "ranking", "index", "header", "budget"))
+SCRIPTS = tuple(
+    f"catalog-assets/{name}.js" for name in ("catalog", "words", "ranking", "index", "header", "budget")
+)
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 // Puts the catalog's best matches at the top of the theme's own search, which knows only names and descriptions.
 skillsCatalog.each(".md-search-result__list, #mkdocs-search-results", (themes) => {
-  const { create, search } = skillsCatalog;
+  const { create, search, words } = skillsCatalog;
   const MOST = 4;
   const field = document.querySelector(".md-search__input, #mkdocs-search-query");
   const found = create("ol", { className: "sc-found md-search-result__list" });
@@ -14,8 +14,8 @@ skillsCatalog.each(".md-search-result__list, #mkdocs-search-results", (themes) =
 
   function result({ page, matched }) {
     const kind = create("span", { className: "sc-found-kind" }, ` ${page.kind}`);
-    const title = create("h2", {}, ...search.marked(page.label, matched), kind);
-    return item(page.href, title, create("p", {}, ...search.marked(page.teaser, matched)));
+    const title = create("h2", {}, ...words.marked(page.label, matched), kind);
+    return item(page.href, title, create("p", {}, ...words.marked(page.teaser, matched)));
   }
 
   async function update() {

@@ -1,6 +1,6 @@
 // Searches, filters, counts and sorts the index. Only the rows on show are in the document.
 skillsCatalog.each("[data-sc-index]", (index) => {
-  const { create, remember, search } = skillsCatalog;
+  const { create, remember, search, words } = skillsCatalog;
   const PAGE = 100;
   const LABELS = { fork: "fork, any", background: "fork, background", awaited: "fork, awaited" };
   const form = index.querySelector("form");
@@ -39,9 +39,9 @@ skillsCatalog.each("[data-sc-index]", (index) => {
     const element = row.element.cloneNode(true);
     const parts = [...element.querySelectorAll(".sc-name, p, p code")];
     for (const node of parts.flatMap((part) => [...part.childNodes])) {
-      if (node.nodeType === Node.TEXT_NODE) node.replaceWith(...search.marked(node.data, row.matched));
+      if (node.nodeType === Node.TEXT_NODE) node.replaceWith(...words.marked(node.data, row.matched));
     }
-    element.firstElementChild.append(create("span", { className: "sc-matched" }, `Matched: ${search.worded(row.matched)}`));
+    element.firstElementChild.append(create("span", { className: "sc-matched" }, `Matched: ${words.worded(row.matched)}`));
     return element;
   }
 
