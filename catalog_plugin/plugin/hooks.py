@@ -125,7 +125,7 @@ class SkillsCatalogPlugin(BasePlugin[LegacyConfig]):
             if isinstance(asset.content, Path):
                 self._add(files, config, project.file_url(asset.name), asset.content)
             else:
-                self._add(files, config, project.file_url(asset.name), None).content_string = asset.content
+                self._add(files, config, project.file_url(asset.name), None).content_bytes = asset.content
         uri = project.file_url("catalog.json") if "catalog.json" in self._host_files else "catalog.json"
         self._add(files, config, uri, None).content_string = site.catalog_json
         self._writing = Progress("Writing", len(self._pages))

@@ -47,7 +47,7 @@ def assemble(
     for path in sorted(listed):
         images.admit(scan.tree, path)
     view = View(catalog, options)
-    index = SearchIndex()
+    index = SearchIndex(len(catalog.entries) + len(supporting))
     places = Places(catalog, texts, hosting)
     templates = Templates(
         project,

@@ -13,9 +13,10 @@ AnchorAt = Callable[[int], str | None]
 def entry_anchor(source: Source, line: int, anchor_at: AnchorAt) -> str | None:
     if line >= source.body_line:
         return anchor_at(line)
-    if f"sc-line-{line}" in frontmatter_lines(source) and not source.lost_frontmatter:
-        return f"sc-line-{line}"
-    return "sc-frontmatter" if source.frontmatter else None
+    if not source.frontmatter:
+        return None
+    is_shown = 2 <= line <= source.frontmatter.count("\n") + 2 and not source.lost_frontmatter
+    return f"sc-line-{line}" if is_shown else "sc-frontmatter"
 
 
 def frontmatter_lines(source: Source) -> dict[str, str]:

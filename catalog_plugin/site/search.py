@@ -17,8 +17,8 @@ INDEX_FILE = "catalog-assets/search-index.js"
 _NAME, _DESCRIPTION, _LABELS, _HEADINGS, _BODY = (3.0, 3), (2.0, 35), (0.7, 5), (0.5, 50), (0.15, 400)
 _LENGTH_EFFECT = 0.5
 _STEPS, _HEAVIEST = 20, 255
-# Every reader who searches downloads them all.
-_MOST_POSTINGS = 600_000
+# Every reader of the index downloads it. The first limit bounds its words, the second the rest.
+_MOST_BODY_WORDS, _MOST_POSTINGS = 800_000, 450_000
 _TEASER_CHARACTERS, _MOST_DESCRIPTION = 140, 1600
 
 
@@ -49,7 +49,9 @@ class Findable(NamedTuple):
 class SearchIndex:
     """For each word, the pages that have it and its weight there. assets/ranking.js does the rest."""
 
-    def __init__(self) -> None:
+    def __init__(self, bodies: int) -> None:
+        """`bodies` is about how many pages will have one."""
+        self._words_a_body = _MOST_BODY_WORDS // max(bodies, 1)
         self._pages: list[tuple[object, ...]] = []
         self._postings: dict[str, array[int]] = defaultdict(lambda: array("I"))
         """A page's number, then the weight in the lowest byte."""
@@ -60,7 +62,7 @@ class SearchIndex:
         groups = [(times, words.split()) for times, words in page.body]
         unit = _unit(_BODY, sum(len(words) for _, words in groups))
         for times, words in groups:
-            weights |= dict.fromkeys(words, times * unit)
+            weights |= dict.fromkeys(words[: self._words_a_body - len(weights)], times * unit)
         description = page.description[:_MOST_DESCRIPTION]
         fields = (
             (_NAME, page.names[-1]),
@@ -84,7 +86,7 @@ class SearchIndex:
         teaser = teaser if len(teaser) <= _TEASER_CHARACTERS else teaser[:_TEASER_CHARACTERS] + "…"
         self._pages.append((page.names, page.href, page.kind, teaser, page.rank))
 
-    def script(self, home: str) -> str:
+    def script(self, home: str) -> bytes:
         """A script, since a page opened as a file may not fetch JSON. `home` is the index page."""
         words = sorted(self._postings)
         common = self._too_common()
@@ -95,9 +97,11 @@ class SearchIndex:
             "words": " ".join(words),
             "prominent": "".join("01"[word in self._prominent] for word in words),
             "counts": [len(self._postings[word]) for word in words],
-            "postings": [_packed(self._postings[word], only_heavy=word in common) for word in words],
+            "postings": " ".join(_packed(self._postings[word], only_heavy=word in common) for word in words),
         }
-        return f"skillsCatalog.searchIndex = JSON.parse({json.dumps(_compact(data), ensure_ascii=False)});\n"
+        # Part by part, since one emoji makes a Python string four times as large.
+        parts = (f"{key}:{_compact(value)}".encode(errors="replace") for key, value in data.items())
+        return b"skillsCatalog.searchIndex = {%s};\n" % b",".join(parts)
 
     def _too_common(self) -> set[str]:
         """Past the limit, the words that say least count only where they stand out."""

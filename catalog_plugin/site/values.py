@@ -40,8 +40,8 @@ class SitePage:
 class SiteFile:
     name: str
     """Below the URL prefix."""
-    content: Path | str
-    """A file to copy, or the text."""
+    content: Path | bytes
+    """A file to copy, or what to write."""
 
 
 @dataclass(frozen=True)

@@ -26,6 +26,7 @@ skillsCatalog.search = (() => {
     const pages = index.pages.map(([names, href, kind, teaser, rank]) =>
       ({ label: names[0], names: names.map(fold), href: new URL(href, base).href, kind, teaser, rank }));
     const vocabulary = index.words.split(" ");
+    const postings = index.postings.split(" ");
     const byStem = Map.groupBy(vocabulary.keys(), (id) => stem(vocabulary[id]));
     const prominent = [...vocabulary.keys()].filter((id) => index.prominent[id] === "1");
     const formsOf = (word) => byStem.get(stem(word)) ?? [];
@@ -55,7 +56,7 @@ skillsCatalog.search = (() => {
       const hits = new Map();
       let commonest = 0;
       for (const [id, weight] of forms) {
-        const bytes = atob(index.postings[id]);
+        const bytes = atob(postings[id]);
         if (weight >= WEIGHT.start) commonest = Math.max(commonest, index.counts[id]);
         for (let at = 0; at < bytes.length; at += 4) {
           const page = bytes.charCodeAt(at + 1) | (bytes.charCodeAt(at + 2) << 8) | (bytes.charCodeAt(at + 3) << 16);
