@@ -48,9 +48,8 @@ def hook_setting(file: Named) -> Setting:
         return plugin_setting(file.plugin_root)._replace(home=folder)
     setting = Setting({}, (SKILL_DIR,))
     if file.scope == "project":
-        own = (
-            {PLUGIN_ROOT: folder} if file.kind == "skill" else {}
-        )  # in its own hooks, a skill passes for one
+        # In its own hooks, a skill passes for a plugin.
+        own = {PLUGIN_ROOT: folder} if file.kind == "skill" else {}
         setting = setting._replace(folders={PROJECT_DIR: "", **own}, working_folder="", home=folder)
     return setting
 

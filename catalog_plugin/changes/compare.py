@@ -102,12 +102,7 @@ def _described(catalog: Catalog) -> Iterator[str]:
 
 def _paths_read(catalog: Catalog) -> Iterator[str]:
     yield from _described(catalog)
-    for runs in (
-        catalog.runs,
-        *(plugin.runs for plugin in catalog.plugins),
-        *(e.runs for e in catalog.entries),
-    ):
-        yield from runs.script_paths
+    yield from catalog.script_paths
     for skill in catalog.skills:
         yield from (attachment.path for attachment in skill.attachments if attachment.path)
 

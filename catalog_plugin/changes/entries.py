@@ -32,7 +32,7 @@ def entry_changes(
 
 def _scripts(entry: Skill | Agent | None) -> list[Script]:
     commands = entry.shell_commands if isinstance(entry, Skill) else ()
-    own = programs.scripts_of(entry.runs) if entry else []
+    own = entry.runs.scripts if entry else []
     return [*own, *(script for command in commands for script in command.scripts)]
 
 
@@ -46,12 +46,9 @@ def _change(
     old, new = _supporting(before), _supporting(after)
     changed = files.between(old, new, shown=options.supporting_pages)
     scripts = _scripts(before), _scripts(after)
+    named = {script.path for side in scripts for script in side if script.path}
     # A script elsewhere is neither added nor removed by being named or dropped here.
-    elsewhere = {*programs.by_path(scripts[0]), *programs.by_path(scripts[1])} - {
-        *old.values(),
-        *new.values(),
-    }
-    changed += files.among(sorted(elsewhere))
+    changed += files.among(sorted(named - {*old.values(), *new.values()}))
     details = details_between(before, after, options) if before and after else ()
     details += tuple(programs.script_details(*scripts))
     if before and after and changed:

@@ -1,6 +1,5 @@
 """What changed about each plugin, beyond its skills and agents."""
 
-from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 
 from catalog_plugin.changes import programs
@@ -8,9 +7,9 @@ from catalog_plugin.changes.facts import differing
 from catalog_plugin.changes.files import Files
 from catalog_plugin.changes.model import EntryChange, Fact, FileChange, Grant, SetupChange, Status
 from catalog_plugin.changes.pairing import take_pairs
-from catalog_plugin.changes.project import file_details, value_details, value_grants
+from catalog_plugin.changes.project import file_details, may_run, value_details, value_grants
 from catalog_plugin.client import claude_code
-from catalog_plugin.model import Catalog, Plugin, PluginId, Runs
+from catalog_plugin.model import Catalog, Plugin, Runs
 from catalog_plugin.scan.tree import join
 
 _NO_UPDATE = "Its content changed but its version is still `{version}`, so those who have it get no update."
@@ -24,10 +23,12 @@ def plugin_changes(
     removed, added = list(before.plugins), list(after.plugins)
     signs = (lambda plugin: plugin.id, lambda plugin: plugin.name, lambda plugin: plugin.root)
     pairs = [pair for sign in signs for pair in take_pairs(removed, added, sign)]
-    edited: dict[PluginId, bool] = defaultdict(bool)
-    for change in entries:
-        for owner in (*change.entry.plugin_ids, *(change.before.plugin_ids if change.before else ())):
-            edited[owner] |= not change.is_indirect
+    edited = {
+        owner
+        for change in entries
+        if not change.is_indirect
+        for owner in (*change.entry.plugin_ids, *(change.before.plugin_ids if change.before else ()))
+    }
     for plugin in added:
         yield from _change("added", None, plugin, files, told, has_edits=False)
     for plugin in removed:
@@ -35,7 +36,7 @@ def plugin_changes(
         yield SetupChange("removed", "plugin", plugin.label, plugin.manifest, details=tuple(details))
     for was, now in pairs:
         status: Status = "changed" if was.id == now.id else "renamed"
-        yield from _change(status, was, now, files, told, has_edits=edited[now.id] or edited[was.id])
+        yield from _change(status, was, now, files, told, has_edits=now.id in edited or was.id in edited)
 
 
 def _facts(plugin: Plugin | None) -> dict[Fact, str]:
@@ -58,12 +59,14 @@ def _change(
     runs, others = (was.runs, was.others) if was else (Runs(), {})
     is_excluded = bool(now.root) and files.exclusions.match(f"{now.root}/")
     changed = list(files.among(_loose_files(was, now, files, told)))
-    scripts = programs.scripts_of(runs), programs.scripts_of(now.runs)
-    of_programs = [*programs.program_details(runs, now.runs), *programs.script_details(*scripts)]
+    of_programs = [
+        *programs.program_details(runs, now.runs),
+        *programs.script_details(runs.scripts, now.runs.scripts),
+    ]
     details = [
         *(d for d in differing(_facts(was), _facts(now)) if not (is_excluded and d.fact is Fact.DESCRIPTION)),
         *of_programs,
-        *value_details(others, {key: value for key, value in now.others.items() if was or _may_run(key)}),
+        *value_details(others, {key: value for key, value in now.others.items() if was or may_run(key)}),
         *file_details(changed),
     ]
     notes = [_REMOTE] if now.remote and details else []
@@ -84,25 +87,22 @@ def _change(
         )
 
 
-def _may_run(key: str) -> bool:
-    return key.partition(".")[0] in claude_code.KEYS_THAT_RUN
-
-
 def _loose_files(was: Plugin | None, now: Plugin, files: Files, told: Collection[str]) -> list[str]:
     """At the top of a repository, only the usual folders are taken for the plugin's."""
-    paths = {*now.runs.script_paths, *(was.runs.script_paths if was else ())}
+    scripts = set(now.runs.script_paths)
+    paths = {*scripts, *(was.runs.script_paths if was else ())}
     if now.root:
         paths.update(files.in_doubt_below(now.root))
     elif now.root == "":
         paths.update(path for folder in claude_code.PLUGIN_FOLDERS for path in files.in_doubt_below(folder))
         paths.update(claude_code.FILES_THAT_RUN)
-    return sorted(path for path in paths if path not in told or path in now.runs.script_paths)
+    return sorted(path for path in paths if path not in told or path in scripts)
 
 
 def _grants(was: Plugin | None, now: Plugin, changed: Sequence[FileChange]) -> Iterator[Grant]:
     runs = was.runs if was else Runs()
     yield from programs.program_grants(runs, now.runs)
-    yield from programs.script_grants(programs.scripts_of(runs), programs.scripts_of(now.runs), changed)
+    yield from programs.script_grants(runs.scripts, now.runs.scripts, changed)
     yield from value_grants(was.others if was else {}, now.others)
     running = {join(now.root or "", name) for name in claude_code.FILES_THAT_RUN}
     yield from (

@@ -47,14 +47,6 @@ def program_grants(before: Runs, after: Runs) -> list[Grant]:
     ]
 
 
-def scripts_of(runs: Runs) -> list[Script]:
-    return [script for program in runs.programs for script in program.scripts]
-
-
-def by_path(scripts: Iterable[Script]) -> dict[str, str]:
-    return {script.path: script.path for script in scripts if script.path}
-
-
 def script_details(before: Iterable[Script], after: Iterable[Script]) -> Iterator[Detail]:
     states = {script.written: script.state for script in before}
     for script in dict.fromkeys(after):

@@ -20,7 +20,7 @@ def project_changes(
     before: Catalog, after: Catalog, files: Files, told: Collection[str]
 ) -> Iterator[SetupChange]:
     was, now = before.settings, after.settings
-    scripts = programs.scripts_of(before.runs), programs.scripts_of(after.runs)
+    scripts = before.runs.scripts, after.runs.scripts
     loose = (path for path in files.in_doubt_below(claude_code.PROJECT_FOLDER) if path not in told)
     changed = tuple(files.among(sorted({*before.runs.script_paths, *after.runs.script_paths, *loose})))
     details = (
@@ -54,11 +54,14 @@ def value_details(was: Mapping[str, Value], now: Mapping[str, Value]) -> Iterato
             yield Detail(Fact.SETTING, old, new + " (a hidden value differs)" * (old == new), key)
 
 
+def may_run(key: str) -> bool:
+    return key.partition(".")[0] in claude_code.KEYS_THAT_RUN
+
+
 def value_grants(was: Mapping[str, Value], now: Mapping[str, Value]) -> Iterator[Grant]:
     for key, value in now.items():
         is_sandbox = key.startswith("sandbox")  # there, switching off is the risk
-        may_run = key.partition(".")[0] in claude_code.KEYS_THAT_RUN
-        if may_run and was.get(key) != value and (is_sandbox or value.text not in _SWITCHED_OFF):
+        if may_run(key) and was.get(key) != value and (is_sandbox or value.text not in _SWITCHED_OFF):
             yield Grant("setting", f"{key}: {value.text}")
 
 
@@ -77,7 +80,8 @@ def _permission_grants(was: Permissions, now: Permissions) -> Iterator[Grant]:
     for key in ("allow", "additionalDirectories"):
         yield from (Grant("permission", f"{key}: {rule}") for rule in _only_in(now, was, key))
     for mode in _only_in(now, was, "defaultMode"):
-        yield from [Grant("permission mode", mode)] * (mode not in claude_code.MODES_THAT_ASK)
+        if mode not in claude_code.MODES_THAT_ASK:
+            yield Grant("permission mode", mode)
     for key in _RESTRICTIONS:
         lifted = (rule for rule in _only_in(was, now, key) if rule not in now.get("deny", ()))
         yield from (Grant("lifted restriction", f"{key}: {rule}") for rule in lifted)

@@ -39,7 +39,7 @@ SOUNDS_OFFICIAL = re.compile(
     r"|^(?:anthropic|claude)[._-]*(?:marketplace|plugins)"
 )
 REMOTE_SOURCES = {"github": "repo", "url": "url", "git-subdir": "url", "npm": "package"}
-"""Each kind that was checked, with the key that says where."""
+"""Each known kind, with the key that says where."""
 CONFLICTING_COMPONENTS = ("skills", "commands", "agents", "hooks", "outputStyles")
 
 # Hooks and MCP servers

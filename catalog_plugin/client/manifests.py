@@ -172,6 +172,6 @@ def _path_faults(data: Fields) -> Iterator[Fault]:
                 fix = (
                     "Move it into the plugin, and start its path with `./`."
                     if path.startswith("../")
-                    else f"Write `./{inside.removeprefix('.') if inside == '.' else inside}`."
+                    else f"Write `./{'' if inside == '.' else inside}`."
                 )
                 yield Fault(trail, f"The path `{path}` does not start with `./`", fix)

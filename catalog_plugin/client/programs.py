@@ -40,7 +40,8 @@ class Declarations:
             is_guard = is_guard or event in claude_code.GUARD_EVENTS
             message = f"{cause}, so {voided if is_guard else 'the hook never runs'}."
             problem = self._report("invalid-hook", (*trail, *at), message, fix, event)
-            self.broken_guards += [problem] * is_guard
+            if is_guard:
+                self.broken_guards.append(problem)
 
         if not isinstance(events, Mapping):
             if events:

@@ -83,6 +83,12 @@ class Catalog:
         return bool(self.instructions or self.runs or self.settings.permissions)
 
     @property
+    def script_paths(self) -> list[str]:
+        """Of every hook and server: the project's, the plugins' and the entries'."""
+        runs = (self.runs, *(owner.runs for owner in self.plugins), *(owner.runs for owner in self.entries))
+        return [path for own in runs for path in own.script_paths]
+
+    @property
     def instruction_tokens(self) -> int:
         return sum(file.tokens for file in self.instructions if file.at_start)
 

@@ -73,8 +73,12 @@ class Runs:
         return (*self.hooks, *self.servers)
 
     @property
+    def scripts(self) -> list[Script]:
+        return [script for program in self.programs for script in program.scripts]
+
+    @property
     def script_paths(self) -> list[str]:
-        return [script.path for program in self.programs for script in program.scripts if script.path]
+        return [script.path for script in self.scripts if script.path]
 
 
 @dataclass(frozen=True)

@@ -98,7 +98,8 @@ class _Report:
     def _setup(self, change: SetupChange) -> list[str]:
         """A row each, since one change can have more rows than a comment has room for."""
         cells = [cell for detail in change.details for cell in _cells(detail)]
-        cells += [("Text", "", "edited")] * (change.kind == "instructions" and change.status == "changed")
+        if change.kind == "instructions" and change.status == "changed":
+            cells.append(("Text", "", "edited"))
         cells += [("Note", "", sentence(note)) for note in change.notes]
         title = f"{self._title(change)} ({SETUP_KINDS[change.kind]}, {change.status})"
         return _rows(title, cells or [("", "", "")])
@@ -175,7 +176,9 @@ def _cells(detail: Detail) -> list[Cells]:
         (label, _excerpt(old, edit.old_start, edit.old_end), _excerpt(new, edit.new_start, edit.new_end))
         for edit in edits[:_MOST_EDITS]
     ]
-    return cells + [(label, "", f"{len(edits) - _MOST_EDITS:,} more edits")] * bool(edits[_MOST_EDITS:])
+    if len(edits) > _MOST_EDITS:
+        cells.append((label, "", f"{len(edits) - _MOST_EDITS:,} more edits"))
+    return cells
 
 
 def _excerpt(text: str, start: int, end: int) -> str:

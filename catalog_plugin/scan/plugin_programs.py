@@ -58,7 +58,8 @@ class PluginPrograms:
         for path in dict.fromkeys(paths):
             if file := self._reader.read(path, rule):
                 self.files.append(file.path)
-                yield from [file] * file.usable
+                if file.usable:
+                    yield file
 
     def _hooks_file(self, file: JsonFile) -> None:
         declared = Declarations(file.path, file.line_at)
@@ -73,4 +74,5 @@ class PluginPrograms:
                 "invalid-hook", trail, message, 'Wrap the events in `{"hooks": {…}}`.', "hooks"
             )
             self._reader.problems.append(problem)
-            self.stops += [problem] * is_guard
+            if is_guard:
+                self.stops.append(problem)

@@ -48,8 +48,7 @@ def collect(
 
 def add_sources(documents: dict[str, Document], catalog: Catalog, tree: Tree) -> list[str]:
     """Gives a page to each script and other text file, and returns their paths."""
-    runs = (catalog.runs, *(plugin.runs for plugin in catalog.plugins), *(e.runs for e in catalog.entries))
-    scripts = {path for own in runs for path in own.script_paths if not clutter.is_hidden(path)}
+    scripts = {path for path in catalog.script_paths if not clutter.is_hidden(path)}
     supporting = {
         file.path for skill in catalog.skills for file in skill.files if file.kind in ("script", "text")
     }

@@ -106,10 +106,10 @@ class SearchIndex:
     def _too_common(self) -> set[str]:
         """Past the limit, the words that say least count only where they stand out."""
         over = sum(map(len, self._postings.values())) - _MOST_POSTINGS
-        common = set()
-        for word in (
-            sorted(self._postings, key=lambda word: (-len(self._postings[word]), word)) if over > 0 else ()
-        ):
+        common: set[str] = set()
+        if over <= 0:
+            return common
+        for word in sorted(self._postings, key=lambda word: (-len(self._postings[word]), word)):
             common.add(word)
             if (over := over - len(self._postings[word])) <= 0:
                 break
