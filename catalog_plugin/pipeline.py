@@ -4,12 +4,15 @@ Project -> Scan -> Analysis -> Catalog -> Site
                                   '--> Changes
 """
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from catalog_plugin.analysis.catalog import analyse
 from catalog_plugin.analysis.savings import find_savings
+from catalog_plugin.analysis.survey import Survey
+from catalog_plugin.config.options import Options
 from catalog_plugin.config.project import Project
-from catalog_plugin.model import Agent, Catalog, Skill
+from catalog_plugin.model import Agent, Catalog, Skill, merged
 from catalog_plugin.rules import find_all, with_vetted_advice
 from catalog_plugin.rules.registry import check_rule_names
 from catalog_plugin.scan.repository import Scan, scan
@@ -24,44 +27,51 @@ if TYPE_CHECKING:
 def load_catalog(project: Project, *, dated: bool = False) -> Catalog:
     """`dated` asks git when each entry last changed, which takes long in a long history."""
     with Workers().round(project.options.workers) as workers:
-        return _catalog(project, scan(project, workers, dated=dated), workers)
+        return _catalog(project, [scan(part, workers, dated=dated) for part in project.parts], workers)
 
 
 def build_site(project: Project, base: str | None = None, workers: Workers | None = None) -> "Site":
     """`base` is a git ref to mark changes against. `workers` can bring the results of an earlier build."""
+    from catalog_plugin.changes.hunks import with_hunks
     from catalog_plugin.site.builder import assemble
 
     with (workers or Workers()).round(project.options.workers) as workers:
-        scanned = scan(project, workers, dated=True)
-        catalog = _catalog(project, scanned, workers)
-        changes = changes_since(project, catalog, base) if base else None
-        return assemble(project, scanned, catalog, changes, workers)
+        scans = [scan(part, workers, dated=True) for part in project.parts]
+        catalog = _catalog(project, scans, workers)
+        changes = with_hunks(changes_since(project, catalog, base)) if base else None
+        return assemble(project, scans, catalog, changes, workers)
 
 
 def changes_since(project: Project, catalog: Catalog, base: str) -> "Changes":
-    from catalog_plugin.changes.compare import compare, exported_base
     from catalog_plugin.changes.options import compare_options
+    from catalog_plugin.changes.repositories import compare_all, exported_base
     from catalog_plugin.git.history import merge_base
 
     commit = merge_base(project.root, base)
     options = compare_options(project, commit)
     after = catalog if options.compared == project else load_catalog(options.compared)
-    with exported_base(options.compared, after, commit) as export:
-        return compare(base, export, load_catalog(export.project), after, project, options)
+    with exported_base(options.compared, after, base, commit) as exported:
+        return compare_all(exported, load_catalog(exported.project), after, project, options)
 
 
-def _catalog(project: Project, scanned: Scan, workers: Workers) -> Catalog:
+def _catalog(project: Project, scans: Sequence[Scan], workers: Workers) -> Catalog:
     check_rule_names(project.options.ignore)
-    analysis = with_vetted_advice(scanned, analyse(scanned, project.options, workers), project.options)
+    survey = Survey(scans, project.options, workers)
+    return merged([_of_repository(scanned, survey, project.options, workers) for scanned in scans])
+
+
+def _of_repository(scanned: Scan, survey: Survey, options: Options, workers: Workers) -> Catalog:
+    analysis = with_vetted_advice(scanned, analyse(scanned, survey, options, workers), options)
     return Catalog(
         skills=tuple(entry for entry, _ in analysis.entries if isinstance(entry, Skill)),
         agents=tuple(entry for entry, _ in analysis.entries if isinstance(entry, Agent)),
         plugins=analysis.plugins,
-        findings=find_all(scanned, analysis, project.options),
+        findings=find_all(scanned, analysis, options),
         skipped=scanned.skipped,
         settings=scanned.settings,
         runs=analysis.runs,
         instructions=analysis.instructions,
-        savings=find_savings(analysis, scanned.settings, project.options),
+        savings=find_savings(analysis, scanned.settings, options),
         notes=scanned.notes,
+        repository=scanned.repository,
     )

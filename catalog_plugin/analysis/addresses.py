@@ -7,7 +7,8 @@ import unicodedata
 
 from catalog_plugin.client import claude_code
 
-PROJECT_PAGE = "health/project"
+# A later page goes below a name that is already reserved, so that no skill's page has to move for it.
+PROJECT_PAGE, COPIES_PAGE, REPOSITORIES_PAGE = "health/project", "health/copies", "health/repositories"
 
 _RESERVED = frozenset(
     {
@@ -51,6 +52,11 @@ def mirror(path: str) -> str:
     first, *rest = map(segment, path.split("/"))
     is_reserved = first == _ROOT_SKILL or on_any_disk(first) in _RESERVED
     return "/".join([f"{first}-{_short_hash(first)}" if is_reserved else first, *rest])
+
+
+def below(repository: str, page: str) -> str:
+    """Each of several repositories has the addresses that it would have alone, below its name."""
+    return f"{mirror(repository)}/{page}" if repository else page
 
 
 def page_of(path: str) -> str:

@@ -67,7 +67,7 @@ def _stay_inline(file: Named, verdict: ForkVerdict, lookup: NameLookup) -> Plan:
         return Plan("stay-inline", caveats=(verdict.reason or "ruled-out",))
     if verdict.is_role and verdict.sure:
         return Plan("make-subagent")
-    can_be_preloaded = file.source.effect.model_invocable and file.source.path not in lookup.preloaded
+    can_be_preloaded = file.source.effect.model_invocable and file.key not in lookup.preloaded
     return Plan("stay-inline", caveats=("may-preload",) if can_be_preloaded else ())
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 
 from catalog_plugin.client import claude_code, listing
-from catalog_plugin.model import Catalog, Plugin, Registration, Settings, Skill, Tokenizer
+from catalog_plugin.model import Catalog, Plugin, Registration, Scope, Settings, Skill, Tokenizer
 
 
 @dataclass(frozen=True)
@@ -13,11 +13,14 @@ class BudgetLine:
     skill: Skill
     name: str
     group: str
-    """`project`, `nested`, `library` or a plugin's. It names a tick box in the budget page's address."""
+    """A plugin's, or a scope's in a repository. It names a tick box in the budget page's address."""
     name_characters: int
     text_characters: int
     """What its description adds."""
     tokens: int
+    scope: Scope
+    uncapped_characters: int
+    """A plugin's description is capped by the settings of the repository in which one works."""
 
 
 @dataclass(frozen=True)
@@ -33,10 +36,15 @@ def plugin_group(plugin: Plugin) -> str:
     return f"plugin:{plugin.label}"
 
 
-def grouping(plugins: Iterable[Plugin]) -> Callable[[Registration], str]:
+def scope_group(scope: Scope, repository: str) -> str:
+    return f"{scope}:{repository}" if repository else scope
+
+
+def grouping(plugins: Iterable[Plugin]) -> Callable[[Registration, str], str]:
+    """From a name, and its entry's repository."""
     groups = {plugin.id: plugin_group(plugin) for plugin in plugins}
-    return lambda registration: (
-        groups[registration.plugin_id] if registration.plugin_id else registration.scope
+    return lambda name, repository: (
+        groups[name.plugin_id] if name.plugin_id else scope_group(name.scope, repository)
     )
 
 
@@ -61,16 +69,20 @@ def budget_lines(skills: Iterable[Skill], plugins: Iterable[Plugin]) -> list[Bud
         for listed in skill.listed:
             name = listed.registration.name
             bare, whole = (_length(listing.line(name, text)) for text in ("", listed.text))
-            lines.append(
-                BudgetLine(skill, name, group_of(listed.registration), bare + 1, whole - bare, listed.tokens)
+            scope, text = listed.registration.scope, whole - bare
+            is_capped = scope == "plugin" and listed.text.endswith("…")
+            uncapped = (
+                _length(listing.line(name, listing.full_text(skill.source))) - bare if is_capped else text
             )
+            group = group_of(listed.registration, skill.repository)
+            lines.append(BudgetLine(skill, name, group, bare + 1, text, listed.tokens, scope, uncapped))
     return sorted(lines, key=lambda line: (line.name.casefold(), line.name, line.skill.path))
 
 
 def default_groups(lines: Iterable[BudgetLine]) -> set[str]:
     """The project and every plugin; failing those, whatever there is."""
-    groups = {line.group for line in lines}
-    return groups - {"nested", "library"} or groups
+    scopes = {line.group: line.scope for line in lines}
+    return {group for group, scope in scopes.items() if scope in ("project", "plugin")} or set(scopes)
 
 
 def admit(lines: Iterable[BudgetLine], groups: Collection[str], budget: int) -> Fit:
@@ -88,6 +100,7 @@ def admit(lines: Iterable[BudgetLine], groups: Collection[str], budget: int) -> 
 
 
 def default_fit(catalog: Catalog, window: int, tokenizer: Tokenizer) -> Fit:
+    """For one repository with all its plugins."""
     lines = budget_lines(catalog.skills, catalog.plugins)
     return admit(lines, default_groups(lines), budget_characters(catalog.settings, window, tokenizer))
 

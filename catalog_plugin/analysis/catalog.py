@@ -7,10 +7,9 @@ from dataclasses import dataclass, replace
 from catalog_plugin.analysis import addresses
 from catalog_plugin.analysis.costs import FileCosts
 from catalog_plugin.analysis.entries import Assembler
-from catalog_plugin.analysis.inspection import Inspection, inspect
 from catalog_plugin.analysis.name_lookup import NameLookup
-from catalog_plugin.analysis.needs import Following
 from catalog_plugin.analysis.scripts import PROJECT, Scripts, plugin_setting
+from catalog_plugin.analysis.survey import Survey
 from catalog_plugin.client.editing import edited
 from catalog_plugin.config.options import Options
 from catalog_plugin.measurements.store import Measurements, load_measurements
@@ -18,9 +17,7 @@ from catalog_plugin.model import Agent, Instruction, Plugin, Problem, Runs, Skil
 from catalog_plugin.scan.naming import Named
 from catalog_plugin.scan.repository import Scan
 from catalog_plugin.support.errors import CatalogError
-from catalog_plugin.support.progress import Progress
 from catalog_plugin.support.workers import Workers
-from catalog_plugin.tokens import TokenCounter
 
 
 @dataclass(frozen=True)
@@ -32,29 +29,22 @@ class Analysis:
     plugins: tuple[Plugin, ...]
     runs: Runs
     instructions: tuple[Instruction, ...]
-    inspections: Mapping[str, Inspection]
+    survey: Survey
     lookup: NameLookup
     problems: tuple[Problem, ...]
     """Met in the files around the entries."""
 
 
-def analyse(scan: Scan, options: Options, workers: Workers) -> Analysis:
-    count = TokenCounter(options.tokenizer, options.exact)
-    jobs = [
-        (file.source, file.kind == "agent", scan.support.get(file.source.path, ()), count)
-        for file in scan.files
-    ]
-    results = Progress("Analysing", len(jobs)).over(workers.each(inspect, jobs))
-    inspections = {file.source.path: result for file, result in zip(scan.files, results, strict=True)}
-    lookup, costs = NameLookup(scan.files, scan.settings, options), FileCosts(scan, count, workers)
+def analyse(scan: Scan, survey: Survey, options: Options, workers: Workers) -> Analysis:
+    costs = FileCosts(scan, survey.count, workers)
     measurements, unusable = _measurements(scan, options.measurements)
-    assembler = Assembler(
-        scan, lookup, inspections, costs, count, measurements, Following(scan, lookup, inspections, workers)
-    )
+    assembler = Assembler(scan, survey, costs, measurements)
     pages = addresses.Addresses()
     entries = []
     for file in sorted(scan.files, key=lambda file: file.kind != "skill"):
-        page = pages.claim(addresses.page_of(file.source.path), file.source.path)
+        page = pages.claim(
+            addresses.below(scan.repository, addresses.page_of(file.source.path)), file.source.path
+        )
         entries.append(
             (assembler.agent(file, page) if file.kind == "agent" else assembler.skill(file, page), file)
         )
@@ -68,23 +58,26 @@ def analyse(scan: Scan, options: Options, workers: Workers) -> Analysis:
     return Analysis(
         tuple(entries),
         advised,
-        _placed(scan.plugins, pages, scripts),
+        _placed(scan.plugins, survey.plugin_names, pages, scripts),
         scripts.followed(scan.runs, PROJECT),
         costs.instructions,
-        inspections,
-        lookup,
+        survey,
+        survey.lookups[scan.repository],
         (*costs.problems, *unusable),
     )
 
 
-def _placed(plugins: tuple[Plugin, ...], pages: addresses.Addresses, scripts: Scripts) -> tuple[Plugin, ...]:
-    names = Counter(plugin.name for plugin in plugins if plugin.root is not None)
+def _placed(
+    plugins: tuple[Plugin, ...], names: Counter[str], pages: addresses.Addresses, scripts: Scripts
+) -> tuple[Plugin, ...]:
     placed = [
         plugin
         if plugin.root is None
         else replace(
             plugin,
-            page=pages.claim(f"plugin/{addresses.segment(plugin.name)}", plugin.root),
+            page=pages.claim(
+                addresses.below(plugin.repository, f"plugin/{addresses.segment(plugin.name)}"), plugin.root
+            ),
             runs=scripts.followed(plugin.runs, plugin_setting(plugin.root)),
             has_namesake=names[plugin.name] > 1,
         )

@@ -1,7 +1,6 @@
 """Assembles each skill and agent from what the scan and the inspections found."""
 
 import posixpath
-from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -9,13 +8,10 @@ from catalog_plugin.analysis import advice, execution
 from catalog_plugin.analysis.advice_wording import worded
 from catalog_plugin.analysis.calls import Calls
 from catalog_plugin.analysis.costs import FileCosts
-from catalog_plugin.analysis.inspection import Inspection
 from catalog_plugin.analysis.listed import listed_lines
-from catalog_plugin.analysis.name_lookup import NameLookup
-from catalog_plugin.analysis.needs import Following
 from catalog_plugin.analysis.running import declared_by
 from catalog_plugin.analysis.scripts import Scripts, body_setting, hook_setting
-from catalog_plugin.analysis.similarity import similar_skills
+from catalog_plugin.analysis.survey import Survey
 from catalog_plugin.client import claude_code, listing
 from catalog_plugin.client.placeholders import takes_arguments
 from catalog_plugin.fork.verdict import with_needs
@@ -33,26 +29,15 @@ from catalog_plugin.model import (
 )
 from catalog_plugin.scan.naming import Named
 from catalog_plugin.scan.repository import Scan
-from catalog_plugin.tokens import TokenCounter
 
 
 class Assembler:
-    def __init__(
-        self,
-        scan: Scan,
-        lookup: NameLookup,
-        inspections: Mapping[str, Inspection],
-        costs: FileCosts,
-        count: TokenCounter,
-        measurements: Measurements,
-        following: Following,
-    ) -> None:
-        self._scan, self._lookup, self._inspections = scan, lookup, inspections
-        self._costs, self._count, self._measurements = costs, count, measurements
-        self._following = following
-        self._scripts, self._calls = Scripts(scan), Calls(lookup, scan.plugins)
+    def __init__(self, scan: Scan, survey: Survey, costs: FileCosts, measurements: Measurements) -> None:
+        self._scan, self._survey, self._costs, self._measurements = scan, survey, costs, measurements
+        self._lookup, self._following = survey.lookups[scan.repository], survey.followings[scan.repository]
+        self._inspections, self._count = survey.inspections, survey.count
+        self._scripts, self._calls = Scripts(scan), Calls(self._lookup, survey.plugins)
         self._plugins = {plugin.id: plugin for plugin in scan.plugins}
-        self._similar = similar_skills([file.source for file in scan.files if file.kind != "agent"])
         self._registered = {name.name for file in scan.files for name in file.registrations}
 
     def _common(self, file: Named, page: str) -> dict[str, Any]:
@@ -69,7 +54,7 @@ class Assembler:
             "not_loaded_because": file.not_loaded_because,
             "source": source,
             "runs": self._scripts.followed(declared_by(file).runs, hook_setting(file)),
-            "calls": self._calls.of(file, self._inspections[source.path].calls),
+            "calls": self._calls.of(file, self._inspections[file.key].calls),
             "measured": self._measured(file),
             "owner": read.owner or self._scan.owners.of(source.path) or (plugin.owner if plugin else ""),
             "version": read.version or (plugin.version if plugin else ""),
@@ -77,6 +62,8 @@ class Assembler:
             "tags": read.tags,
             "last_changed": self._last_changed(source.path),
             "deprecation": self._deprecation(file),
+            "copy_of": self._survey.copies.get(file.key),
+            "repository": file.repository,
         }
 
     def _last_changed(self, path: str) -> str | None:
@@ -90,7 +77,7 @@ class Assembler:
         if read.deprecated is None:
             return None
         found = self._lookup.replacement(read.replaced_by, file) if read.replaced_by else None
-        return Deprecation(read.deprecated, read.replaced_by, found.source.path if found else None)
+        return Deprecation(read.deprecated, read.replaced_by, found.key if found else None)
 
     def _measured(self, file: Named) -> tuple[Measured, ...]:
         names = [registration.name for registration in file.registrations]
@@ -116,12 +103,12 @@ class Assembler:
             preloads=preloads,
             preload_tokens=self._preload_tokens(preloads),
             always_on=self._count(lines[0]) if lines else 0,
-            prompt_tokens=self._inspections[file.source.path].tokens,
+            prompt_tokens=self._inspections[file.key].tokens,
         )
 
     def skill(self, file: Named, page: str) -> Skill:
         source, read = file.source, file.source.effect
-        inspection = self._inspections[source.path]
+        inspection = self._inspections[file.key]
         listed, unlisted_because = listed_lines(file, self._scan.settings, self._count)
         overrides = {
             listing.override(registration, self._scan.settings) for registration in file.registrations
@@ -167,7 +154,7 @@ class Assembler:
             needs=needs,
             fork=verdict,
             advice=worded(advice.plan_for(file, verdict, needs, runs, self._lookup)),
-            similar=self._similar[source.path],
+            similar=self._survey.similar[file.key],
         )
 
     def _preload_tokens(self, preloads: tuple[Preload, ...]) -> int:

@@ -55,7 +55,7 @@ def resolve(skill: Named, lookup: NameLookup) -> Execution:
     return Execution(
         "fork",
         agent=name,
-        agent_path=agent.source.path if agent else None,
+        agent_path=agent.key if agent else None,
         background=background,
         model=model_of(read) or (model_of(agent.source.effect) if agent else None),
         tools=_less(tools, denied),

@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable
+from dataclasses import replace
 from functools import cached_property
 
 from catalog_plugin.client import claude_code, listing
@@ -12,6 +13,15 @@ from catalog_plugin.model import Preload, Settings
 from catalog_plugin.scan.naming import Named
 from catalog_plugin.scan.tree import is_within
 from catalog_plugin.support.suggestions import Spellings
+
+
+def offered_elsewhere(files: Iterable[Named]) -> list[Named]:
+    """The files as another repository sees them: only through their plugins."""
+    return [
+        replace(file, scope="plugin", registrations=names)
+        for file in files
+        if (names := tuple(name for name in file.registrations if name.plugin_id))
+    ]
 
 
 class NameLookup:
@@ -24,9 +34,9 @@ class NameLookup:
         self._by_short_name: dict[tuple[bool, str], list[Named]] = defaultdict(list)
         self._by_alias: dict[str, Named] = {}
         self._folded_agents: dict[str, list[Named]] = defaultdict(list)
-        self._by_path: dict[str, Named] = {}
+        self._by_key: dict[str, Named] = {}
         for file in files:
-            self._by_path[file.source.path] = file
+            self._by_key[file.key] = file
             is_agent = file.kind == "agent"
             own_name = posixpath.basename(file.source.path)[:-3] if is_agent else file.name.rpartition(":")[2]
             for short in {file.name, own_name}:
@@ -81,6 +91,7 @@ class NameLookup:
         ]
         if plugin and is_sole:
             files = [file for file in files if plugin.rstrip(":") in (of.name for of in file.plugin_ids)]
+        files = [file for file in files if file.repository == user.repository] or files
         file = _preferring_own(files, user)
         return (
             file if file and (file.plugin_ids == user.plugin_ids or len(files) == 1 or not is_sole) else None
@@ -91,10 +102,11 @@ class NameLookup:
         skill = self.skill(name, user) or self.by_short_name("skill", name, user)
         agent = self.agent(name, user) or self.by_short_name("agent", name, user)
         found = (agent, skill) if user.kind == "agent" else (skill, agent)
-        return next((file for file in found if file and file.source.path != user.source.path), None)
+        return next((file for file in found if file and file.key != user.key), None)
 
-    def at(self, path: str) -> Named:
-        return self._by_path[path]
+    def at(self, key: str) -> Named | None:
+        """None for one that only another repository loads."""
+        return self._by_key.get(key)
 
     def has_namespace(self, name: str) -> bool:
         return name in self._namespaces
@@ -130,7 +142,7 @@ class NameLookup:
 
     @cached_property
     def preloaded(self) -> set[str | None]:
-        """The paths of the skills that some agent lists."""
+        """The keys of the skills that some agent lists."""
         return {
             preload.path
             for agents in self._agents.values()
@@ -168,10 +180,10 @@ class NameLookup:
                 name, None, None if name in self.external_skills else "no skill here has that name"
             )
         if not skill.source.effect.model_invocable:
-            return Preload(name, skill.source.path, "it sets `disable-model-invocation`")
+            return Preload(name, skill.key, "it sets `disable-model-invocation`")
         if skill.scope == "project" and self._settings.overrides.get(skill.name) == "off":
-            return Preload(name, skill.source.path, "`skillOverrides` turns it off")
-        return Preload(name, skill.source.path)
+            return Preload(name, skill.key, "`skillOverrides` turns it off")
+        return Preload(name, skill.key)
 
 
 def _as_agent_type(name: str) -> str:
@@ -184,7 +196,11 @@ def _preferring_own(candidates: Iterable[Named], user: Named) -> Named | None:
 
 def _nearest(candidates: Iterable[Named], user: Named) -> Named | None:
     visible = [file for file in candidates if _is_visible(file, user)]
-    return max(visible, key=lambda file: (file.scope == user.scope, len(_folder(file))), default=None)
+    return max(
+        visible,
+        key=lambda file: (file.repository == user.repository, file.scope == user.scope, len(_folder(file))),
+        default=None,
+    )
 
 
 def _folder(file: Named) -> str:

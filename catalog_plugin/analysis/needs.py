@@ -31,8 +31,15 @@ class Stop(NamedTuple):
 
 class Following:
     def __init__(
-        self, scan: Scan, lookup: NameLookup, inspections: Mapping[str, Inspection], workers: Workers
+        self,
+        scan: Scan,
+        lookup: NameLookup,
+        inspections: Mapping[str, Inspection],
+        workers: Workers,
+        peers: Mapping[str, "Following"],
     ) -> None:
+        """`peers` holds each repository's, since a skill can send Claude to one in another."""
+        self._peers = peers
         self._scan, self._lookup, self._inspections, self._workers = scan, lookup, inspections, workers
         self._skills = {file.source.path: file for file in scan.files if file.kind != "agent"}
         self._stops: dict[str, list[Stop]] = {}
@@ -47,13 +54,15 @@ class Following:
         }
 
     def needs(self, skill: Named, hops: int = _MOST_HOPS) -> Needs:
+        if skill.repository != self._scan.repository:
+            return self._peers[skill.repository].needs(skill, hops)
         key = skill.source.path, hops
         if key not in self._of_skills:
             self._of_skills[key] = self._followed(skill, hops)
         return self._of_skills[key]
 
     def _followed(self, skill: Named, hops: int) -> Needs:
-        inspection = self._inspections[skill.source.path]
+        inspection = self._inspections[skill.key]
         needs = inspection.needs
         if needs is None:
             return Needs()
@@ -87,7 +96,9 @@ class Following:
             ):
                 return own
             # Another skill's verdict has weighed its own signs already.
-            is_confirmed = not stop.skill or sign.via or self._inspections[stop.path].verdict.reason == reason
+            is_confirmed = (
+                not stop.skill or sign.via or self._inspections[stop.skill.key].verdict.reason == reason
+            )
             return work(own, sign, is_confirmed=bool(is_confirmed))
 
         return replace(
@@ -110,11 +121,13 @@ class Following:
     def _stops_of(self, skill: Named) -> list[Stop]:
         path = skill.source.path
         if path not in self._stops:
-            self._stops[path] = [stop for stop in self._find_stops(skill) if stop.path != path]
+            self._stops[path] = [
+                stop for stop in self._find_stops(skill) if not stop.skill or stop.skill.key != skill.key
+            ]
         return self._stops[path]
 
     def _find_stops(self, skill: Named) -> Iterator[Stop]:
-        for destination in self._inspections[skill.source.path].destinations:
+        for destination in self._inspections[skill.key].destinations:
             if destination.kind == "skill":
                 if called := self._lookup.skill(destination.target, skill):
                     yield Stop(destination, called.source.path, called)

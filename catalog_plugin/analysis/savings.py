@@ -47,7 +47,7 @@ def kept_out_by_a_fork(skill: Skill, options: Options) -> int:
 
 
 def find_savings(analysis: Analysis, settings: Settings, options: Options) -> tuple[Saving, ...]:
-    count = TokenCounter(options.tokenizer, options.exact)
+    count = analysis.survey.count
     savings: list[Saving] = []
     for skill, _ in analysis.entries:
         if not isinstance(skill, Skill) or skill.not_loaded_because or skill.source.lost_frontmatter:
@@ -62,13 +62,24 @@ def find_savings(analysis: Analysis, settings: Settings, options: Options) -> tu
                     "run",
                     "measured" if skill.measured else "assumed",
                     skill.advice.plan.edit,
+                    repository=skill.repository,
                 )
             )
         elif skill.execution.mode == "inline" and skill.kind == "skill" and skill.cost.body > _LONG_BODY:
-            sections = tuple(_movable(skill, analysis.inspections[skill.path].headings, count))
+            sections = tuple(_movable(skill, analysis.survey.inspections[skill.key].headings, count))
             tokens = sum(section.tokens - count(pointer_line(section)) for section in sections)
             if tokens >= _LEAST_FROM_A_BODY:
-                savings.append(Saving("body", skill.path, tokens, "run", "counted", sections=sections))
+                savings.append(
+                    Saving(
+                        "body",
+                        skill.path,
+                        tokens,
+                        "run",
+                        "counted",
+                        sections=sections,
+                        repository=skill.repository,
+                    )
+                )
         savings += _shorter_description(skill, settings, count)
     return tuple(sorted(savings, key=lambda saving: (-saving.tokens, saving.path)))
 
@@ -89,7 +100,9 @@ def _shorter_description(skill: Skill, settings: Settings, count: TokenCounter) 
     text = listing.full_text(edited(skill.source, edit))[: listing.text_cap(settings)]
     tokens = skill.listed[0].tokens - count(listing.line(skill.listed[0].registration.name, text))
     if tokens >= _LEAST_FROM_A_DESCRIPTION:
-        yield Saving("description", skill.path, tokens, "conversation", "counted", edit)
+        yield Saving(
+            "description", skill.path, tokens, "conversation", "counted", edit, repository=skill.repository
+        )
 
 
 def _movable(skill: Skill, headings: Sequence[Block], count: TokenCounter) -> Iterator[Section]:

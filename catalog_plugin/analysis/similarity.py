@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping
 from heapq import nlargest
 
 from catalog_plugin.markdown.terms import words_in
@@ -13,54 +13,18 @@ _SIMILAR, _INDISTINCT = 0.3, 0.9
 _RARE_WORDS, _MOST_SHARING, _MOST_WEIGHED = 12, 40, 10
 _SHORTEST_COPY, _FEWEST_WORDS, _DESCRIPTION_CHARACTERS = 200, 4, 1536
 # In a small catalog every word is rare.
-_EMPTY_WORDS = frozenset(
-    [
-        "a",
-        "an",
-        "and",
-        "any",
-        "are",
-        "as",
-        "asked",
-        "asks",
-        "at",
-        "be",
-        "by",
-        "for",
-        "from",
-        "in",
-        "into",
-        "is",
-        "it",
-        "its",
-        "of",
-        "on",
-        "or",
-        "should",
-        "skill",
-        "that",
-        "the",
-        "this",
-        "to",
-        "use",
-        "used",
-        "user",
-        "users",
-        "uses",
-        "using",
-        "wants",
-        "when",
-        "with",
-        "you",
-        "your",
-    ]
-)
+_EMPTY_WORDS = frozenset({
+    "a", "an", "and", "any", "are", "as", "asked", "asks", "at", "be", "by", "for", "from", "in", "into",
+    "is", "it", "its", "of", "on", "or", "should", "skill", "that", "the", "this", "to", "use", "used",
+    "user", "users", "uses", "using", "wants", "when", "with", "you", "your",
+})  # fmt: skip
 
 
-def similar_skills(sources: Sequence[Source]) -> dict[str, tuple[Likeness, ...]]:
+def similar_skills(sources: Mapping[str, Source]) -> dict[str, tuple[Likeness, ...]]:
+    """Both by key."""
     words = {
-        source.path: frozenset(words_in(source.intent.description[:_DESCRIPTION_CHARACTERS])) - _EMPTY_WORDS
-        for source in sources
+        path: frozenset(words_in(source.intent.description[:_DESCRIPTION_CHARACTERS])) - _EMPTY_WORDS
+        for path, source in sources.items()
     }
     holders: dict[str, list[str]] = defaultdict(list)
     for path, own in words.items():
@@ -68,7 +32,7 @@ def similar_skills(sources: Sequence[Source]) -> dict[str, tuple[Likeness, ...]]
             holders[word].append(path)
     weights = {word: math.log(1 + len(words) / len(paths)) ** 2 for word, paths in holders.items()}
     sizes = {path: math.sqrt(math.fsum(weights[word] for word in own)) for path, own in words.items()}
-    copies = _twins((s.path, s.body.strip()) for s in sources if len(s.body) >= _SHORTEST_COPY)
+    copies = _twins((path, s.body.strip()) for path, s in sources.items() if len(s.body) >= _SHORTEST_COPY)
     namesakes = _twins((path, own) for path, own in words.items() if len(own) >= _FEWEST_WORDS)
 
     def closest(path: str) -> Iterable[Likeness]:

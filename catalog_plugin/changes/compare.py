@@ -1,11 +1,9 @@
-"""Compares the working tree's catalog with that of a base commit."""
+"""Compares one repository's catalog with that of a base commit."""
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import TypeVar
 
 from catalog_plugin.analysis.budget import default_fit
@@ -13,15 +11,13 @@ from catalog_plugin.changes.entries import entry_changes
 from catalog_plugin.changes.export import Export
 from catalog_plugin.changes.files import Files
 from catalog_plugin.changes.findings import new_and_fixed
-from catalog_plugin.changes.model import STATUSES, Changes, FileChange
-from catalog_plugin.changes.options import OptionsChange
+from catalog_plugin.changes.model import Changes
 from catalog_plugin.changes.pairing import Pair, take_entry_pairs
 from catalog_plugin.changes.plugins import plugin_changes
 from catalog_plugin.changes.project import instruction_changes, project_changes
 from catalog_plugin.client import claude_code
 from catalog_plugin.config.options import Options
 from catalog_plugin.config.project import Project
-from catalog_plugin.git.differences import hunks
 from catalog_plugin.git.history import moved_submodules
 from catalog_plugin.model import Catalog, Finding, Skill
 from catalog_plugin.scan.ignoring import Exclusions
@@ -32,29 +28,25 @@ from catalog_plugin.support.words import counted
 HasPath = TypeVar("HasPath", Finding, Skill)
 
 
-@contextmanager
-def exported_base(project: Project, catalog: Catalog, commit: str) -> Iterator[Export]:
-    """In a scratch folder. `catalog` is the project's as it stands."""
-    with TemporaryDirectory(prefix="skills-catalog-") as scratch:
-        try:
-            homes = {plugin.root for plugin in catalog.plugins if plugin.root}
-            export = Export(project, commit, Path(scratch), _paths_read(catalog), homes)
-        except OSError as error:
-            raise CatalogError(f"Cannot copy the base to a temporary folder: {error}") from None
-        yield export
+def export_of(project: Project, catalog: Catalog, commit: str, scratch: Path) -> Export:
+    """`catalog` is the project's as it stands."""
+    homes = {plugin.root for plugin in catalog.plugins if plugin.root}
+    try:
+        return Export(project, commit, scratch, _paths_read(catalog), homes)
+    except OSError as error:
+        raise CatalogError(f"Cannot copy the base to a temporary folder: {error}") from None
 
 
 def compare(
-    base: str, export: Export, before: Catalog, after: Catalog, project: Project, options: OptionsChange
+    base: str, export: Export, before: Catalog, after: Catalog, project: Project, compared: Project
 ) -> Changes:
+    """Of one repository. `compared` is the project as both sides were read."""
     files = Files(export, project)
     removed, added = list(before.entries), list(after.entries)
     pairs = take_entry_pairs(removed, added)
     entries = list(entry_changes(removed, added, pairs, files, project.options))
-    entries.sort(key=lambda c: (STATUSES.index(c.status), c.name.casefold(), c.path))
     told = {*_described(before), *_described(after)}
     setup = [
-        *filter(None, [options.change]),
         *project_changes(before, after, files, told),
         *plugin_changes(before, after, entries, files, told),
         *instruction_changes(before, after, files),
@@ -70,10 +62,10 @@ def compare(
     def public(items: Iterable[HasPath]) -> tuple[HasPath, ...]:
         return tuple(item for item in items if not files.exclusions.match(item.path))
 
-    changes = Changes(
+    return Changes(
         base=base,
         commit=export.commit,
-        setup=tuple(setup),
+        setup=tuple(replace(change, repository=after.repository) for change in setup),
         entries=tuple(entries),
         new_findings=public(new_findings),
         fixed_findings=public(fixed_findings),
@@ -81,9 +73,8 @@ def compare(
         always_on_after=_always_on(after),
         fell_off=public(fell_off),
         returned=public(returned),
-        notes=(*options.notes, *export.notes, *_not_compared(export, options.compared, after)),
+        notes=(*export.notes, *_not_compared(export, compared, after)),
     )
-    return _with_hunks(changes)
 
 
 def _described(catalog: Catalog) -> Iterator[str]:
@@ -114,26 +105,6 @@ def _not_compared(export: Export, compared: Project, after: Catalog) -> Iterator
     unread = {item.path.rstrip("/") for item in after.unread}
     for path in moved_submodules(compared.root, export.commit, sorted(unread)):
         yield f"Not compared: `{path}` changed, but is out of reach. If it is a submodule, check it out."
-
-
-def _with_hunks(changes: Changes) -> Changes:
-    """Git is started once, for all files."""
-    own = [change.own_file for change in changes.entries]
-    others = [file for group in (changes.setup, changes.entries) for change in group for file in change.files]
-    texts = list({file.texts for file in (*own, *others) if file and file.texts})
-    lines = dict(zip(texts, hunks(texts), strict=True))
-
-    def filled(file: FileChange) -> FileChange:
-        return replace(file, lines=lines[file.texts]) if file.texts else file
-
-    return replace(
-        changes,
-        setup=tuple(replace(c, files=tuple(map(filled, c.files))) for c in changes.setup),
-        entries=tuple(
-            replace(c, files=tuple(map(filled, c.files)), own_file=c.own_file and filled(c.own_file))
-            for c in changes.entries
-        ),
-    )
 
 
 def _always_on(catalog: Catalog) -> int:

@@ -14,6 +14,7 @@ from catalog_plugin.changes.reachable_files import Mentions, catalog_files, file
 from catalog_plugin.client import claude_code
 from catalog_plugin.config import limits
 from catalog_plugin.config.project import Exported, Project
+from catalog_plugin.config.sources import only_this_path
 from catalog_plugin.git import history
 from catalog_plugin.git.history import Tracked
 from catalog_plugin.git.worktree import LINK, RUNNABLE, SUBMODULE, ignored_paths
@@ -22,7 +23,6 @@ from catalog_plugin.scan.instructions import imports_in
 from catalog_plugin.scan.tree import folders_above
 
 _LFS_POINTER = re.compile(rb"version https://git-lfs\S+\noid sha256:(\w{64})\n")
-_GLOB_CHARACTER = re.compile(r"[\\*?\[\] ]")
 
 
 class Export:
@@ -43,8 +43,7 @@ class Export:
         homes = {*homes, *claude_code.PLUGIN_FOLDERS}
         self._write(files_within(self.in_doubt & self._files.keys(), homes))
         self._write_links()
-        patterns = ("/" + _GLOB_CHARACTER.sub(r"\\\g<0>", path) for path in ignored)
-        options = replace(project.options, exclude=(*project.options.exclude, *patterns))
+        options = replace(project.options, exclude=(*project.options.exclude, *map(only_this_path, ignored)))
         submodules = (path for path, file in self._files.items() if file.mode == SUBMODULE)
         unfetched = tuple(path for path in submodules if not any((project.root / path).glob("*")))
         run_bits = {path: file.mode == RUNNABLE for path, file in self._files.items() if file.mode}

@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Callable, Hashable, Sequence
 
 from catalog_plugin.changes.pairing import Pair, take_pairs
-from catalog_plugin.model import SEVERITIES, Catalog, Finding
+from catalog_plugin.model import Catalog, Finding
 from catalog_plugin.scan.tree import folders_above
 
 # The closest likeness first, so that of two findings of one rule the right one is left over as new.
@@ -47,8 +47,4 @@ def new_and_fixed(
         match(likeness)
     take_pairs(old, new, in_moved_manifest)
     # A commit holds the pointer of every LFS file, fetched or not.
-    return _gravest_first(new), _gravest_first([finding for finding in old if finding.rule != "lfs-pointer"])
-
-
-def _gravest_first(findings: list[Finding]) -> tuple[Finding, ...]:
-    return tuple(sorted(findings, key=lambda finding: SEVERITIES.index(finding.severity)))
+    return tuple(new), tuple(finding for finding in old if finding.rule != "lfs-pointer")

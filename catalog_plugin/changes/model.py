@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import Literal, NamedTuple
 
-from catalog_plugin.model import Agent, Finding, Skill
+from catalog_plugin.model import Agent, Finding, Skill, key_of
 
 Status = Literal["added", "removed", "renamed", "changed"]
 STATUSES: tuple[Status, ...] = ("added", "removed", "renamed", "changed")
@@ -155,12 +155,16 @@ class EntryChange:
         return self.entry.path
 
     @property
+    def repository(self) -> str:
+        return self.entry.repository
+
+    @property
     def page(self) -> str | None:
         return self.after.page if self.after and not self.is_excluded else None
 
     @property
     def anchor(self) -> str:
-        return _anchor(self.name, self.kind, self.path)
+        return _anchor(self.name, self.kind, key_of(self.repository, self.path))
 
     @property
     def is_indirect(self) -> bool:
@@ -192,10 +196,11 @@ class SetupChange:
     files: tuple[FileChange, ...] = ()
     notes: tuple[str, ...] = ()
     is_excluded: bool = False
+    repository: str = ""
 
     @property
     def anchor(self) -> str:
-        return _anchor(self.name, self.kind, self.path)
+        return _anchor(self.name, self.kind, key_of(self.repository, self.path))
 
 
 @dataclass(frozen=True)
@@ -218,6 +223,8 @@ class Changes:
     returned: tuple[Skill, ...]
     notes: tuple[str, ...] = ()
     """What could not be compared."""
+    not_compared: tuple[str, ...] = ()
+    """The sources that lie in other repositories."""
 
     @property
     def is_empty(self) -> bool:

@@ -11,8 +11,9 @@ from typing import BinaryIO
 from catalog_plugin import git
 from catalog_plugin.changes.model import Detail, Fact, Grant, SetupChange
 from catalog_plugin.config.file import CONFIG_NAMES, Opener, from_disk, our_entry, read_config
-from catalog_plugin.config.options import Options, parse_options
+from catalog_plugin.config.options import Options, SourceOptions, parse_options
 from catalog_plugin.config.project import Project
+from catalog_plugin.config.sources import scanned_by
 from catalog_plugin.git import history
 from catalog_plugin.git.runner import records
 from catalog_plugin.git.worktree import is_ignored
@@ -33,35 +34,67 @@ def compare_options(project: Project, commit: str) -> OptionsChange:
     assert top is not None
     notes: tuple[str, ...] = ()
     shared = file if file and file.is_relative_to(top) and not is_ignored(top, file) else None
+    whole_sources = tuple(replace(source, exclude=()) for source in now.sources)
     try:
         if shared:
             was = _options_in(shared, _at_commit(top, commit)) or Options(
-                root=now.root, url_prefix=now.url_prefix
+                root=now.root, sources=whole_sources, url_prefix=now.url_prefix
             )
         else:
             was = replace(now, exclude=_older_exclusions(top, commit, now))
     except (CatalogError, OSError):
-        was = replace(now, exclude=())
+        was = replace(now, exclude=(), sources=whole_sources)
         notes = ("The base's options cannot be read, so a change to them may be missing here.",)
     details = tuple(
         Detail(Fact.OPTION, _text(before), _text(after), option.name)
         for option in fields(Options)
         if (before := getattr(was, option.name)) != (after := getattr(now, option.name))
     )
-    grants = []
-    if (
-        shared
-        and was.root != now.root
-        and not (shared.parent / was.root).resolve().is_relative_to(project.root)
-    ):
-        grants.append(Grant("folder out of sight", was.root))
-        notes += (f"The option `root` changed, and what lies only in `{was.root}` is not compared.",)
+    out_of_sight = _out_of_sight(project, was, shared) if shared else []
+    notes += tuple(
+        f"The options no longer scan `{folder}`, and what lies only there is not compared."
+        for folder in out_of_sight
+    )
+    grants = tuple(Grant("folder out of sight", folder) for folder in out_of_sight)
     name = shared.relative_to(top).as_posix() if shared else CONFIG_NAMES[0]
+    if project.sources:
+        sources = (
+            _as_compared(part, was, now, commit) if part.top == top else part for part in project.sources
+        )
+        compared = replace(project, sources=tuple(sources))
+    else:
+        compared = _excluding(
+            project, scanned_by(was, file).get(project.root, was.exclude) if file else was.exclude
+        )
     return OptionsChange(
-        replace(project, options=replace(now, exclude=_excluded_by_both(was.exclude, now.exclude))),
-        SetupChange("changed", "options", name, details=details, grants=tuple(grants)) if details else None,
+        compared,
+        SetupChange("changed", "options", name, details=details, grants=grants) if details else None,
         notes,
     )
+
+
+def _out_of_sight(project: Project, was: Options, file: Path) -> list[str]:
+    """The folders of this repository that the base scans and the working tree does not."""
+    return [
+        Path(os.path.relpath(folder, file.parent)).as_posix()
+        for folder in scanned_by(was, file)
+        if not any(folder.is_relative_to(part.root) for part in project.parts)
+        if not was.sources or git.top_level(folder) == project.top
+    ]
+
+
+def _as_compared(source: Project, was: Options, now: Options, commit: str) -> Project:
+    assert source.config_file and source.top
+    written = scanned_by(now, source.config_file)[source.root]
+    lent = (
+        pattern for pattern in _older_exclusions(source.top, commit, source.options) if pattern not in written
+    )
+    return _excluding(source, (*lent, *scanned_by(was, source.config_file).get(source.root, ())))
+
+
+def _excluding(project: Project, was: tuple[str, ...]) -> Project:
+    exclude = _excluded_by_both(was, project.options.exclude)
+    return replace(project, options=replace(project.options, exclude=exclude))
 
 
 def _at_commit(top: Path, commit: str) -> Opener:
@@ -97,6 +130,8 @@ def _excluded_by_both(was: tuple[str, ...], now: tuple[str, ...]) -> tuple[str, 
 
 
 def _text(value: object) -> str:
+    if isinstance(value, SourceOptions):
+        return "{" + ", ".join(f"{key}: {_text(own)}" for key, own in vars(value).items() if own) + "}"
     if isinstance(value, tuple):
-        return ", ".join(value)
+        return ", ".join(map(_text, value))
     return "" if value in (None, {}) else value if isinstance(value, str) else json.dumps(value)

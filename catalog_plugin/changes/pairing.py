@@ -4,12 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from typing import TypeVar
 
+from catalog_plugin.analysis.copies import LEAST_SHARE, telling_lines
 from catalog_plugin.model import Agent, Skill
 
 T = TypeVar("T")
 Pair = tuple[Skill | Agent, Skill | Agent]
 
-_LEAST_SIMILARITY = 0.5
 _BOILERPLATE_FILES = 20  # a line that is in more files than this tells none of them apart
 
 
@@ -56,14 +56,14 @@ def take_entry_pairs(old: list[Skill | Agent], new: list[Skill | Agent]) -> list
 
 def _similar(old: Sequence[Skill | Agent], new: Sequence[Skill | Agent]) -> Iterator[tuple[float, int, int]]:
     """By the share of their text that is in common lines, as git finds renames."""
-    old_lines = [_lines(entry) for entry in old]
+    old_lines = [telling_lines(entry.source) for entry in old]
     sizes = [sum(map(len, lines)) for lines in old_lines]
     holders = defaultdict(list)
     for before, lines in enumerate(old_lines):
         for line in lines:
             holders[line].append(before)
     for after, entry in enumerate(new):
-        lines = _lines(entry)
+        lines = telling_lines(entry.source)
         size = sum(map(len, lines))
         shared: Counter[int] = Counter()
         for line in lines:
@@ -71,14 +71,10 @@ def _similar(old: Sequence[Skill | Agent], new: Sequence[Skill | Agent]) -> Iter
                 shared.update(dict.fromkeys(holders[line], len(line)))
         for before, characters in shared.items():
             similarity = characters / max(size, sizes[before])
-            if similarity >= _LEAST_SIMILARITY and _is_agent(old[before]) == _is_agent(entry):
+            if similarity >= LEAST_SHARE and _is_agent(old[before]) == _is_agent(entry):
                 yield similarity, before, after
 
 
 def _is_agent(entry: Skill | Agent) -> bool:
     """A command can become a skill, but neither becomes an agent."""
     return entry.kind == "agent"
-
-
-def _lines(entry: Skill | Agent) -> set[str]:
-    return {line.strip() for line in f"{entry.source.frontmatter}\n{entry.source.body}".split("\n")} - {""}

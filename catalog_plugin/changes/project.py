@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
 
-from catalog_plugin.analysis.addresses import PROJECT_PAGE
+from catalog_plugin.analysis.addresses import PROJECT_PAGE, below
 from catalog_plugin.changes import programs
 from catalog_plugin.changes.facts import differing
 from catalog_plugin.changes.files import Files
@@ -37,7 +37,7 @@ def project_changes(
         *value_grants(was.others, now.others),
     )
     if details:
-        page = PROJECT_PAGE if after.has_project_setup else None
+        page = below(after.repository, PROJECT_PAGE) if after.has_project_setup else None
         yield SetupChange(
             "changed", "project", "This project", claude_code.SETTINGS_FILE, page, details, grants, changed
         )
@@ -100,7 +100,7 @@ def instruction_changes(before: Catalog, after: Catalog, files: Files) -> Iterat
                 "instructions",
                 path,
                 path,
-                PROJECT_PAGE if now and not is_excluded else None,
+                below(after.repository, PROJECT_PAGE) if now and not is_excluded else None,
                 tuple(details),
                 files=tuple(files.between({path: path} if was else {}, {path: path} if now else {})),
                 is_excluded=is_excluded,

@@ -1,5 +1,6 @@
 """`skills-catalog check`."""
 
+import os
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -8,6 +9,7 @@ import click
 from catalog_plugin import git
 from catalog_plugin.cli.arguments import pass_choice, read_catalog, repo_argument, tell
 from catalog_plugin.config.choice import Choice
+from catalog_plugin.config.project import Project
 from catalog_plugin.model import SEVERITIES, Catalog, Finding, Severity
 from catalog_plugin.pipeline import changes_since
 from catalog_plugin.report.findings import FORMATS, at_or_above, grant_lines
@@ -40,24 +42,36 @@ def check_command(
         raise click.UsageError("--fail-on-grants needs --base, to know what is new.")
     project = choice.project
     catalog = read_catalog(project)
-    if not catalog.entries:
+    if not catalog.entries and not project.sources:
         tell(f"Found no skill, command or agent to check in {project.root}.")
     changes = None if base is None else changes_since(project, catalog, base)
     findings = _new_in(changes, catalog) if changes else catalog.findings
     # A terminal opens paths from where it stands; GitHub needs them from the top of the repository.
     origin = Path.cwd().resolve() if form == "text" else git.top_level(project.root)
-    prefix = git.prefix_from(origin, project.root)
-    click.echo(FORMATS[form](findings, prefix))
+    prefixes = {part.name: _prefix(origin, part) for part in project.parts}
+    click.echo(FORMATS[form](findings, prefixes))
     grants = changes.grants if changes and fail_on_grants else []
-    for line in grant_lines(grants, prefix, for_github=form == "github"):
+    for line in grant_lines(grants, prefixes, for_github=form == "github"):
         click.echo(line, err=form in ("json", "sarif"))
     if grants or at_or_above(findings, fail_on or project.options.fail_on or "error"):
         raise click.exceptions.Exit(1)
 
 
+def _prefix(origin: Path | None, part: Project) -> str:
+    """Even a source that lies outside needs one, or its paths would pass for another's."""
+    if not part.name:
+        return git.prefix_from(origin, part.root)
+    try:
+        path = Path(os.path.relpath(part.root, origin)).as_posix()
+    except ValueError:  # on another drive
+        path = part.root.as_posix()
+    return "" if path == "." else f"{path}/"
+
+
 def _new_in(changes: "Changes", catalog: Catalog) -> tuple[Finding, ...]:
     tell(*changes.notes)
     if old := len(catalog.findings) - len(changes.new_findings):
-        tell(f"Not shown: {counted(old, 'finding')} that {changes.base} already had.")
+        others = ", or that lie in a source that is not compared" * bool(changes.not_compared)
+        tell(f"Not shown: {counted(old, 'finding')} that {changes.base} already had{others}.")
     new = set(changes.new_findings)
     return tuple(finding for finding in catalog.findings if finding in new)

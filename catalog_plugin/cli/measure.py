@@ -8,6 +8,8 @@ import click
 from catalog_plugin.cli.arguments import pass_choice, read_catalog, tell
 from catalog_plugin.config.choice import Choice
 from catalog_plugin.config.project import Project
+from catalog_plugin.model import Catalog
+from catalog_plugin.report.configuration import shown
 from catalog_plugin.report.runs import HEADER, json_lines, rows
 from catalog_plugin.report.terminal import table
 from catalog_plugin.support.errors import CatalogError
@@ -45,7 +47,10 @@ def measure_command(paths: tuple[Path, ...], choice: Choice, form: str, output: 
     project = choice.project
     if output:
         read_saved(output)  # refuse it before the long part
-    recorded = read_transcripts(paths, read_catalog(project), exact=project.options.exact)
+    catalog = read_catalog(project)
+    if output and project.sources:
+        project, catalog = _source_reading(output, project, catalog)
+    recorded = read_transcripts(paths, catalog, exact=project.options.exact)
     if not any(report.messages for report in recorded.files.values()):
         tell(*_file_notes(recorded))
         raise CatalogError("Found no conversation. Name Claude Code transcripts: one JSON record a line.")
@@ -60,6 +65,15 @@ def measure_command(paths: tuple[Path, ...], choice: Choice, form: str, output: 
     tell(*_file_notes(recorded), *_run_notes(recorded))
     if output:
         _save(recorded.runs, output, project)
+
+
+def _source_reading(file: Path, project: Project, catalog: Catalog) -> tuple[Project, Catalog]:
+    """Each source keeps the runs of its own skills."""
+    for source, own in zip(project.sources, catalog.members, strict=True):
+        if (source.root / source.options.measurements).resolve() == file.resolve():
+            return source, own
+    example = project.sources[0].root / project.options.measurements
+    raise CatalogError(f"No source reads {file}. Each has its own file, such as {shown(example)}.")
 
 
 def _file_notes(recorded: RecordedRuns) -> Iterator[str]:

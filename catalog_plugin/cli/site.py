@@ -20,7 +20,7 @@ from mkdocs.config.defaults import MkDocsConfig
 from catalog_plugin.cli.arguments import pass_choice, repo_argument, tell
 from catalog_plugin.config.choice import Choice
 from catalog_plugin.config.default_site import default_config
-from catalog_plugin.config.options import BASE_VARIABLE, PLUGIN_NAME
+from catalog_plugin.config.options import BASE_VARIABLE, PLUGIN_NAME, REPO_VARIABLE
 from catalog_plugin.plugin import SkillsCatalogPlugin
 from catalog_plugin.plugin.portable import make_portable
 from catalog_plugin.report.configuration import code_warning
@@ -62,7 +62,7 @@ def _config_file(choice: Choice, base: str | None) -> Iterator[str]:
         from catalog_plugin.git.history import merge_base  # most builds compare nothing
 
         merge_base(project.root, base)  # refuse an unknown ref before anything starts
-        os.environ[BASE_VARIABLE] = base
+        os.environ.update({BASE_VARIABLE: base, REPO_VARIABLE: str(choice.repo)})
     if project.config_file:
         tell(code_warning(choice))
         yield str(project.config_file)
@@ -96,7 +96,8 @@ def build_command(
         if site_dir is None and choice.project.config_file is None:
             site_dir = _default_folder(root)
         if site_dir:
-            refuse_sources_inside(site_dir, root, ())
+            for part in choice.project.parts:
+                refuse_sources_inside(site_dir, part.root, ())
         with _interrupted_by_sigterm(), _config_file(choice, base) as config_file:
             config = load_config(
                 config_file,

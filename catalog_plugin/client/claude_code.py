@@ -172,6 +172,7 @@ FALLBACK_DESCRIPTION_CHARACTERS = 100
 EMPTY_DESCRIPTION = "Skill"
 SKILL_OVERRIDES = ("on", "name-only", "user-invocable-only", "off")
 BUDGET_FRACTION = 0.01
+ENABLED_PLUGINS_SETTING = "enabledPlugins"
 FRACTION_SETTING = "skillListingBudgetFraction"
 TEXT_CAP_SETTING = "skillListingMaxDescChars"
 BUDGET_VARIABLE = "SLASH_COMMAND_TOOL_CHAR_BUDGET"

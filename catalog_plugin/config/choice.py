@@ -18,7 +18,8 @@ from catalog_plugin.config.file import (
     read_config,
 )
 from catalog_plugin.config.options import PLUGIN_NAME, Options, parse_options
-from catalog_plugin.config.project import Project, configured_project
+from catalog_plugin.config.project import Project
+from catalog_plugin.config.sources import configured_project, exclusions_for
 from catalog_plugin.support.errors import CatalogError
 
 _NOT_SEARCHED = ("node_modules", ".git", ".venv", "venv")
@@ -61,7 +62,7 @@ def choose(repo: Path, config_file: Path | None = None, *, isolated: bool = Fals
         if config_file:
             raise CatalogError(f"{file} does not enable `{PLUGIN_NAME}`. List it under `plugins:`.")
         cause: Literal["unlisted", "disabled"] = "unlisted" if written is None else "disabled"
-        unused.append(Unused(file, cause, _exclusions(repo, file, written)))
+        unused.append(Unused(file, cause, exclusions_for(repo, file, written)))
     unused += _configured_elsewhere(repo)
     exclude = tuple(pattern for item in unused for pattern in item.exclude)
     return Choice(repo, _built_in(repo, exclude), unused=tuple(unused))
@@ -89,18 +90,11 @@ def _configured(
     hooks = config.get("hooks")
     return Choice(
         repo,
-        configured_project(file, options, host_of(file, config)),
+        configured_project(file, options, host_of(file, config), repo),
         unused=unused,
         hooks=tuple(map(str, hooks)) if isinstance(hooks, list) else (),
         other_plugins=others,
     )
-
-
-def _exclusions(repo: Path, file: Path, written: object) -> tuple[str, ...]:
-    if not isinstance(written, dict):
-        return ()
-    options = parse_options({name: written.get(name) for name in ("root", "exclude")})
-    return options.exclude if (file.parent / options.root).resolve() == repo else ()
 
 
 def _configured_elsewhere(repo: Path) -> Iterator[Unused]:
@@ -111,7 +105,7 @@ def _configured_elsewhere(repo: Path) -> Iterator[Unused]:
         with suppress(CatalogError):  # a fault in a file that is not in force stops nothing
             written = our_entry(file, read_config(file))
             if written is not None:
-                yield Unused(file, "elsewhere", _exclusions(repo, file, written))
+                yield Unused(file, "elsewhere", exclusions_for(repo, file, written))
 
 
 def _config_files_below(repo: Path) -> Iterator[Path]:

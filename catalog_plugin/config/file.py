@@ -135,6 +135,7 @@ def host_of(file: Path, config: dict[str, Any]) -> Host:
         text("edit_uri", "edit_uri_template"),
         (file.parent / (text("docs_dir") or "docs")).resolve(),
         _mermaid(config),
+        site_url=text("site_url"),
     )
 
 

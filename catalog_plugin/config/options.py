@@ -12,6 +12,7 @@ from catalog_plugin.support.suggestions import did_you_mean
 
 PLUGIN_NAME = "skills-catalog"
 BASE_VARIABLE = "SKILLS_CATALOG_BASE"
+REPO_VARIABLE = "_SKILLS_CATALOG_REPO"  # hands the command's REPO to the plugin
 GUIDES = (
     "inline-or-fork",
     "reference-or-task",
@@ -71,10 +72,65 @@ def _guides(value: Any) -> dict[str, Any]:
     return dict(_table(GUIDES, _guide)(value))
 
 
+def _parsed(kind: Any, written: Mapping[Any, Any], owner: str, noun: str) -> Any:
+    """A dataclass whose fields name their parsers."""
+    parsers, values = {option.name: option.metadata["parse"] for option in fields(kind)}, {}
+    for name, value in written.items():
+        if name not in parsers:
+            raise ValueError(f"{owner} has no {noun} `{name}`.{did_you_mean(str(name), parsers)}")
+        try:
+            if value is not None:
+                values[name] = parsers[name](value)
+        except ValueError as error:
+            cause = str(error)
+            raise ValueError(
+                f"{noun.capitalize()} `{name}` of {owner}: {cause}{'.' * (cause[-1] not in '.?')}"
+            ) from None
+    return kind(**values)
+
+
+_source_name = _accept(
+    "up to 60 letters, digits, `-` and `_`",
+    lambda value: isinstance(value, str) and re.fullmatch(r"[^\W_][\w-]{0,59}", value),
+)
+_web_address = _accept(
+    "an address such as `https://github.com/acme/shop`, without credentials",
+    lambda value: isinstance(value, str) and re.fullmatch(r"https?://[\w.:-]+/[\w./~%+-]+", value),
+)
+
+
+@dataclass(frozen=True)
+class SourceOptions:
+    """One item of `sources`."""
+
+    name: str = field(default="", metadata={"parse": _source_name})
+    root: str = field(default="", metadata={"parse": _text})
+    repo_url: str | None = field(default=None, metadata={"parse": _web_address})
+    branch: str | None = field(default=None, metadata={"parse": _text})
+    include: tuple[str, ...] = field(default=(), metadata={"parse": _texts})
+    exclude: tuple[str, ...] = field(default=(), metadata={"parse": _texts})
+
+
+def _sources(value: Any) -> tuple[SourceOptions, ...]:
+    _accept("a list of repositories", lambda items: isinstance(items, list) and items)(value)
+    sources: dict[str, SourceOptions] = {}
+    for number, item in enumerate(value, 1):
+        if not (isinstance(item, dict) and item.get("name") and item.get("root")):
+            raise ValueError(
+                f"item {number} needs a `name` and a `root`, as in `{{name: shop, root: ../shop}}`"
+            )
+        source = _parsed(SourceOptions, item, f"item {number}", "key")
+        if sources.setdefault(source.name.casefold(), source) is not source:
+            raise ValueError(f"two items are named `{source.name}`")
+    return tuple(sources.values())
+
+
 @dataclass(frozen=True)
 class Options:
     root: str = field(default=".", metadata={"parse": _text})
     """The folder to scan, from the folder of mkdocs.yml."""
+    sources: tuple[SourceOptions, ...] = field(default=(), metadata={"parse": _sources})
+    """Several repositories to scan, in place of `root`."""
     include: tuple[str, ...] = field(default=(), metadata={"parse": _texts})
     """Patterns, as in .gitignore, for paths to scan although they would be left out."""
     exclude: tuple[str, ...] = field(default=(), metadata={"parse": _texts})
@@ -127,15 +183,13 @@ PARSERS: Mapping[str, Parser] = {option.name: option.metadata["parse"] for optio
 def parse_options(written: object) -> Options:
     if not isinstance(written, Mapping):
         raise CatalogError(f"The options of `{PLUGIN_NAME}` must be a mapping, got {written!r}.")
-    values = {}
-    for name, value in written.items():
-        if name == "enabled":  # MkDocs's own switch
-            continue
-        if name not in PARSERS:
-            raise CatalogError(f"`{PLUGIN_NAME}` has no option `{name}`.{did_you_mean(str(name), PARSERS)}")
-        try:
-            if value is not None:
-                values[name] = PARSERS[name](value)
-        except ValueError as error:
-            raise CatalogError(f"Option `{name}` of `{PLUGIN_NAME}`: {error}.") from None
-    return Options(**values)
+    ours = {name: value for name, value in written.items() if name != "enabled"}  # MkDocs's own switch
+    try:
+        options: Options = _parsed(Options, ours, f"`{PLUGIN_NAME}`", "option")
+    except ValueError as error:
+        raise CatalogError(str(error)) from None
+    if options.sources and options.root != Options.root:
+        raise CatalogError(
+            f"Give `{PLUGIN_NAME}` either `root` or `sources`, where each item has its own `root`."
+        )
+    return options

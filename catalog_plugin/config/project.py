@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Literal
 from urllib.parse import quote
 
+from catalog_plugin import git
 from catalog_plugin.config.options import Options
-from catalog_plugin.support.errors import CatalogError
 
 Mermaid = Literal["fence", "script"] | None
 """How the host draws diagrams: through a custom fence of its theme, or with a script of its own."""
@@ -36,6 +36,7 @@ class Host:
     mermaid: Mermaid = None
     page_urls: Mapping[str, str] = field(default_factory=dict)
     """Of its pages, by their path in the docs folder, where a plugin has moved them."""
+    site_url: str | None = None
 
     def page_url(self, path: str) -> str:
         folder, name = posixpath.split(posixpath.splitext(posixpath.normpath(path))[0])
@@ -47,12 +48,28 @@ class Host:
 @dataclass(frozen=True)
 class Project:
     root: Path
-    """The scanned folder, resolved."""
+    """The scanned folder, resolved. Under `sources`, a folder of the current repository."""
     options: Options = field(default_factory=Options)
     config_file: Path | None = None
     """The mkdocs.yml that enables the plugin."""
     host: Host = field(default_factory=Host)
     export: Exported | None = None
+    sources: tuple["Project", ...] = ()
+    name: str = ""
+    """Of one of those."""
+    branch: str | None = None
+    stands_alone: bool = False
+    """It lies in the folder of a git repository that it is no part of."""
+
+    @property
+    def parts(self) -> tuple["Project", ...]:
+        """One for each repository to scan."""
+        return self.sources or (self,)
+
+    @property
+    def top(self) -> Path | None:
+        """Of its git repository."""
+        return None if self.stands_alone else git.top_level(self.root)
 
     def source_uri(self, page: str) -> str:
         """The Markdown path by which MkDocs knows a page of the catalog."""
@@ -75,10 +92,3 @@ class Project:
 
     def file_url(self, name: str) -> str:
         return f"{self.options.url_prefix}/{name}" if self.options.url_prefix else name
-
-
-def configured_project(config_file: Path, options: Options, host: Host) -> Project:
-    root = (config_file.parent / options.root).resolve()
-    if not root.is_dir():
-        raise CatalogError(f"{config_file}: `root: {options.root}` is not a folder (looked for {root}).")
-    return Project(root, options, config_file, host)

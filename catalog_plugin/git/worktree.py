@@ -20,6 +20,10 @@ def is_ignored(folder: Path, path: Path) -> bool:
     return ask(folder, "check-ignore", "--quiet", "--", str(path)) is not None
 
 
+def tracks_anything(folder: Path) -> bool:
+    return bool(ask(folder, "ls-files", "-z"))
+
+
 def ignored_paths(folder: Path) -> list[str]:
     """Untracked paths that git ignores. A folder stands for all that it holds, and `.` for everything."""
     paths = records(folder, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")

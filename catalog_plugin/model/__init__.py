@@ -1,4 +1,7 @@
-"""The frozen values that pass between the stages. Paths are POSIX and relative to the scanned root."""
+"""The frozen values that pass between the stages. Paths are POSIX and relative to the scanned root.
+
+Where one entry points to another, as in `agent_path`, it holds that one's key.
+"""
 
 from catalog_plugin.model.advice import (
     VERDICTS,
@@ -15,10 +18,11 @@ from catalog_plugin.model.advice import (
     Verdict,
 )
 from catalog_plugin.model.calls import Call, CallFault
-from catalog_plugin.model.catalog import Catalog, Instruction, Settings, Skipped
+from catalog_plugin.model.catalog import Catalog, Instruction, Settings, Skipped, merged
 from catalog_plugin.model.entries import (
     Agent,
     Attachment,
+    Copy,
     Cost,
     Deprecation,
     Entry,
@@ -39,6 +43,7 @@ from catalog_plugin.model.entries import (
 )
 from catalog_plugin.model.findings import RULE_NAMES, SEVERITIES, Finding, Problem, RuleName, Severity
 from catalog_plugin.model.plugins import Plugin, PluginId
+from catalog_plugin.model.repositories import key_of
 from catalog_plugin.model.running import Hook, Runs, Script, ScriptState, Server, Value, described
 from catalog_plugin.model.savings import Saving, Section
 from catalog_plugin.model.source import Fields, Frontmatter, Quote, Source, SupportFile
@@ -55,6 +60,7 @@ __all__ = [
     "CallFault",
     "Catalog",
     "Caveat",
+    "Copy",
     "Cost",
     "Deprecation",
     "Edit",
@@ -103,4 +109,6 @@ __all__ = [
     "Value",
     "Verdict",
     "described",
+    "key_of",
+    "merged",
 ]

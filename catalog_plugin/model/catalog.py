@@ -1,24 +1,29 @@
-"""Everything that is known of a repository."""
+"""Everything that is known of a repository, or of several."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
 from catalog_plugin.model.entries import Agent, Skill
 from catalog_plugin.model.findings import Finding
 from catalog_plugin.model.plugins import Plugin
+from catalog_plugin.model.repositories import InRepository, key_of
 from catalog_plugin.model.running import Runs, Value
 from catalog_plugin.model.savings import Saving
 
 
 @dataclass(frozen=True)
-class Skipped:
+class Skipped(InRepository):
     path: str
     reason: str
     private: bool = False
     """Ignored or excluded, so even its name stays off the site."""
     unread: bool = False
     """Out of reach rather than left out by choice: it may hold skills."""
+
+    @property
+    def key(self) -> str:
+        return key_of(self.repository, self.path)
 
 
 @dataclass(frozen=True)
@@ -50,7 +55,7 @@ class Instruction:
 
 
 @dataclass(frozen=True)
-class Catalog:
+class Catalog(InRepository):
     skills: tuple[Skill, ...]
     agents: tuple[Agent, ...]
     plugins: tuple[Plugin, ...]
@@ -64,6 +69,17 @@ class Catalog:
     """The largest first."""
     notes: tuple[str, ...]
     """How this machine limited the scan. For the terminal, never for the site."""
+    members: tuple["Catalog", ...] = ()
+    """Under `sources`, each repository's. Only those have settings, hooks and instruction files."""
+
+    @property
+    def parts(self) -> tuple["Catalog", ...]:
+        """One for each repository."""
+        return self.members or (self,)
+
+    @cached_property
+    def by_key(self) -> Mapping[str, Skill | Agent]:
+        return {entry.key: entry for entry in reversed(self.entries)}
 
     @property
     def unread(self) -> tuple[Skipped, ...]:
@@ -71,7 +87,7 @@ class Catalog:
 
     @cached_property
     def callers(self) -> Mapping[str, list[Skill | Agent]]:
-        """By the path of the skill or agent that they call, in vain or not."""
+        """By the key of the skill or agent that they call, in vain or not."""
         callers: dict[str, list[Skill | Agent]] = {}
         for entry in self.entries:
             for path in dict.fromkeys(call.path for call in entry.calls if call.path):
@@ -95,3 +111,26 @@ class Catalog:
     @property
     def entries(self) -> tuple[Skill | Agent, ...]:
         return (*self.skills, *self.agents)
+
+
+def merged(parts: Sequence[Catalog]) -> Catalog:
+    if not parts[0].repository:
+        return parts[0]
+
+    def by_name(entry: Skill | Agent | Plugin) -> str:
+        return entry.name.casefold()
+
+    savings = (saving for part in parts for saving in part.savings)
+    return Catalog(
+        skills=tuple(sorted((skill for part in parts for skill in part.skills), key=by_name)),
+        agents=tuple(sorted((agent for part in parts for agent in part.agents), key=by_name)),
+        plugins=tuple(sorted((plugin for part in parts for plugin in part.plugins), key=by_name)),
+        findings=tuple(finding for part in parts for finding in part.findings),
+        skipped=tuple(item for part in parts for item in part.skipped),
+        settings=Settings(),
+        runs=Runs(),
+        instructions=(),
+        savings=tuple(sorted(savings, key=lambda saving: -saving.tokens)),
+        notes=tuple(f"{part.repository}: {note}" for part in parts for note in part.notes),
+        members=tuple(parts),
+    )

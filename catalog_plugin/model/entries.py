@@ -7,6 +7,7 @@ from typing import Literal
 from catalog_plugin.model.advice import Advice, ForkVerdict, Needs
 from catalog_plugin.model.calls import Call
 from catalog_plugin.model.plugins import PluginId
+from catalog_plugin.model.repositories import InRepository, key_of
 from catalog_plugin.model.running import Runs, Script, described
 from catalog_plugin.model.source import Source, SupportFile
 
@@ -145,7 +146,17 @@ class Likeness:
 
 
 @dataclass(frozen=True)
-class Entry:
+class Copy:
+    """Of an entry in a repository that `sources` names earlier."""
+
+    path: str
+    is_same: bool
+    share: float
+    """Of the longer text, how much is in lines that both have."""
+
+
+@dataclass(frozen=True)
+class Entry(InRepository):
     """What skills, commands and agents have in common."""
 
     kind: Kind
@@ -170,10 +181,15 @@ class Entry:
     last_changed: str | None
     """An ISO date, where git knows it."""
     deprecation: Deprecation | None
+    copy_of: Copy | None
 
     @property
     def path(self) -> str:
         return self.source.path
+
+    @property
+    def key(self) -> str:
+        return key_of(self.repository, self.source.path)
 
     @property
     def hooks(self) -> tuple[str, ...]:

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Literal, get_args
 
+from catalog_plugin.model.repositories import InRepository, key_of
+
 Severity = Literal["error", "warning", "info"]
 SEVERITIES: tuple[Severity, ...] = get_args(Severity)
 
@@ -24,6 +26,7 @@ RuleName = Literal[
     "described-by-first-line",
     "description-cut",
     "description-too-long",
+    "drifted-copy",
     "duplicate-key",
     "duplicate-name",
     "edits-beyond-rewind",
@@ -104,7 +107,11 @@ class Problem:
 
 
 @dataclass(frozen=True)
-class Finding(Problem):
+class Finding(Problem, InRepository):
     """A problem that is reported, with its rule's severity."""
 
     severity: Severity
+
+    @property
+    def key(self) -> str:
+        return key_of(self.repository, self.path)

@@ -5,18 +5,20 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from catalog_plugin.model.findings import Problem
+from catalog_plugin.model.repositories import InRepository, key_of
 from catalog_plugin.model.running import Runs, Value
 
 
 class PluginId(NamedTuple):
-    """Two plugins can share a name, or a folder, but not both."""
+    """Two plugins can share a name, or a folder, but in one repository not both."""
 
     name: str
     root: str | None
+    repository: str
 
 
 @dataclass(frozen=True)
-class Plugin:
+class Plugin(InRepository):
     name: str
     manifest: str
     root: str | None
@@ -47,7 +49,7 @@ class Plugin:
 
     @property
     def id(self) -> PluginId:
-        return PluginId(self.name, self.root)
+        return PluginId(self.name, self.root, self.repository)
 
     @property
     def installs(self) -> bool:
@@ -55,4 +57,9 @@ class Plugin:
 
     @property
     def label(self) -> str:
-        return f"{self.name} ({self.root or '.'})" if self.has_namesake else self.name
+        return f"{self.name} ({self.folder})" if self.has_namesake else self.name
+
+    @property
+    def folder(self) -> str:
+        """As people name it, to tell it from a namesake."""
+        return key_of(self.repository, self.root or "").rstrip("/") or "."

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from catalog_plugin.model.advice import Edit
+from catalog_plugin.model.repositories import InRepository, key_of
 
 
 class Section(NamedTuple):
@@ -16,7 +17,7 @@ class Section(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Saving:
+class Saving(InRepository):
     kind: Literal["fork", "description", "body"]
     path: str
     tokens: int
@@ -25,3 +26,7 @@ class Saving:
     edit: Edit = field(default_factory=Edit)
     sections: tuple[Section, ...] = ()
     """To move out of the body."""
+
+    @property
+    def key(self) -> str:
+        return key_of(self.repository, self.path)

@@ -19,16 +19,17 @@ from mkdocs.utils.templates import TemplateContext
 
 from catalog_plugin.analysis.addresses import on_any_disk
 from catalog_plugin.config.file import host_of, read_config
-from catalog_plugin.config.options import BASE_VARIABLE, PLUGIN_NAME, Options, parse_options
-from catalog_plugin.config.project import Project, configured_project
+from catalog_plugin.config.options import BASE_VARIABLE, PLUGIN_NAME, REPO_VARIABLE, Options, parse_options
+from catalog_plugin.config.project import Project
+from catalog_plugin.config.sources import configured_project
 from catalog_plugin.pipeline import build_site
 from catalog_plugin.plugin.config import SCHEME
 from catalog_plugin.plugin.frames import Frames
 from catalog_plugin.plugin.navigation import join_navigation
 from catalog_plugin.plugin.page import CatalogFile, CatalogPage
 from catalog_plugin.plugin.reporting import log, report, reported
-from catalog_plugin.plugin.watching import Watcher, watched_files, watched_folders
-from catalog_plugin.site.output.guard import refuse_sources_inside
+from catalog_plugin.plugin.watching import Watcher
+from catalog_plugin.site.output.guard import refuse_scanned_inside
 from catalog_plugin.site.output.record import mark_as_site, record_all
 from catalog_plugin.site.templating import CompiledTemplates
 from catalog_plugin.site.values import SCRIPTS, STYLES, Site
@@ -79,8 +80,12 @@ class SkillsCatalogPlugin(BasePlugin[LegacyConfig]):
                 host_of(file, read_config(file) if file.is_file() else {}),
                 directory_urls=config.use_directory_urls,
                 repo_url=config.repo_url,
+                site_url=config.site_url,
             )
-            self._project = project = configured_project(file, self._options, host)
+            here = os.environ.get(REPO_VARIABLE)
+            self._project = project = configured_project(
+                file, self._options, host, Path(here) if here else None
+            )
         # On every page, since instant navigation never loads a later page's assets.
         if project.file_url(STYLES[0]) not in config.extra_css:  # some plugins build one config many times
             config.extra_css[:0] = map(project.file_url, STYLES)
@@ -93,8 +98,7 @@ class SkillsCatalogPlugin(BasePlugin[LegacyConfig]):
         site_dir = Path(config.site_dir)
         with reported():
             self._site = self._build_site()
-            paths = (entry.path for entry in self._site.catalog.entries)
-            refuse_sources_inside(self._final_folder or site_dir, self._project.root, paths)
+            refuse_scanned_inside(self._final_folder or site_dir, self._project, self._site.catalog)
         report(self._site, self._options, stop=not self._serving)
         try:
             mark_as_site(site_dir)
@@ -208,8 +212,7 @@ class SkillsCatalogPlugin(BasePlugin[LegacyConfig]):
         if self._fills_folder_alone and self._final_folder is None:
             record_all(Path(config.site_dir))
         if self._watcher:
-            catalog = self._site.catalog
-            self._watcher.follow(self._project.root, watched_folders(catalog), watched_files(catalog))
+            self._watcher.follow(self._project, self._site.catalog)
             self._watcher.building = False
 
     def on_build_error(self, *, error: Exception) -> None:
@@ -222,9 +225,7 @@ class SkillsCatalogPlugin(BasePlugin[LegacyConfig]):
                 server._want_rebuild = True
                 server._rebuild_cond.notify_all()
 
-        catalog = self._site.catalog
-        files = watched_files(catalog) | {self._options.measurements}
-        self._watcher = Watcher(self._project.root, watched_folders(catalog), files, rebuild)
+        self._watcher = Watcher(self._project, self._site.catalog, rebuild)
         self._watcher.start()
         if self._project.templates:
             server.watch(str(self._project.templates))

@@ -12,6 +12,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from catalog_plugin.client import claude_code
+from catalog_plugin.config.project import Project
 from catalog_plugin.model import Catalog
 from catalog_plugin.scan import clutter
 from catalog_plugin.scan.tree import is_within
@@ -38,7 +39,7 @@ _POLL_SHARE = 0.2  # of one core, however many files there are
 _State = dict[str, tuple[int, int]]
 
 
-def watched_folders(catalog: Catalog) -> set[str]:
+def _watched_folders(catalog: Catalog) -> set[str]:
     """Those in which a new neighbour of a known skill or plugin would appear."""
     folders = set(_USUAL_FOLDERS)
     for path in [
@@ -55,7 +56,7 @@ def watched_folders(catalog: Catalog) -> set[str]:
     return outermost
 
 
-def watched_files(catalog: Catalog) -> set[str]:
+def _watched_files(catalog: Catalog) -> set[str]:
     """Those that can lie outside the watched folders, whether or not they exist yet."""
     runs = [catalog.runs, *(plugin.runs for plugin in catalog.plugins)]
     return {
@@ -67,17 +68,24 @@ def watched_files(catalog: Catalog) -> set[str]:
 
 
 class Watcher(threading.Thread):
-    def __init__(self, root: Path, folders: set[str], files: set[str], on_change: Callable[[], None]) -> None:
+    def __init__(self, project: Project, catalog: Catalog, on_change: Callable[[], None]) -> None:
         super().__init__(daemon=True)
-        self.root, self.folders, self.files = root, folders, files
         self._on_change = on_change
         self.building = False
         self.stopped = threading.Event()
-        self._first_folders = self._top_folders()
+        self._first_folders: dict[Path, set[Path]] = {}
+        self._folders: set[Path] = set()
+        self._files: set[Path] = set()
+        self.follow(project, catalog)
         self._seen = self._state()
 
-    def follow(self, root: Path, folders: set[str], files: set[str]) -> None:
-        self.root, self.folders, self.files = root, self.folders | folders, self.files | files
+    def follow(self, project: Project, catalog: Catalog) -> None:
+        """Each value is replaced whole, since the thread may be reading it."""
+        for part, own in zip(project.parts, catalog.parts, strict=True):
+            root, files = part.root, {*_watched_files(own), part.options.measurements}
+            self._first_folders = {root: _top_folders(root), **self._first_folders}
+            self._folders = self._folders | {root / folder for folder in _watched_folders(own)}
+            self._files = self._files | {root / file for file in files}
 
     def run(self) -> None:
         pause = _POLL_SECONDS
@@ -91,15 +99,10 @@ class Watcher(threading.Thread):
                 self._seen = state
                 self._on_change()
 
-    def _top_folders(self) -> set[str]:
-        return {entry.name for entry in _entries(str(self.root)) if _is_worth_entering(entry)}
-
     def _state(self) -> _State:
         state: _State = {}
-        pending = [
-            str(self.root / name) for name in self.folders | (self._top_folders() - self._first_folders)
-        ]
-        files = [str(self.root / file) for file in self.files]
+        new = (folder for root, first in self._first_folders.items() for folder in _top_folders(root) - first)
+        pending, files = [*map(str, {*self._folders, *new})], [*map(str, self._files)]
         while pending:
             entries = list(_entries(pending.pop()))
             if not clutter.is_built_site([entry.name for entry in entries]):
@@ -112,6 +115,10 @@ class Watcher(threading.Thread):
                 continue
             state[file] = (status.st_mtime_ns, status.st_size)
         return state
+
+
+def _top_folders(root: Path) -> set[Path]:
+    return {root / entry.name for entry in _entries(str(root)) if _is_worth_entering(entry)}
 
 
 def _entries(folder: str) -> Iterator[os.DirEntry[str]]:

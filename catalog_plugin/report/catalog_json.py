@@ -3,9 +3,11 @@
 from dataclasses import asdict
 from typing import Any
 
-from catalog_plugin.analysis.budget import default_fit
+from catalog_plugin.analysis.budget import budget_lines
 from catalog_plugin.analysis.savings import pointer_line
+from catalog_plugin.analysis.workplaces import Workplace, workplaces
 from catalog_plugin.client import claude_code
+from catalog_plugin.config.options import Options
 from catalog_plugin.config.project import Project
 from catalog_plugin.model import (
     Agent,
@@ -28,22 +30,18 @@ SCHEMA = 1
 def catalog_json(catalog: Catalog, project: Project, *, private: bool = False) -> str:
     """`private` adds the paths that git ignores or the options exclude."""
     options = project.options
-    fit = default_fit(catalog, options.context_window, options.tokenizer)
-    skills = {skill.path: skill for skill in catalog.skills}
-    callers = catalog.callers
-
-    def called_by(entry: Entry) -> dict[str, Any]:
-        return {"called_by": [caller.path for caller in callers.get(entry.path, ())]}
-
+    places = workplaces(catalog, budget_lines(catalog.skills, catalog.plugins), options)
+    own = {place.catalog.repository: _own(place, options) for place in places}
     data = {
         "schema": SCHEMA,
         "client": claude_code.CHECKED_VERSION,
-        "skills": [_skill(skill, project) | called_by(skill) for skill in catalog.skills],
-        "agents": [_agent(agent, project) | called_by(agent) for agent in catalog.agents],
+        "skills": [_skill(skill, catalog, project) for skill in catalog.skills],
+        "agents": [_agent(agent, catalog, project) for agent in catalog.agents],
         "plugins": [
             {
                 "name": plugin.name,
                 "description": plugin.description,
+                "source": plugin.repository or None,
                 "path": plugin.root,
                 "remote": plugin.remote,
                 "url": project.page_url(plugin.page) if plugin.page else None,
@@ -57,7 +55,28 @@ def catalog_json(catalog: Catalog, project: Project, *, private: bool = False) -
             }
             for plugin in catalog.plugins
         ],
-        "project": {"runs": _runs(catalog.runs), "permissions": catalog.settings.permissions},
+        **own[places[0].catalog.repository],
+        "sources": [{"name": part.name, **own[part.name]} for part in project.sources],
+        "savings": [_saving(saving, catalog.by_key[saving.key], project) for saving in catalog.savings],
+        "findings": [finding_json(finding) for finding in catalog.findings],
+        "skipped": [
+            {"source": s.repository or None, "path": s.path, "reason": s.reason}
+            for s in catalog.skipped
+            if private or not s.private
+        ],
+    }
+    return json_text(data)
+
+
+def _own(place: Workplace, options: Options) -> dict[str, Any]:
+    """What each repository has for itself."""
+    catalog, fit = place.catalog, place.fit
+    return {
+        "project": {
+            "source": catalog.repository or None,
+            "runs": _runs(catalog.runs),
+            "permissions": catalog.settings.permissions,
+        },
         "instructions": [
             {key: getattr(file, key) for key in ("path", "at_start", "tokens", "paths", "imported_by")}
             for file in catalog.instructions
@@ -69,17 +88,19 @@ def catalog_json(catalog: Catalog, project: Project, *, private: bool = False) -
             "kept": [line.name for line in fit.kept],
             "cut": [line.name for line in fit.cut],
         },
-        "savings": [_saving(saving, skills[saving.path], project) for saving in catalog.savings],
-        "findings": [finding_json(finding) for finding in catalog.findings],
-        "skipped": [
-            {"path": s.path, "reason": s.reason} for s in catalog.skipped if private or not s.private
-        ],
     }
-    return json_text(data)
+
+
+def _place(entry: Entry | None, prefix: str = "") -> dict[str, Any]:
+    return {
+        f"{prefix}source": entry.repository or None if entry else None,
+        f"{prefix}path": entry and entry.path,
+    }
 
 
 def finding_json(finding: Finding) -> dict[str, Any]:
-    return {key: getattr(finding, key) for key in ("rule", "severity", "path", "line", "message", "fix")}
+    keys = ("rule", "severity", "path", "line", "message", "fix")
+    return {key: getattr(finding, key) for key in keys} | {"source": finding.repository or None}
 
 
 def _problem(problem: Problem) -> dict[str, Any]:
@@ -102,11 +123,11 @@ def _edit(edit: Edit) -> dict[str, Any]:
     return {"set": edit.set, "remove": edit.remove}
 
 
-def _saving(saving: Saving, skill: Skill, project: Project) -> dict[str, Any]:
+def _saving(saving: Saving, skill: Entry, project: Project) -> dict[str, Any]:
     return {
         "kind": saving.kind,
         "name": skill.label,
-        "path": saving.path,
+        **_place(skill),
         "url": project.page_url(skill.page),
         "tokens": saving.tokens,
         "per": saving.per,
@@ -116,9 +137,11 @@ def _saving(saving: Saving, skill: Skill, project: Project) -> dict[str, Any]:
     }
 
 
-def _entry(entry: Entry, project: Project) -> dict[str, Any]:
+def _entry(entry: Entry, catalog: Catalog, project: Project) -> dict[str, Any]:
+    gone, copy, at = entry.deprecation, entry.copy_of, catalog.by_key.get
+    callers = catalog.callers.get(entry.key, ())
     return {
-        "path": entry.path,
+        **_place(entry),
         "kind": entry.kind,
         "name": entry.name,
         "description": entry.description,
@@ -130,17 +153,20 @@ def _entry(entry: Entry, project: Project) -> dict[str, Any]:
         "category": entry.category or None,
         "tags": entry.tags,
         "last_changed": entry.last_changed,
-        "deprecated": entry.deprecation and vars(entry.deprecation),
+        "deprecated": gone and vars(gone) | _place(at(gone.replacement_path or ""), "replacement_"),
+        "copy_of": copy and _place(at(copy.path)) | {"drifted": not copy.is_same},
         "hooks": entry.hooks,
         "runs": _runs(entry.runs),
-        "calls": [vars(call) for call in entry.calls],
+        "calls": [vars(call) | _place(at(call.path or "")) for call in entry.calls],
+        "called_by": [caller.path for caller in callers if caller.repository == entry.repository],
+        "called_from": [_place(caller) for caller in callers if caller.repository != entry.repository],
         "measured": [asdict(measured) for measured in entry.measured],
     }
 
 
-def _skill(skill: Skill, project: Project) -> dict[str, Any]:
+def _skill(skill: Skill, catalog: Catalog, project: Project) -> dict[str, Any]:
     verdict = skill.fork
-    return _entry(skill, project) | {
+    return _entry(skill, catalog, project) | {
         "commands": skill.names,
         "user_invocable": skill.user_invocable,
         "model_invocable": skill.model_invocable,
@@ -151,7 +177,7 @@ def _skill(skill: Skill, project: Project) -> dict[str, Any]:
         "model": skill.execution.model,
         "allowed_tools": skill.allowed_tools,
         "shell_commands": [command.text for command in skill.shell_commands],
-        "similar": [vars(likeness) for likeness in skill.similar],
+        "similar": [vars(likeness) | _place(catalog.by_key[likeness.path]) for likeness in skill.similar],
         "cost": vars(skill.cost),
         "fork": {
             "verdict": verdict.verdict,
@@ -170,8 +196,8 @@ def _skill(skill: Skill, project: Project) -> dict[str, Any]:
     }
 
 
-def _agent(agent: Agent, project: Project) -> dict[str, Any]:
-    return _entry(agent, project) | {
+def _agent(agent: Agent, catalog: Catalog, project: Project) -> dict[str, Any]:
+    return _entry(agent, catalog, project) | {
         "names": agent.names,
         "model": agent.model,
         "tools": agent.tools.only,

@@ -1,7 +1,9 @@
 """The catalog for people at a terminal."""
 
+from collections.abc import Iterable
+
 from catalog_plugin.client import claude_code
-from catalog_plugin.model import Catalog
+from catalog_plugin.model import Catalog, Entry
 from catalog_plugin.report.terminal import table
 from catalog_plugin.support.words import MODE_LABELS, counted
 
@@ -14,36 +16,43 @@ PLACES_SEARCHED = (
 )
 
 
+def _table(header: tuple[str, ...], rows: Iterable[tuple[str | int, ...]], catalog: Catalog) -> str:
+    """Each row starts with its repository, which is shown only where there are several."""
+    first = 0 if catalog.members else 1
+    return table(("SOURCE", *header)[first:], [row[first:] for row in rows])
+
+
+def _scope(entry: Entry) -> str:
+    return "not loaded" if entry.not_loaded_because else entry.scope
+
+
 def catalog_table(catalog: Catalog) -> str:
     parts = []
     if catalog.skills:
         header = ("SKILL", "SCOPE", "MODE", "AGENT", "FORK", "ALWAYS ON", "ON INVOKE", "ON DEMAND")
-        rows: list[tuple[str | int, ...]] = [
+        skills = (
             (
+                skill.repository,
                 skill.label,
-                "not loaded" if skill.not_loaded_because else skill.scope,
+                _scope(skill),
                 MODE_LABELS[skill.execution.style],
                 skill.execution.agent or "-",
                 skill.fork.verdict + ("" if skill.fork.sure else "?"),
                 *(skill.cost.always_on, skill.cost.on_invoke, skill.cost.on_demand),
             )
             for skill in catalog.skills
-        ]
-        parts.append(table(header, rows))
+        )
+        parts.append(_table(header, skills, catalog))
     if catalog.agents:
-        rows = [
-            (
-                a.label,
-                "not loaded" if a.not_loaded_because else a.scope,
-                a.model or "-",
-                a.always_on,
-                a.prompt_tokens,
-            )
+        agents = (
+            (a.repository, a.label, _scope(a), a.model or "-", a.always_on, a.prompt_tokens)
             for a in catalog.agents
-        ]
-        parts.append(table(("AGENT", "SCOPE", "MODEL", "ALWAYS ON", "PROMPT"), rows))
-    if remote := [(plugin.name, plugin.remote) for plugin in catalog.plugins if plugin.remote]:
-        parts.append(table(("REMOTE PLUGIN", "SOURCE"), remote))
+        )
+        parts.append(_table(("AGENT", "SCOPE", "MODEL", "ALWAYS ON", "PROMPT"), agents, catalog))
+    if remote := [
+        (plugin.repository, plugin.name, plugin.remote) for plugin in catalog.plugins if plugin.remote
+    ]:
+        parts.append(_table(("REMOTE PLUGIN", "FROM" if catalog.members else "SOURCE"), remote, catalog))
     if not catalog.entries:
         parts.append("No skills found. Looked in:\n" + "\n".join(f"  {place}" for place in PLACES_SEARCHED))
     counts = [
@@ -58,5 +67,5 @@ def catalog_table(catalog: Catalog) -> str:
 
 
 def skipped_table(catalog: Catalog) -> str:
-    rows = [(skipped.path, skipped.reason) for skipped in catalog.skipped]
-    return table(("SKIPPED", "WHY"), rows) if rows else "Nothing was skipped."
+    rows = [(skipped.repository, skipped.path, skipped.reason) for skipped in catalog.skipped]
+    return _table(("SKIPPED", "WHY"), rows, catalog) if rows else "Nothing was skipped."

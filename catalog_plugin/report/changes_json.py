@@ -17,6 +17,7 @@ def changes_json(changes: Changes, project: Project, preview_url: str | None) ->
             "status": change.status,
             "kind": change.kind,
             "name": change.name,
+            "source": change.repository or None,
             "path": change.path,
             "url": preview_url + quote(page) if preview_url and page else page,
             "excluded": change.is_excluded,
@@ -52,6 +53,7 @@ def changes_json(changes: Changes, project: Project, preview_url: str | None) ->
             "returned": [skill.label for skill in changes.returned],
         },
         "notes": changes.notes,
+        "not_compared": changes.not_compared,
     }
     return json_text(data, indent=2)
 

@@ -93,6 +93,7 @@ class _Report:
 
     def _title(self, change: SetupChange | EntryChange) -> str:
         name = self._link(code(change.name), change.page) if change.page else code(change.name)
+        name += f" in {code(change.repository)}" if change.repository else ""
         return name + " (now excluded from the site)" * change.is_excluded
 
     def _setup(self, change: SetupChange) -> list[str]:
@@ -105,7 +106,7 @@ class _Report:
         return _rows(title, cells or [("", "", "")])
 
     def _listing(self, title: str, skills: Iterable[Skill]) -> Table:
-        return Table(title, ("Name", "Path"), [row(self._name(skill), code(skill.path)) for skill in skills])
+        return Table(title, ("Name", "Path"), [row(self._name(skill), code(skill.key)) for skill in skills])
 
     def _entries(self, status: Status) -> list[str]:
         chosen = (change for change in self._changes.entries if change.status == status)
@@ -146,7 +147,7 @@ def _files(change: EntryChange) -> str:
 
 
 def _findings(title: str, findings: Iterable[Finding]) -> Table:
-    rows = [row(f.severity, code(f.rule), code(f"{f.path}:{f.line}"), sentence(f.message)) for f in findings]
+    rows = [row(f.severity, code(f.rule), code(f"{f.key}:{f.line}"), sentence(f.message)) for f in findings]
     return Table(title, ("Severity", "Rule", "Where", "Finding"), rows)
 
 

@@ -17,7 +17,10 @@ def shown(path: Path) -> str:
 
 def choice_lines(choice: Choice) -> Iterator[str]:
     file, root = choice.project.config_file, choice.project.root
-    if file and root == choice.repo:
+    if file and choice.project.sources:
+        names = ", ".join(source.name for source in choice.project.sources)
+        yield f"Using {shown(file)}, with the sources {names}."
+    elif file and root == choice.repo:
         yield f"Using {shown(file)}."
     elif file:
         yield f"Using {shown(file)}, whose `root` scans {shown(root)}."
@@ -54,8 +57,11 @@ def code_warning(choice: Choice) -> str:
 
 def scan_notes(catalog: Catalog) -> Iterator[str]:
     yield from catalog.notes
+    for part in catalog.members:
+        if not (part.entries or part.plugins):
+            yield f"Found no skill, command or agent in the source {part.repository}."
     unread = catalog.unread
     for item in unread[:_MOST_NAMED]:
-        yield f"Not read: {item.path} is {item.reason}."
+        yield f"Not read: {item.key} is {item.reason}."
     if unread[_MOST_NAMED:]:
         yield f"Not read: {len(unread):,} paths in all. `skills-catalog list --skipped` names them."

@@ -1,6 +1,6 @@
-"""Findings in the formats of `check`. Each takes the prefix that its reader needs before a path."""
+"""Findings in the formats of `check`. Each takes, by repository, what its reader needs before a path."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from catalog_plugin.model import SEVERITIES, Finding, Severity
@@ -29,18 +29,17 @@ def summary(findings: Sequence[Finding]) -> str:
     return ", ".join(counted(*count) for count in counts if count[0]) or "No findings"
 
 
-def finding_line(finding: Finding, prefix: str = "") -> str:
-    return one_line(
-        f"{prefix}{finding.path}:{finding.line}: {finding.severity}: {finding.message} [{finding.rule}]"
-    )
+def finding_line(finding: Finding, prefixes: Mapping[str, str] | None = None) -> str:
+    path = prefixes[finding.repository] + finding.path if prefixes else finding.key
+    return one_line(f"{path}:{finding.line}: {finding.severity}: {finding.message} [{finding.rule}]")
 
 
-def _as_text(findings: Sequence[Finding], prefix: str) -> str:
-    lines = [f"{finding_line(finding, prefix)}\n    fix: {one_line(finding.fix)}" for finding in findings]
+def _as_text(findings: Sequence[Finding], prefixes: Mapping[str, str]) -> str:
+    lines = [f"{finding_line(finding, prefixes)}\n    fix: {one_line(finding.fix)}" for finding in findings]
     return "\n".join([*lines, summary(findings) + "."])
 
 
-def _as_json(findings: Sequence[Finding], prefix: str) -> str:
+def _as_json(findings: Sequence[Finding], prefixes: Mapping[str, str]) -> str:
     return json_text({"schema": SCHEMA, "findings": [*map(finding_json, findings)]}, indent=2)
 
 
@@ -49,20 +48,30 @@ def _annotation(level: str, path: str, line: int, title: str, message: str) -> s
     return f"::{level} file={path},line={line},title={title}::{message}"
 
 
-def _as_github(findings: Sequence[Finding], prefix: str) -> str:
+def _as_github(findings: Sequence[Finding], prefixes: Mapping[str, str]) -> str:
     # GitHub shows only the first few annotations of a step.
     lines = [
-        _annotation(_GITHUB_LEVELS[f.severity], prefix + f.path, f.line, f.rule, f"{f.message} Fix: {f.fix}")
+        _annotation(
+            _GITHUB_LEVELS[f.severity],
+            prefixes[f.repository] + f.path,
+            f.line,
+            f.rule,
+            f"{f.message} Fix: {f.fix}",
+        )
         for f in sorted(findings, key=lambda finding: SEVERITIES.index(finding.severity))
     ]
     return "\n".join([*lines, summary(findings) + "."])
 
 
 def grant_lines(
-    grants: Sequence[tuple["Grant", "SetupChange | EntryChange"]], prefix: str, *, for_github: bool
+    grants: Sequence[tuple["Grant", "SetupChange | EntryChange"]],
+    prefixes: Mapping[str, str],
+    *,
+    for_github: bool,
 ) -> Iterator[str]:
     for grant, change in grants:
         path, line = grant.place or (change.path or change.name, 1)
+        prefix = prefixes.get(change.repository, "")
         message = f"New in {change.name}, without asking: {grant.kind}: {grant.text}"
         text = one_line(f"{prefix}{path}:{line}: {message}")
         yield _annotation("error", prefix + path, line, "grant", message) if for_github else text
@@ -70,7 +79,7 @@ def grant_lines(
         yield f"{counted(len(grants), 'new grant')}: --fail-on-grants fails the check."
 
 
-FORMATS: dict[str, Callable[[Sequence[Finding], str], str]] = {
+FORMATS: dict[str, Callable[[Sequence[Finding], Mapping[str, str]], str]] = {
     "text": _as_text,
     "json": _as_json,
     "github": _as_github,

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from urllib.parse import quote
 
 from catalog_plugin import __version__
@@ -16,7 +16,7 @@ _BRACES = str.maketrans({"{": "{{", "}": "}}"})
 _BRACKETS = str.maketrans({"[": "\\[", "]": "\\]"})
 
 
-def as_sarif(findings: Sequence[Finding], prefix: str) -> str:
+def as_sarif(findings: Sequence[Finding], prefixes: Mapping[str, str]) -> str:
     rules = [
         {
             "id": used.name,
@@ -35,14 +35,14 @@ def as_sarif(findings: Sequence[Finding], prefix: str) -> str:
             "locations": [
                 {
                     "physicalLocation": {
-                        "artifactLocation": {"uri": quote(prefix + finding.path)},
+                        "artifactLocation": {"uri": quote(prefixes[finding.repository] + finding.path)},
                         "region": {"startLine": finding.line},
                     }
                 }
             ],
             "partialFingerprints": {"skillsCatalogSubject/v1": fingerprint},
         }
-        for finding, fingerprint in zip(findings, _fingerprints(findings, prefix), strict=True)
+        for finding, fingerprint in zip(findings, _fingerprints(findings, prefixes), strict=True)
     ]
     driver = {"name": "skills-catalog", "version": __version__, "rules": rules}
     log = {
@@ -53,10 +53,10 @@ def as_sarif(findings: Sequence[Finding], prefix: str) -> str:
     return json_text(log, indent=2)
 
 
-def _fingerprints(findings: Sequence[Finding], prefix: str) -> Iterator[str]:
+def _fingerprints(findings: Sequence[Finding], prefixes: Mapping[str, str]) -> Iterator[str]:
     """They outlast a moved line and a reworded message."""
     seen: Counter[str] = Counter()
     for finding in findings:
-        identity = "\0".join((finding.rule, prefix + finding.path, finding.subject))
+        identity = "\0".join((finding.rule, prefixes[finding.repository] + finding.path, finding.subject))
         seen[identity] += 1
         yield f"{hashlib.sha256(identity.encode()).hexdigest()[:16]}:{seen[identity]}"

@@ -33,12 +33,12 @@ __all__ = [
 class _Checker:
     def __init__(self, scan: Scan, analysis: Analysis, options: Options) -> None:
         self._scan, self._analysis, self._options = scan, analysis, options
-        self._servers = ServerNames(analysis.plugins)
+        self._servers = ServerNames(analysis.survey.plugins)
 
     def entry(self, entry: Skill | Agent, file: Named) -> list[Problem]:
         if not entry.source.digest:  # it could not be read, and that is its one finding
             return []
-        inspection = self._analysis.inspections[entry.path]
+        inspection = self._analysis.survey.inspections[entry.key]
         case = Case(entry, file, inspection, self._analysis.lookup, self._scan, self._servers, self._options)
         silenced = (*self._options.ignore, *entry.source.intent.ignored_rules)
         checks = AGENT_CHECKS if isinstance(entry, Agent) else SKILL_CHECKS
@@ -71,7 +71,7 @@ def find_all(scan: Scan, analysis: Analysis, options: Options) -> tuple[Finding,
         ignored[entry.path] = entry.source.intent.ignored_rules
         problems += checker.entry(entry, file)
     findings = {
-        Finding(**vars(problem), severity=rule(problem.rule).severity)
+        Finding(**vars(problem), severity=rule(problem.rule).severity, repository=scan.repository)
         for problem in problems
         if problem.rule not in options.ignore and problem.rule not in ignored.get(problem.path, ())
     }

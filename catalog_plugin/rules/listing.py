@@ -16,7 +16,7 @@ def cut_descriptions(
 ) -> Iterator[Problem]:
     """A warning needs a set-up that somebody surely has: the project alone, or one plugin alone."""
     window, tokenizer = options.context_window, options.tokenizer
-    lines = budget.budget_lines(skills, plugins)
+    lines = [line for line in budget.budget_lines(skills, plugins) if line.scope in ("project", "plugin")]
     by_group = defaultdict(list)
     for line in lines:
         by_group[line.group].append(line)
@@ -35,9 +35,13 @@ def cut_descriptions(
         )
 
     warned = set()
-    for group in sorted(by_group.keys() - {"nested", "library"}):
+    for group in sorted(by_group):
         fit, fix = fit_and_fix(by_group[group])
-        where = "this project's skills alone" if group == "project" else "its plugin alone installed"
+        where = (
+            "this project's skills alone"
+            if by_group[group][0].scope == "project"
+            else "its plugin alone installed"
+        )
         for line in fit.cut:
             message = (
                 f"The description of `{line.name}` is cut from the listing, "
@@ -49,7 +53,7 @@ def cut_descriptions(
                     "description-cut", line.skill.path, line.skill.source.line_of("description"), message, fix
                 )
             warned.add(line.skill.path)
-    fit, fix = fit_and_fix([line for line in lines if line.group not in ("nested", "library")])
+    fit, fix = fit_and_fix(lines)
     if more := [line for line in fit.cut if line.skill.path not in warned]:
         plugin = next(plugin for plugin in plugins if plugin.root is not None and plugin.installs)
         path = (

@@ -30,7 +30,8 @@ def deprecated_calls(case: Case[Entry]) -> Iterator[Problem]:
     if isinstance(entry, Skill):
         uses.append((entry.execution.agent_path, case.fields.agent, (entry.source.line_of("agent"),)))
     for path, name, lines in uses if entry.deprecation is None else ():
-        if path and (theirs := case.lookup.at(path).source.intent).deprecated is not None:
+        used = case.lookup.at(path) if path else None
+        if used and (theirs := used.source.intent).deprecated is not None:
             fix = f"Use `{theirs.replaced_by}` instead." if theirs.replaced_by else "Do without it."
             yield case.at_lines(
                 "calls-deprecated", lines, f"It uses `{name}`, which is deprecated.", fix, name
@@ -38,20 +39,33 @@ def deprecated_calls(case: Case[Entry]) -> Iterator[Problem]:
 
 
 @on_skills
+@on_agents
+def drift(case: Case[Entry]) -> Iterator[Problem]:
+    copy = case.entry.copy_of
+    if copy and not copy.is_same and not case.entry.deprecation:
+        message = f"It looks like a copy of `{copy.path}`, but the two differ."
+        fix = "Bring them in line, or keep one in a plugin that both repositories install."
+        yield case.problem("drifted-copy", 1, message, fix)
+
+
+@on_skills
 def alike(case: Case[Skill]) -> Iterator[Problem]:
     skill = case.entry
     if skill.deprecation or skill.not_loaded_because:
         return
-    others = [(like.kind, case.lookup.at(like.path)) for like in skill.similar]
+    others = [(like.kind, file) for like in skill.similar if (file := case.lookup.at(like.path))]
     others = [(kind, file) for kind, file in others if not file.not_loaded_because]
     if copies := [
-        file.source.path for kind, file in others if kind == "copy" and file.source.intent.deprecated is None
+        file.key
+        for kind, file in others
+        if kind == "copy" and file.source.intent.deprecated is None
+        if file.repository == skill.repository
     ]:
         message = f"Its instructions are the same as those of `{'`, `'.join(copies)}`."
         fix = "Keep one, and remove the others or make them symbolic links to it."
         yield case.problem("copied-skill", skill.source.body_line, message, fix)
     rivals = [
-        file.source.path
+        file.key
         for kind, file in others
         if kind == "indistinct" and case.lookup.claude_may_invoke(file)
         if bool(file.registrations) == bool(skill.registrations)

@@ -42,6 +42,11 @@ class Outcome:
 def set_up(choice: Choice, catalog: Catalog, wishes: Wishes) -> Outcome:
     repo, project = choice.repo, choice.project
     top = git.top_level(repo) or repo
+    if others := [source.name for source in project.sources if source.top != top]:
+        raise CatalogError(
+            f"`init` cannot know how a runner gets the sources {', '.join(others)}. "
+            'Copy the workflow from the manual\'s page "Several repositories" instead.'
+        )
     if clashing := workflows.of_other_kind(top, hosted_previews=wishes.hosted_previews):
         raise CatalogError(
             f"The workflows here were set up {'without' if wishes.hosted_previews else 'with'} "
@@ -68,7 +73,9 @@ def set_up(choice: Choice, catalog: Catalog, wishes: Wishes) -> Outcome:
         fail_on_grants=wishes.fail_on_grants,
         has_submodules=bool(modules),
         uses_lfs=uses_lfs(top),
-        paths=relevant_paths(
+        paths=[]
+        if project.sources
+        else relevant_paths(
             catalog,
             git.prefix_from(top, project.root),
             [*_from_top(top, settings), *modules, *workflows.OWN_FILES],

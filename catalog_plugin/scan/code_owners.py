@@ -28,8 +28,7 @@ class _Rule(NamedTuple):
 
 
 class CodeOwners:
-    def __init__(self, root: Path) -> None:
-        top = git.top_level(root) or root
+    def __init__(self, top: Path, root: Path) -> None:
         self._prefix = git.prefix_from(top, root)
         self._by_folder: dict[str, list[_Rule]] = defaultdict(list)
         """By the folder that a pattern is tied to, so that a path meets few of them."""

@@ -27,7 +27,8 @@ class PluginLayout:
 
 
 class ManifestReader:
-    def __init__(self, reader: JsonReader, origin: Callable[[], str | None]) -> None:
+    def __init__(self, reader: JsonReader, repository: str, origin: Callable[[], str | None]) -> None:
+        self._repository = repository
         self._reader, self._marketplaces = reader, MarketplaceReader(reader, origin)
 
     def read(self, folders: Sequence[str]) -> list[PluginLayout]:
@@ -56,7 +57,7 @@ class ManifestReader:
     def _layout(self, offer: Offer) -> PluginLayout:
         if offer.root is None:
             plugin = _plugin(offer.name, offer.entry.file.path, None, offer.entry.data, offer)
-            return PluginLayout(plugin)
+            return PluginLayout(replace(plugin, repository=self._repository))
         return self._local(offer.root, self._own_manifest(offer.root), offer)
 
     def _local(self, root: str, own: Manifest | None, offer: Offer | None) -> PluginLayout:
@@ -76,6 +77,7 @@ class ManifestReader:
             _plugin(name, parts[0].file.path, root, data, offer),
             dependencies=tuple(dict.fromkeys(d for part in parts for d in dependencies_in(part.data))),
             runs=programs.runs,
+            repository=self._repository,
             declared_in=(*([own.file.path] if own else []), *programs.files),
         )
         lists_all = offer and offer.folder == root and offer.entry.data.get("skills")

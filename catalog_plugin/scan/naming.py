@@ -6,7 +6,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
 from catalog_plugin.client import claude_code
-from catalog_plugin.model import Kind, PluginId, Problem, Registration, RuleName, Scope, Source
+from catalog_plugin.config.project import Project
+from catalog_plugin.model import Kind, PluginId, Problem, Registration, RuleName, Scope, Source, key_of
 from catalog_plugin.scan.discovery import Claim, Origin
 
 _SCOPE_ORDER: tuple[Scope, ...] = ("project", "plugin", "nested", "library")
@@ -21,6 +22,11 @@ class Named:
     plugin_ids: tuple[PluginId, ...]
     registrations: tuple[Registration, ...]
     not_loaded_because: str | None
+    repository: str
+
+    @property
+    def key(self) -> str:
+        return key_of(self.repository, self.source.path)
 
     @property
     def own_plugin(self) -> PluginId | None:
@@ -48,9 +54,9 @@ class _Outcome:
 
 
 def name_files(
-    claims: Iterable[Claim], sources: Mapping[str, Source], root_name: str, problems: list[Problem]
+    claims: Iterable[Claim], sources: Mapping[str, Source], project: Project, problems: list[Problem]
 ) -> list[Named]:
-    outcomes = [_outcome(claim, sources, root_name) for claim in claims]
+    outcomes = [_outcome(claim, sources, project.root.name) for claim in claims]
     by_file: dict[tuple[str, bool], list[_Outcome]] = defaultdict(list)
     for outcome in _settle_clashes(outcomes):
         by_file[outcome.claim.path, outcome.claim.kind == "agent"].append(outcome)
@@ -74,6 +80,7 @@ def name_files(
                 (*plugins,),
                 registrations,
                 first.because,
+                project.name,
             )
         )
     return named

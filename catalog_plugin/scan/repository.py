@@ -3,10 +3,9 @@
 import posixpath
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
-from catalog_plugin import git
 from catalog_plugin.client import claude_code
 from catalog_plugin.config.project import Project
 from catalog_plugin.git import remotes
@@ -30,6 +29,7 @@ from catalog_plugin.support.workers import Workers
 
 @dataclass(frozen=True)
 class Scan:
+    repository: str
     tree: Tree
     ignoring: Ignoring
     checkouts: Checkouts
@@ -76,11 +76,11 @@ def scan(project: Project, workers: Workers, *, dated: bool) -> Scan:
     problems: list[Problem] = []
     reader = JsonReader(tree, ignoring, problems)
     discovery = Discovery(
-        tree, ignoring, ManifestReader(reader, lambda: repository_address(project)), problems
+        tree, ignoring, ManifestReader(reader, project.name, lambda: repository_address(project)), problems
     )
     sources = {path: _read(tree, path, workers) for path in {claim.path for claim in discovery.claims}}
     claims = [claim for claim in discovery.claims if _is_meant(claim, sources[claim.path])]
-    files = name_files(claims, sources, project.root.name, problems)
+    files = name_files(claims, sources, project, problems)
     paths = {file.source.path for file in files}
     skipped = discovery.skipped
     skipped += [
@@ -106,6 +106,7 @@ def scan(project: Project, workers: Workers, *, dated: bool) -> Scan:
         {item for item in skipped if item.path not in paths}, key=lambda item: (item.path, item.reason)
     )
     return Scan(
+        project.name,
         tree,
         ignoring,
         checkouts,
@@ -115,10 +116,10 @@ def scan(project: Project, workers: Workers, *, dated: bool) -> Scan:
         settings,
         runs,
         instructions,
-        CodeOwners(project.root),
-        last_changes(project.root, _top_folders(paths)) if dated and git.top_level(project.root) else {},
+        CodeOwners(project.top or project.root, project.root),
+        last_changes(project.root, _top_folders(paths)) if dated and project.top else {},
         tuple(problems),
-        tuple(skipped),
+        tuple(replace(item, repository=project.name) for item in skipped),
         tuple(checkouts.notes),
     )
 
@@ -128,9 +129,8 @@ def _top_folders(paths: Iterable[str]) -> set[str]:
 
 
 def repository_address(project: Project) -> str | None:
-    return project.host.repo_url or remotes.origin(
-        project.export.checkout if project.export else project.root
-    )
+    checkout = project.export.checkout if project.export else project.root
+    return project.host.repo_url or (None if project.stands_alone else remotes.origin(checkout))
 
 
 def _read(tree: Tree, path: str, workers: Workers) -> Source:

@@ -1,29 +1,22 @@
 """Puts all the catalog's pages and files together."""
 
 import posixpath
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from markupsafe import Markup
-
-from catalog_plugin.analysis.addresses import PROJECT_PAGE
+from catalog_plugin.analysis.addresses import COPIES_PAGE, PROJECT_PAGE, REPOSITORIES_PAGE
 from catalog_plugin.config.options import GUIDES
 from catalog_plugin.config.project import Project
 from catalog_plugin.markdown.fragment import Heading
-from catalog_plugin.markdown.highlight import code_block
 from catalog_plugin.markdown.terms import word_counts
 from catalog_plugin.model import RULE_NAMES, Catalog, Plugin
 from catalog_plugin.report.catalog_json import catalog_json
 from catalog_plugin.rules.registry import rule
 from catalog_plugin.scan.repository import Scan
-from catalog_plugin.site import documents, manual
-from catalog_plugin.site.bodies import Bodies, Document
+from catalog_plugin.site import manual
 from catalog_plugin.site.embedding import Embedder
-from catalog_plugin.site.file_pages import FilePages
-from catalog_plugin.site.hosting import Hosting, find_hosting
-from catalog_plugin.site.images import Images
-from catalog_plugin.site.places import Places
+from catalog_plugin.site.repository_pages import RepositoryPages
 from catalog_plugin.site.search import INDEX_FILE, Findable, SearchIndex, search_html
 from catalog_plugin.site.templating import TEMPLATES, Templates
 from catalog_plugin.site.values import SCRIPTS, STYLES, Site, SiteFile, SiteNavigation, SitePage
@@ -35,107 +28,99 @@ if TYPE_CHECKING:
 
 _ASSETS = Path(__file__).with_name("assets")
 _OTHER_RANK = 0.6
+_NAVIGATION = (
+    "",
+    REPOSITORIES_PAGE,
+    "plugin",
+    PROJECT_PAGE,
+    "budget",
+    "budget/savings",
+    "health",
+    COPIES_PAGE,
+    "changes",
+)
 
 
 def assemble(
-    project: Project, scan: Scan, catalog: Catalog, changes: "Changes | None", workers: Workers
+    project: Project, scans: Sequence[Scan], catalog: Catalog, changes: "Changes | None", workers: Workers
 ) -> Site:
-    options, hosting, images = project.options, find_hosting(project), Images()
-    texts, supporting = documents.collect(catalog, scan.tree, supporting_pages=options.supporting_pages)
-    sources = documents.add_sources(texts, catalog, scan.tree) if options.source_pages else []
-    listed = {file.path for skill in catalog.skills for file in skill.files}
-    for path in sorted(listed):
-        images.admit(scan.tree, path)
-    view = View(catalog, options)
-    index = SearchIndex(len(catalog.entries) + len(supporting))
-    places = Places(catalog, texts, hosting)
+    options, view = project.options, View(catalog, project.options)
+    repositories = {
+        part.name: RepositoryPages(part, scan, own)
+        for part, scan, own in zip(project.parts, scans, catalog.parts, strict=True)
+    }
+    index = SearchIndex(sum(repository.body_count for repository in repositories.values()))
+    changed = {change.after.key: change for change in changes.entries if change.after} if changes else {}
     templates = Templates(
         project,
         catalog=catalog,
         view=view,
-        hosting=hosting,
-        documents=texts,
-        places=places,
-        image_url=images.url,
+        repositories=repositories,
         changes=changes,
-        marks={c.after.path: c.status for c in changes.entries if c.after} if changes else {},
-        change_anchors={c.path: c.anchor for c in changes.entries if c.after} if changes else {},
+        marks={key: change.status for key, change in changed.items()},
+        change_anchors={key: change.anchor for key, change in changed.items()},
+        repository="",
+        **next(iter(repositories.values())).template_values,
     )
-    file_pages = FilePages(
-        project.root,
-        texts,
-        Bodies(scan, texts, listed, hosting, images, project.host.mermaid),
-        templates,
-        hosting,
-        places,
-        index,
-    )
-    # First, since the other pages link to their lines.
-    of_files = tuple(file_pages.pages(catalog.entries, supporting, workers))
-    overviews = tuple(_overviews(templates, catalog, has_changes=changes is not None))
-    pages = (
-        *overviews,
+    pages: list[SitePage] = []
+    for name, repository in repositories.items():
+        own = templates.sharing(repository=name, **repository.template_values) if name else templates
+        pages += repository.pages(own, project.host.mermaid, index, workers)
+    overviews = list(_overviews(catalog, has_changes=changes is not None))
+    pages[:0] = (
+        *(_summary(templates, *overview) for overview in overviews),
         *_guides(templates, project, index),
         *_rules(templates),
-        *_plugins(templates, project, catalog, hosting),
-        *of_files,
-        *(_source_page(templates, project, hosting, path, texts[path]) for path in sources),
     )
     for plugin in catalog.plugins:
         index.add(_findable(plugin, templates))
     files = (
         SiteFile(INDEX_FILE, index.script(templates.links_from("").page(""))),
         *(SiteFile(name, _ASSETS / posixpath.basename(name)) for name in (*STYLES, *SCRIPTS)),
-        *(SiteFile(name, project.root / path) for path, name in images.shown.items()),
+        *(image for repository in repositories.values() for image in repository.images()),
     )
+    at_top = {page.address for page in pages if page.parent is None}
     guides = ("guides", *(f"guides/{name}" for name in templates.guides)) if templates.guides else ()
     return Site(
         catalog,
-        pages,
+        tuple(pages),
         files,
         catalog_json(catalog, project),
         SiteNavigation(
-            options.title, options.nav_position, tuple(page.address for page in overviews), guides
+            options.title, options.nav_position, tuple(filter(at_top.__contains__, _NAVIGATION)), guides
         ),
         Embedder(view, templates, pages),
-        notes=(hosting.why_no_links,) if hosting.why_no_links else (),
+        notes=tuple(filter(None, (own.hosting.why_no_links(name) for name, own in repositories.items()))),
     )
 
 
 def _findable(plugin: Plugin, templates: Templates) -> Findable:
     kind = "plugin" if plugin.page else "remote plugin"
     href = templates.links_from("").plugin(plugin)
-    return Findable((plugin.label, plugin.name), href, kind, plugin.description, _OTHER_RANK, plugin.category)
-
-
-def _source_page(
-    templates: Templates, project: Project, hosting: Hosting, path: str, source: Document
-) -> SitePage:
-    code = Markup(code_block(source.text, posixpath.splitext(path)[1][1:]))
-    html = templates.html("source.html", templates.links_from(source.page), path=path, body=code)
-    return SitePage(
-        source.page,
-        path,
-        project.root / path,
-        html.encode(),
-        search_html(""),
-        parent="",
-        edit_url=hosting.edit_url(path),
+    return Findable(
+        (plugin.label, plugin.name),
+        href,
+        kind,
+        plugin.description,
+        _OTHER_RANK,
+        plugin.category,
+        repository=plugin.repository,
     )
 
 
-def _overviews(templates: Templates, catalog: Catalog, *, has_changes: bool) -> Iterator[SitePage]:
-    """A later page goes below a name that is already reserved, so that no skill's page has to move for it."""
-    yield _summary(templates, "", "Catalog", "index.html")
+def _overviews(catalog: Catalog, *, has_changes: bool) -> Iterator[tuple[str, str, str]]:
+    """Each one's address, title and template."""
+    yield "", "Catalog", "index.html"
+    if catalog.members:
+        yield REPOSITORIES_PAGE, "Repositories", "repositories.html"
+        yield COPIES_PAGE, "Copies", "copies.html"
     if catalog.plugins:
-        yield _summary(templates, "plugin", "Plugins", "plugins.html")
-    if catalog.has_project_setup:
-        yield _summary(templates, PROJECT_PAGE, "Project set-up", "project.html")
-    yield _summary(templates, "budget", "Context budget", "budget.html")
-    yield _summary(templates, "budget/savings", "Savings", "savings.html")
-    yield _summary(templates, "health", "Health", "health.html")
+        yield "plugin", "Plugins", "plugins.html"
+    yield "budget", "Context budget", "budget.html"
+    yield "budget/savings", "Savings", "savings.html"
+    yield "health", "Health", "health.html"
     if has_changes:
-        yield _summary(templates, "changes", "What changed", "changes.html")
+        yield "changes", "What changed", "changes.html"
 
 
 def _summary(
@@ -182,19 +167,3 @@ def _own_text(
         text, links, lambda name, argument: templates.html(f"guides/{name}.html", links, argument=argument)
     )
     return templates.html(template, links, title=title, body=body).encode(), headings
-
-
-def _plugins(
-    templates: Templates, project: Project, catalog: Catalog, hosting: Hosting
-) -> Iterator[SitePage]:
-    for plugin in catalog.plugins:
-        if plugin.page:
-            yield SitePage(
-                plugin.page,
-                plugin.label,
-                project.root / plugin.manifest,
-                templates.html("plugin.html", templates.links_from(plugin.page), plugin=plugin).encode(),
-                search_html(plugin.description[:500]),
-                parent="plugin",
-                edit_url=hosting.edit_url(plugin.manifest),
-            )

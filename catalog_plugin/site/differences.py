@@ -7,6 +7,9 @@ from itertools import groupby
 
 from markupsafe import Markup
 
+from catalog_plugin.git import GitError
+from catalog_plugin.git.differences import hunks
+from catalog_plugin.model import Entry
 from catalog_plugin.support.word_edits import word_edits
 from catalog_plugin.support.words import counted
 
@@ -71,3 +74,16 @@ def numbered_difference(lines: Sequence[str]) -> Markup:
     if rest := lines[MOST_LINES:]:
         rows.append(f'<div class="sc-hunk">{counted(len(rest), "more line")} not shown: see git diff</div>')
     return Markup(f'<div class="sc-diff">{"".join(rows)}</div>')
+
+
+def drifts(pairs: Sequence[tuple[Entry, Entry]]) -> list[tuple[str, ...]]:
+    """From each original to its copy. Without git there are no lines."""
+    try:
+        return hunks([(_shown_text(original), _shown_text(copy)) for original, copy in pairs])
+    except GitError:
+        return [() for _ in pairs]
+
+
+def _shown_text(entry: Entry) -> str:
+    source = entry.source
+    return (f"---\n{source.frontmatter}\n---\n" if source.frontmatter else "") + source.readable_body

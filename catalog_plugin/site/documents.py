@@ -41,7 +41,10 @@ def collect(
                 continue  # it changed since the scan, which reports such files
             if found := _FRONTMATTER.match(text):
                 text = f"~~~~yaml\n{found[1]}~~~~\n{text[found.end() :]}"
-            documents[file.path] = Document(pages.claim(addresses.page_of(file.path), file.path), text)
+            documents[file.path] = Document(
+                pages.claim(addresses.below(catalog.repository, addresses.page_of(file.path)), file.path),
+                text,
+            )
             supporting.append(Supporting(file, skill))
     return documents, supporting
 
@@ -61,6 +64,8 @@ def add_sources(documents: dict[str, Document], catalog: Catalog, tree: Tree) ->
             continue  # its skill's page lists it as not counted
         text = "" if 0 in data else readable_text(data)
         if text and not (path.endswith(".json") and may_hold_secrets(text)):
-            documents[path] = Document(pages.claim(addresses.mirror(path), path), text)
+            documents[path] = Document(
+                pages.claim(addresses.below(catalog.repository, addresses.mirror(path)), path), text
+            )
             added.append(path)
     return added

@@ -8,7 +8,7 @@ from functools import cached_property
 from html import escape, unescape
 from urllib.parse import unquote
 
-from catalog_plugin.model import VERDICTS
+from catalog_plugin.model import VERDICTS, key_of
 from catalog_plugin.site.file_pages import SECTIONS
 from catalog_plugin.site.links import Links
 from catalog_plugin.site.templating import Templates
@@ -20,6 +20,7 @@ from catalog_plugin.support.suggestions import Spellings, did_you_mean, hint
 _LINK = re.compile(r'(<a\b[^<>]*?)\shref="(skill|agent|plugin):([^"]*)"')
 _TABLE = re.compile(r"<!--\s*skills-catalog\b:?([^<>]*?)-->")
 _FILTERS: dict[str, tuple[str, ...] | None] = {
+    "source": None,
     "plugin": None,
     "agent": None,
     "tag": None,
@@ -45,16 +46,18 @@ class Embedder:
         local = [plugin for plugin in catalog.plugins if plugin.page]
         by_name: dict[str, list[str]] = defaultdict(list)
         for plugin in local:
-            by_name[plugin.name].append(plugin.page)
+            for name in {plugin.name, key_of(plugin.repository, plugin.name)}:
+                by_name[name].append(plugin.page)
         pages = {
-            "plugin": {plugin.root or ".": [plugin.page] for plugin in local if plugin.has_namesake} | by_name
+            "plugin": {plugin.folder: [plugin.page] for plugin in local if plugin.has_namesake} | by_name
         }
         for scheme, entries in (("skill", catalog.skills), ("agent", catalog.agents)):
             bare, full = defaultdict(list), defaultdict(list)
             for entry in entries:
-                bare[entry.name].append(entry.page)
-                for name in {*entry.names, entry.path}:
-                    full[name].append(entry.page)
+                for repository in {"", entry.repository}:
+                    bare[key_of(repository, entry.name)].append(entry.page)
+                    for name in {*entry.names, entry.path}:
+                        full[key_of(repository, name)].append(entry.page)
             pages[scheme] = {**bare, **full}
         return pages
 
@@ -71,6 +74,7 @@ class Embedder:
             for key, own in self._view.facets(entry).items():
                 values[key].update(own)
         values["plugin"].update(name for p in catalog.plugins if p.page for name in (p.name, p.label))
+        values["source"].update(part.repository for part in catalog.members)
         values["agent"].update(self._view.agent_names)
         return values
 
@@ -89,7 +93,8 @@ class Embedder:
                 warn(f"links to `{scheme}:{name}#{anchor}`, but that page has no such heading.")
             return f'{tag} href="{escape(links.page(pages[0]) + hash_sign + anchor)}"'
         if pages:
-            warn(f"links to `{scheme}:{name}`, a name of {len(pages)} files. Use the full name or path.")
+            way = f", or its source, as in `{scheme}:SOURCE/{name}`" if self._view.catalog.members else ""
+            warn(f"links to `{scheme}:{name}`, a name of {len(pages)} files. Use the full name or path{way}.")
         else:
             meant = self._spellings[scheme].closest(name)
             warn(f"links to `{scheme}:{name}`, which is not in the catalog.{hint(meant)}")

@@ -77,6 +77,7 @@ class FilePages:
                 " ".join([*entry.plugins, *entry.tags, entry.category, entry.source.intent.name]),
                 " ".join(heading.text for heading in text.headings),
                 text.words,
+                entry.repository,
             )
         )
         toc = []
@@ -105,7 +106,15 @@ class FilePages:
         title = text.headings[0].text[:200] if text.headings else ""
         names = (f"{item.skill.name}: {item.file.name}", posixpath.basename(path))
         self._index.add(
-            Findable(names, self._href(document.page), "file", title, _RANKS["file"], body=text.words)
+            Findable(
+                names,
+                self._href(document.page),
+                "file",
+                title,
+                _RANKS["file"],
+                body=text.words,
+                repository=item.skill.repository,
+            )
         )
         return SitePage(
             document.page,

@@ -32,14 +32,15 @@ class Hosting:
         """The repository's address, if its files can be linked."""
         return self.repository if self.forge and self.branch else None
 
-    @property
-    def why_no_links(self) -> str | None:
+    def why_no_links(self, repository: str) -> str | None:
+        pages = f"Pages of {repository} have no source links" if repository else "Pages have no source links"
         if self.repository is None:
-            return "Pages have no source links: `origin` names no web host. Set `repo_url` in mkdocs.yml."
+            where = "under `sources`" if repository else "in mkdocs.yml"
+            return f"{pages}: `origin` names no web host. Set `repo_url` {where}."
         if self.forge is None:
-            return f"Pages have no source links: the catalog cannot link to files at {self.repository}."
+            return f"{pages}: the catalog cannot link to files at {self.repository}."
         if self.branch is None:
-            return "Pages have no source links: the branch is unclear. Set `edit_uri` to edit/BRANCH/DOCS/."
+            return f"{pages}: the branch is unclear. Set `edit_uri` to edit/BRANCH/DOCS/."
         return None
 
     def source_url(self, path: str, line: int | None = None) -> str | None:
@@ -67,17 +68,20 @@ class Hosting:
 
 def find_hosting(project: Project) -> Hosting:
     root, host = project.root, project.host
-    top = git.top_level(root)
-    origin = top or (project.config_file.parent.resolve() if project.config_file else None)
+    top = project.top
+    origin = top or (
+        project.config_file.parent.resolve() if project.config_file and not project.name else None
+    )
     prefix = git.prefix_from(origin, root)
     address = host.repo_url or (remotes.origin(root) if top else None)
     if not address:
         return Hosting(prefix=prefix)
     known = branches.branches(root) if top else []
-    if written := _BELOW_ACTION.search(host.edit_uri or ""):
+    branch = project.branch
+    if not branch and (written := _BELOW_ACTION.search(host.edit_uri or "")):
         docs = git.prefix_from(origin, host.docs_folder) if host.docs_folder else ""
         branch = _branch_in(written[1].strip("/"), docs.rstrip("/"), known)
-    else:
+    elif not branch:
         branch = (branches.default_branch(root) if top else None) or next(iter(known), "main")
     return Hosting(remotes.without_suffix(address), remotes.forge_of(address), branch, prefix)
 

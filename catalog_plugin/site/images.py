@@ -13,7 +13,8 @@ _RASTER_START = re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8|RIFF....WEBP|....ftypavi
 
 
 class Images:
-    def __init__(self) -> None:
+    def __init__(self, repository: str) -> None:
+        self._repository = repository
         self._addresses = addresses.Addresses()
         self._names: dict[str, str | None] = {}
         self.shown: dict[str, str] = {}
@@ -25,7 +26,7 @@ class Images:
         if path in self._names or suffix.lower() not in _RASTER_SUFFIXES:
             return
         is_image = tree.size(path) <= limits.IMAGE_BYTES and _RASTER_START.match(tree.first_bytes(path))
-        name = f"catalog-assets/images/{addresses.mirror(stem)}{suffix}"
+        name = f"catalog-assets/images/{addresses.below(self._repository, addresses.mirror(stem))}{suffix}"
         self._names[path] = self._addresses.claim(name, path, suffix) if is_image else None
 
     def url(self, path: str, links: Links) -> str | None:

@@ -4,11 +4,15 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from catalog_plugin.analysis.addresses import segment
-from catalog_plugin.model import Plugin
+from catalog_plugin.model import Entry, Plugin, key_of
 
 
 def remote_anchor(plugin: Plugin) -> str:
-    return f"sc-remote-{segment(plugin.name)}"
+    return f"sc-remote-{segment(key_of(plugin.repository, plugin.name))}"
+
+
+def copy_anchor(copy: Entry) -> str:
+    return f"sc-copy-{segment(f'{copy.kind}/{copy.key}')}"
 
 
 @dataclass(frozen=True)

@@ -44,6 +44,7 @@ class Findable(NamedTuple):
     """Its plugin, tags and category."""
     headings: str = ""
     body: WordCounts = ()
+    repository: str = ""
 
 
 class SearchIndex:
@@ -84,7 +85,9 @@ class SearchIndex:
             postings[word].append(steps[weight])
         teaser = " ".join(description.split())
         teaser = teaser if len(teaser) <= _TEASER_CHARACTERS else teaser[:_TEASER_CHARACTERS] + "…"
-        self._pages.append((page.names, page.href, page.kind, teaser, page.rank))
+        self._pages.append(
+            (page.names, page.href, page.kind, teaser, page.rank, *filter(None, [page.repository]))
+        )
 
     def script(self, home: str) -> bytes:
         """A script, since a page opened as a file may not fetch JSON. `home` is the index page."""

@@ -19,6 +19,7 @@ from jinja2 import (
 from jinja2.bccache import Bucket, BytecodeCache
 from markupsafe import Markup
 
+from catalog_plugin.analysis import addresses
 from catalog_plugin.analysis.savings import pointer_line
 from catalog_plugin.changes.facts import profile
 from catalog_plugin.client import claude_code
@@ -32,7 +33,7 @@ from catalog_plugin.rules.registry import rule
 from catalog_plugin.site import figures, wording
 from catalog_plugin.site.chooser import CHOOSER
 from catalog_plugin.site.differences import marked_pair, numbered_difference
-from catalog_plugin.site.links import Links, remote_anchor
+from catalog_plugin.site.links import Links, copy_anchor, remote_anchor
 from catalog_plugin.site.manual import read_guide
 from catalog_plugin.site.places import entry_anchor, frontmatter_lines
 from catalog_plugin.support.errors import CatalogError
@@ -80,7 +81,7 @@ class Templates:
             raise CatalogError(
                 f"`templates: {project.options.templates}` is not a folder (looked for {project.templates})."
             )
-        self._project = project
+        self._project, self._shared = project, shared
         self._env = _environment(project.options, project.templates)
         self._guide_urls = {
             name: project.host.page_url(chosen)
@@ -91,6 +92,10 @@ class Templates:
         }
         self.guides = {name: read_guide(name) for name in self._guide_urls}
         self._env.globals.update(shared, guides=self.guides)
+
+    def sharing(self, **shared: object) -> "Templates":
+        """The same templates with more values. Macros see only shared ones, so it is a new environment."""
+        return Templates(self._project, **(self._shared | shared))
 
     def links(self, to_site: str, to_catalog: str | None = None) -> Links:
         to_catalog = to_site + self._project.file_url("") if to_catalog is None else to_catalog
@@ -144,6 +149,8 @@ def _environment(options: Options, overrides: Path | None) -> Environment:
         claude_code=claude_code,
         figures=figures,
         wording=wording,
+        copy_anchor=copy_anchor,
+        below=addresses.below,
         difference=difference,
         entry_anchor=entry_anchor,
         frontmatter_lines=frontmatter_lines,

@@ -7,11 +7,14 @@ from typing import Any
 
 from catalog_plugin.analysis import budget
 from catalog_plugin.analysis.advice import edits_in_background
+from catalog_plugin.analysis.workplaces import Workplace, workplaces
 from catalog_plugin.client import claude_code
 from catalog_plugin.config.options import Options
-from catalog_plugin.model import SEVERITIES, Agent, Catalog, Finding, Plugin, PluginId, Skill
+from catalog_plugin.model import SEVERITIES, Agent, Catalog, Finding, Plugin, PluginId, Scope, Skill, key_of
 from catalog_plugin.site import figures
 from catalog_plugin.site.call_diagram import Diagram, call_diagram
+from catalog_plugin.site.differences import drifts
+from catalog_plugin.site.wording import workplace_note
 
 _EXAMPLES = 5
 
@@ -19,9 +22,9 @@ _EXAMPLES = 5
 class View:
     def __init__(self, catalog: Catalog, options: Options) -> None:
         self.catalog, self._options = catalog, options
-        self.skills = {skill.path: skill for skill in catalog.skills}
-        self.agents = {agent.path: agent for agent in catalog.agents}
-        self.entries: dict[str, Skill | Agent] = {**self.agents, **self.skills}
+        self.skills = {skill.key: skill for skill in catalog.skills}
+        self.agents = {agent.key: agent for agent in catalog.agents}
+        self.entries = catalog.by_key
         self.plugins = {plugin.name: plugin for plugin in reversed(catalog.plugins) if plugin.page}
         """By name, for links in hand-written pages and templates. Of namesakes, the first."""
         self._plugins = {plugin.id: plugin for plugin in catalog.plugins}
@@ -29,7 +32,7 @@ class View:
         self.findings_by_rule: dict[str, list[Finding]] = defaultdict(list)
         self.severities = Counter(finding.severity for finding in catalog.findings)
         for finding in sorted(catalog.findings, key=lambda finding: SEVERITIES.index(finding.severity)):
-            self.findings[finding.path].append(finding)
+            self.findings[finding.key].append(finding)
             self.findings_by_rule[finding.rule].append(finding)
         self._contents: dict[PluginId, list[Skill | Agent]] = {plugin: [] for plugin in self._plugins}
         for entry in catalog.entries:
@@ -45,15 +48,40 @@ class View:
                 if not preload.skipped_because:
                     self.preloaded_by[preload.path].append(agent)
         self.lines = budget.budget_lines(catalog.skills, catalog.plugins)
-        self.default_groups = budget.default_groups(self.lines)
-        self.fit = self.fit_of(self.default_groups)
-        self.cut_paths = {line.skill.path for line in self.fit.cut}
+        self.workplaces = workplaces(catalog, self.lines, options)
+        self.workplace = self.workplaces[0]
+        """The one that pages start with."""
+        self.default_groups, self.fit = self.workplace.groups, self.workplace.fit
+        self.cut_in: dict[str, list[str]] = defaultdict(list)
+        """The repositories in which each skill's description is cut."""
+        for place in self.workplaces:
+            for key in {line.skill.key for line in place.fit.cut}:
+                self.cut_in[key].append(place.catalog.repository)
+        self.cut_paths = self.cut_in.keys()
+        self.copies: dict[str, list[Skill | Agent]] = defaultdict(list)
+        """By the key of their original."""
+        for entry in catalog.entries:
+            if entry.copy_of:
+                self.copies[entry.copy_of.path].append(entry)
 
     def plugins_of(self, entry: Skill | Agent) -> list[Plugin]:
         return [self._plugins[plugin] for plugin in entry.plugin_ids]
 
     def contents_of(self, plugin: Plugin) -> list[Skill | Agent]:
         return self._contents[plugin.id]
+
+    def kin_of(self, entry: Skill | Agent) -> list[Skill | Agent]:
+        """Its original, or its copies."""
+        return [self.entries[entry.copy_of.path]] if entry.copy_of else self.copies.get(entry.key, [])
+
+    def drifted(self) -> list[tuple[Skill | Agent, Skill | Agent, tuple[str, ...]]]:
+        """Each original with a copy that differs, and the lines of the difference."""
+        pairs = [
+            (self.entries[entry.copy_of.path], entry)
+            for entry in self.catalog.entries
+            if entry.copy_of and not entry.copy_of.is_same
+        ]
+        return [(*pair, lines) for pair, lines in zip(pairs, drifts(pairs), strict=True)]
 
     def call_diagram(self, plugin: Plugin) -> Diagram:
         return call_diagram(self.contents_of(plugin), self.entries)
@@ -63,49 +91,80 @@ class View:
         stops = {(stop.path, stop.line, stop.message) for stop in plugin.stopped_by}
         path, lines = plugin.entry_lines or ("", range(0))
         findings = [
-            *(finding for own in plugin.declared_in for finding in self.findings.get(own, ())),
-            *(finding for finding in self.findings.get(path, ()) if finding.line in lines),
+            *(
+                finding
+                for own in plugin.declared_in
+                for finding in self.findings.get(key_of(plugin.repository, own), ())
+            ),
+            *(
+                finding
+                for finding in self.findings.get(key_of(plugin.repository, path), ())
+                if finding.line in lines
+            ),
         ]
         return [found for found in findings if (found.path, found.line, found.message) not in stops]
 
     def may_be_closed(self, skill: Skill) -> bool:
         """Whether `disable-model-invocation` would break nothing that is known here."""
-        is_used = skill.path in self.catalog.callers or skill.path in self.preloaded_by
+        is_used = skill.key in self.catalog.callers or skill.key in self.preloaded_by
         return skill.user_invocable and not is_used and skill.fork.reason != "reference"
 
-    def setting_for(self, characters: int) -> tuple[str, str]:
+    def setting_for(self, characters: int, place: Workplace | None = None) -> tuple[str, str]:
         options = self._options
         return budget.setting_for(
-            characters, self.catalog.settings, options.context_window, options.tokenizer
+            characters, (place or self.workplace).catalog.settings, options.context_window, options.tokenizer
         )
 
     def always_on_of(self, plugin: Plugin) -> int:
         group = self.groups.get(budget.plugin_group(plugin))
         return int(group["tokens"] + group["agent_tokens"]) if group else 0
 
-    def _budget(self, window: int) -> int:
-        return budget.budget_characters(self.catalog.settings, window, self._options.tokenizer)
+    def budget_in(self, place: Workplace, window: int) -> int:
+        return budget.budget_characters(place.catalog.settings, window, self._options.tokenizer)
+
+    def described(self, place: Workplace) -> dict[str, object]:
+        """For assets/budget.js."""
+        settings = place.catalog.settings
+        return {
+            "ticked": sorted(place.groups) if place.names_plugins else None,
+            "budgets": {window: self.budget_in(place, window) for window in self.windows},
+            "setting": self.setting_for(1, place)[0],
+            "isFixed": bool(settings.budget_characters),
+            "longest": place.longest_text,
+            "note": workplace_note(place),
+        }
 
     def fit_of(self, groups: set[str], lines: Iterable[budget.BudgetLine] | None = None) -> budget.Fit:
-        return budget.admit(
-            self.lines if lines is None else lines, groups, self._budget(self._options.context_window)
-        )
+        return budget.admit(self.lines if lines is None else lines, groups, self.fit.budget)
 
     @cached_property
     def groups(self) -> dict[str, dict[str, Any]]:
         """What can be installed: its always-on cost, and how it fares with nothing beside it."""
         lines: dict[str, list[budget.BudgetLine]] = defaultdict(list)
         agent_tokens: Counter[str] = Counter()
-        instruction_tokens = +Counter(project=self.catalog.instruction_tokens)
+        parts = self.catalog.parts
+        instruction_tokens = +Counter(
+            {budget.scope_group("project", part.repository): part.instruction_tokens for part in parts}
+        )
+        homes = {
+            budget.scope_group(scope, part.repository): (scope, part.repository)
+            for part in parts
+            for scope in _GROUP_LABELS
+        }
         cut = Counter(line.group for line in self.fit.cut)
         for line in self.lines:
             lines[line.group].append(line)
         group_of = budget.grouping(self.catalog.plugins)
-        labels = _GROUP_LABELS | {
-            budget.plugin_group(plugin): plugin.label for plugin in self.catalog.plugins
+        labels = {budget.plugin_group(plugin): plugin.label for plugin in self.catalog.plugins}
+        labels |= {
+            group: _GROUP_LABELS[scope][bool(name)].format(name) for group, (scope, name) in homes.items()
         }
+        # With one repository, what has agents alone is installed too.
+        unlisted = () if self.catalog.members else labels.keys() - {*lines, "nested"}
         for agent in self.catalog.agents:
-            agent_tokens.update({group_of(name): agent.always_on for name in agent.registrations})
+            agent_tokens.update(
+                {group_of(name, agent.repository): agent.always_on for name in agent.registrations}
+            )
         return {
             group: {
                 "label": labels[group],
@@ -116,11 +175,12 @@ class View:
                 "instruction_tokens": instruction_tokens[group],
                 "cut_now": cut[group],
                 "cut_alone": len(self.fit_of({group}, lines[group]).cut),
-                "ticked": group in self.default_groups or (not lines[group] and group != "nested"),
+                "ticked": group in self.default_groups or group in unlisted,
+                "only_in": homes[group][1] if group in homes and homes[group][0] != "library" else "",
             }
             for group in sorted(
                 {*lines, *agent_tokens, *instruction_tokens},
-                key=lambda group: (group not in _GROUP_LABELS, group.casefold(), group),
+                key=lambda group: (group not in homes, group.casefold(), group),
             )
         }
 
@@ -128,7 +188,8 @@ class View:
     def windows(self) -> dict[int, int]:
         """Each context window on offer, with its budget."""
         return {
-            w: self._budget(w) for w in sorted({*claude_code.CONTEXT_WINDOWS, self._options.context_window})
+            w: self.budget_in(self.workplace, w)
+            for w in sorted({*claude_code.CONTEXT_WINDOWS, self._options.context_window})
         }
 
     @cached_property
@@ -146,14 +207,15 @@ class View:
 
         return sorted(self.catalog.entries, key=place)
 
-    def severity_of(self, path: str) -> str | None:
+    def severity_of(self, key: str) -> str | None:
         """Its worst finding, notes aside."""
-        findings = self.findings.get(path)
+        findings = self.findings.get(key)
         return findings[0].severity if findings and findings[0].severity != "info" else None
 
     def facets(self, entry: Skill | Agent) -> Mapping[str, tuple[str, ...]]:
         """The values by which the index and embedded tables filter."""
         facets = {
+            "source": (entry.repository,) if entry.repository else (),
             "plugin": tuple(
                 dict.fromkeys([*entry.plugins, *(plugin.label for plugin in self.plugins_of(entry))])
             ),
@@ -164,7 +226,7 @@ class View:
             ),
             "kind": (entry.kind,),
             "scope": (entry.scope,),
-            "findings": ("yes" if self.severity_of(entry.path) else "no",),
+            "findings": ("yes" if self.severity_of(entry.key) else "no",),
         }
         if isinstance(entry, Skill):
             runs = entry.execution
@@ -183,14 +245,14 @@ class View:
         elif pattern == "heaviest":
             matching.sort(key=lambda skill: -skill.cost.on_invoke)
         else:
-            matching.sort(key=lambda skill: (not skill.fork.sure, self.severity_of(skill.path) is not None))
+            matching.sort(key=lambda skill: (not skill.fork.sure, self.severity_of(skill.key) is not None))
         return matching[: _EXAMPLES * 2 if pattern in ("candidates", "misforked") else _EXAMPLES]
 
 
-_GROUP_LABELS = {
-    "project": "This project",
-    "nested": "Nested projects",
-    "library": "Library skills, if copied",
+_GROUP_LABELS: Mapping[Scope, tuple[str, str]] = {
+    "project": ("This project", "The project {}"),
+    "nested": ("Nested projects", "Nested projects in {}"),
+    "library": ("Library skills, if copied", "Library skills of {}, if copied"),
 }
 
 

@@ -7,6 +7,7 @@ from html import escape
 
 from markupsafe import Markup
 
+from catalog_plugin.analysis.workplaces import Workplace
 from catalog_plugin.client import claude_code
 from catalog_plugin.model import Entry, Execution, Plugin, Runs, Skill
 from catalog_plugin.site.hosting import Hosting
@@ -87,3 +88,15 @@ def copy_install(entry: Entry, hosting: Hosting) -> str:
 
 def needs_clone(plugin: Plugin, hosting: Hosting) -> bool:
     return not plugin.install_id or hosting.marketplace_source(plugin.marketplace_root).startswith("./")
+
+
+def workplace_note(place: Workplace) -> str:
+    name, settings = place.catalog.repository, place.catalog.settings
+    plugins = (
+        f"The settings of {name} choose the plugins that are ticked at first."
+        if place.names_plugins
+        else f"The settings of {name} name no plugins, so all are ticked at first."
+    )
+    return plugins + " They also set the budget." * bool(
+        settings.budget_characters or settings.budget_fraction
+    )

@@ -2,14 +2,16 @@
 skillsCatalog.each("[data-sc-budget]", (page) => {
   const { create, remember } = skillsCatalog;
   const lines = JSON.parse(page.querySelector("[data-lines]").dataset.lines).map(
-    ([name, group, nameCharacters, textCharacters, href, tokens, mayBeClosed]) =>
-      ({ name, group, nameCharacters, textCharacters, href, tokens, mayBeClosed }),
+    ([name, group, nameCharacters, textCharacters, href, tokens, mayBeClosed, uncapped]) =>
+      ({ name, group, nameCharacters, textCharacters, href, tokens, mayBeClosed, uncapped }),
   );
   const SHORTEST_USEFUL = 100;
   const MOST_TO_CLOSE = 12;
   const form = page.querySelector("form");
   const windowField = form.elements.window;
+  const placeField = form.elements.in;
   const boxes = [...page.querySelectorAll("input[type=checkbox]")];
+  const isOffered = (box) => !box.closest("tr").hidden;
   const sum = (items, key) => items.reduce((total, item) => total + item[key], 0);
 
   /** The same as `admit` in analysis/budget.py. */
@@ -117,27 +119,46 @@ skillsCatalog.each("[data-sc-budget]", (page) => {
     }
   }
 
-  function changed() {
+  /** Takes on the project, the settings and the plugins of the repository in which the reader works. */
+  function moveIn() {
+    const place = JSON.parse(placeField.selectedOptions[0].dataset.place);
+    for (const line of lines) line.textCharacters = line.uncapped ? Math.min(line.uncapped, place.longest) : line.textCharacters;
+    for (const option of windowField.options) option.dataset.budget = place.budgets[option.value];
+    page.dataset.setting = place.setting;
+    page.toggleAttribute("data-fixed", place.isFixed);
+    page.querySelector("[data-out=note]").textContent = place.note;
+    for (const box of boxes) {
+      const row = box.closest("tr");
+      const isOwn = box.value === `project:${placeField.value}`;
+      row.hidden = (row.dataset.onlyIn ?? placeField.value) !== placeField.value;
+      box.checked = box.defaultChecked = isOwn || (place.ticked?.includes(box.value) ?? box.value.startsWith("plugin:"));
+    }
+  }
+
+  function changed(event) {
+    if (placeField && event?.target === placeField) moveIn();
     update();
     const isDefault = boxes.every((box) => box.checked === box.defaultChecked);
     const ticked = boxes.filter((box) => box.checked).map((box) => box.value);
     remember({
+      in: placeField && !placeField.selectedOptions[0].defaultSelected ? placeField.value : "",
       window: windowField.selectedOptions[0].defaultSelected ? "" : windowField.value,
       with: isDefault ? "" : ticked.length ? ticked : "nothing",
     });
   }
 
   const asked = new URLSearchParams(location.search);
-  if ([...windowField.options].some((option) => option.value === asked.get("window"))) {
-    windowField.value = asked.get("window");
+  for (const field of form.querySelectorAll("select")) {
+    if ([...field.options].some((option) => option.value === asked.get(field.name))) field.value = asked.get(field.name);
   }
+  if (placeField) moveIn();
   for (const box of boxes) {
     box.disabled = false;
-    if (asked.has("with")) box.checked = asked.getAll("with").includes(box.value);
+    if (asked.has("with")) box.checked = isOffered(box) && asked.getAll("with").includes(box.value);
   }
   for (const button of form.querySelectorAll("[data-tick]")) {
     button.addEventListener("click", () => {
-      for (const box of boxes) box.checked = button.dataset.tick === "all";
+      for (const box of boxes) box.checked = isOffered(box) && button.dataset.tick === "all";
       changed();
     });
   }

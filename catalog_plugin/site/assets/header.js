@@ -13,7 +13,7 @@ skillsCatalog.each(".md-search-result__list, #mkdocs-search-results", (themes) =
   }
 
   function result({ page, matched }) {
-    const kind = create("span", { className: "sc-found-kind" }, ` ${page.kind}`);
+    const kind = create("span", { className: "sc-found-kind" }, ` ${page.kind}${page.repository ? ` in ${page.repository}` : ""}`);
     const title = create("h2", {}, ...words.marked(page.label, matched), kind);
     return item(page.href, title, create("p", {}, ...words.marked(page.teaser, matched)));
   }

@@ -23,8 +23,8 @@ skillsCatalog.search = (() => {
     .split(";").map((pair) => pair.split("=").map(words));
 
   function ranker(index, base) {
-    const pages = index.pages.map(([names, href, kind, teaser, rank]) =>
-      ({ label: names[0], names: names.map(fold), href: new URL(href, base).href, kind, teaser, rank }));
+    const pages = index.pages.map(([names, href, kind, teaser, rank, repository]) =>
+      ({ label: names[0], names: names.map(fold), href: new URL(href, base).href, kind, teaser, rank, repository }));
     const vocabulary = index.words.split(" ");
     const postings = index.postings.split(" ");
     const byStem = Map.groupBy(vocabulary.keys(), (id) => stem(vocabulary[id]));

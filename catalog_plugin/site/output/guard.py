@@ -4,6 +4,8 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
+from catalog_plugin.config.project import Project
+from catalog_plugin.model import Catalog
 from catalog_plugin.scan.clutter import SITE_MARKER
 from catalog_plugin.support.errors import CatalogError
 
@@ -33,3 +35,8 @@ def refuse_sources_inside(folder: Path, root: Path, paths: Iterable[str]) -> Non
     below = folder.relative_to(root).as_posix() + "/" if folder.is_relative_to(root) else None
     if root.is_relative_to(folder) or (below and any(path.startswith(below) for path in paths)):
         raise CatalogError(f"{folder} holds the sources. Choose another output folder.")
+
+
+def refuse_scanned_inside(folder: Path, project: Project, catalog: Catalog) -> None:
+    for part, own in zip(project.parts, catalog.parts, strict=True):
+        refuse_sources_inside(folder, part.root, (entry.path for entry in own.entries))

@@ -1,0 +1,44 @@
+"""What is learned once about the files of all repositories, before each is analysed."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from catalog_plugin.analysis.copies import find_copies
+from catalog_plugin.analysis.inspection import inspect
+from catalog_plugin.analysis.name_lookup import NameLookup, offered_elsewhere
+from catalog_plugin.analysis.needs import Following
+from catalog_plugin.analysis.similarity import similar_skills
+from catalog_plugin.config.options import Options
+from catalog_plugin.scan.repository import Scan
+from catalog_plugin.support.progress import Progress
+from catalog_plugin.support.workers import Workers
+from catalog_plugin.tokens import TokenCounter
+
+
+class Survey:
+    """Files are looked up by key, and repositories by name."""
+
+    def __init__(self, scans: Sequence[Scan], options: Options, workers: Workers) -> None:
+        self.count = TokenCounter(options.tokenizer, options.exact)
+        files = [file for scan in scans for file in scan.files]
+        jobs = [
+            (file.source, file.kind == "agent", scan.support.get(file.source.path, ()), self.count)
+            for scan in scans
+            for file in scan.files
+        ]
+        results = workers.each(inspect, jobs)
+        self.similar = similar_skills({file.key: file.source for file in files if file.kind != "agent"})
+        self.copies = find_copies(files, self.similar) if scans[1:] else {}
+        self.plugins = tuple(plugin for scan in scans for plugin in scan.plugins)
+        self.plugin_names = Counter(plugin.name for plugin in self.plugins if plugin.root is not None)
+        inspected = zip(files, Progress("Analysing", len(jobs)).over(results), strict=True)
+        self.inspections = {file.key: inspection for file, inspection in inspected}
+        offered = offered_elsewhere(files) if scans[1:] else []
+        self.lookups: dict[str, NameLookup] = {}
+        self.followings: dict[str, Following] = {}
+        for scan in scans:
+            visible = [*scan.files, *(file for file in offered if file.repository != scan.repository)]
+            lookup = self.lookups[scan.repository] = NameLookup(visible, scan.settings, options)
+            self.followings[scan.repository] = Following(
+                scan, lookup, self.inspections, workers, self.followings
+            )

@@ -1,0 +1,67 @@
+"""The listing that someone has who works in one of the catalog's repositories."""
+
+from dataclasses import dataclass, replace
+
+from catalog_plugin.analysis import budget
+from catalog_plugin.client import claude_code, listing
+from catalog_plugin.config.options import Options
+from catalog_plugin.model import Catalog, Settings
+
+
+@dataclass(frozen=True)
+class Workplace:
+    catalog: Catalog
+    """The repository's own."""
+    groups: set[str]
+    """What is installed there, as far as the files say."""
+    names_plugins: bool
+    """Whether its settings choose among the plugins."""
+    fit: budget.Fit
+
+    @property
+    def longest_text(self) -> int:
+        return _longest_text(self.catalog.settings)
+
+
+def workplaces(catalog: Catalog, lines: list[budget.BudgetLine], options: Options) -> list[Workplace]:
+    """`lines` are those of the whole catalog. Repositories that have a project of their own come first."""
+    places = [_workplace(part, catalog, lines, options) for part in catalog.parts]
+    return sorted(places, key=lambda place: not _is_a_project(place.catalog))
+
+
+def _is_a_project(part: Catalog) -> bool:
+    has_skills = any(entry.scope == "project" for entry in part.entries)
+    return has_skills or bool(_enabled_plugins(part.settings))
+
+
+def _longest_text(settings: Settings) -> int:
+    return listing.text_cap(settings) + len(": ")
+
+
+def _enabled_plugins(settings: Settings) -> dict[str, bool]:
+    start = f"{claude_code.ENABLED_PLUGINS_SETTING}."
+    return {
+        key.removeprefix(start): value.text != "false"
+        for key, value in settings.others.items()
+        if key.startswith(start)
+    }
+
+
+def _workplace(
+    part: Catalog, catalog: Catalog, lines: list[budget.BudgetLine], options: Options
+) -> Workplace:
+    most = budget.budget_characters(part.settings, options.context_window, options.tokenizer)
+    if part is catalog:
+        groups = budget.default_groups(lines)
+        return Workplace(part, groups, False, budget.admit(lines, groups, most))
+    enabled, longest = _enabled_plugins(part.settings), _longest_text(part.settings)
+    plugins = (plugin for plugin in catalog.plugins if not enabled or enabled.get(plugin.install_id or ""))
+    groups = {budget.scope_group("project", part.repository), *map(budget.plugin_group, plugins)}
+    capped = (
+        replace(line, text_characters=min(line.uncapped_characters, longest))
+        if line.scope == "plugin"
+        else line
+        for line in lines
+        if line.group in groups
+    )
+    return Workplace(part, groups, bool(enabled), budget.admit(capped, groups, most))
