@@ -48,5 +48,7 @@ nav:
       - measuring.md
       - diff.md
       - publishing.md
+      - repositories.md
+      - export.md
       - performance.md
       - development.md

@@ -1,6 +1,7 @@
 import os
 import shutil
 import signal
+import subprocess
 import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
@@ -59,6 +60,18 @@ def open_page(browser):
     for context in contexts:
         context.close()
     assert problems == []
+
+
+@pytest.fixture
+def actionlint():
+    if missing := [tool for tool in ("actionlint", "shellcheck") if not shutil.which(tool)]:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"Put {' and '.join(missing)} on the PATH.")
+
+    def lint(*files):
+        done = subprocess.run(["actionlint", *files], capture_output=True, text=True, check=False)
+        assert done.returncode == 0, done.stdout + done.stderr
+
+    return lint
 
 
 @pytest.fixture

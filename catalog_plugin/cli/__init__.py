@@ -15,6 +15,7 @@ from catalog_plugin.support.errors import CatalogError
 _COMMANDS = {
     "build": "site",
     "serve": "site",
+    "export": "export",
     "list": "list",
     "check": "check",
     "diff": "diff",

@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from catalog_plugin.config.choice import choose
+from catalog_plugin.config.options import BASE_VARIABLE
 from catalog_plugin.config.project import Project
 from catalog_plugin.model import Catalog
 from catalog_plugin.pipeline import load_catalog
@@ -15,6 +16,9 @@ from catalog_plugin.report.configuration import choice_lines, scan_notes
 from catalog_plugin.report.terminal import one_line
 
 repo_argument = click.argument("repo", default=".", type=click.Path(path_type=Path))
+base_option = click.option(
+    "--base", metavar="REF", envvar=BASE_VARIABLE, help="Mark what changed since a git ref."
+)
 
 
 def tell(*lines: str) -> None:

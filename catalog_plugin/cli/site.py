@@ -4,7 +4,6 @@ import gc
 import logging
 import os
 import re
-import signal
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
@@ -17,7 +16,8 @@ from mkdocs.commands.build import build
 from mkdocs.config import load_config
 from mkdocs.config.defaults import MkDocsConfig
 
-from catalog_plugin.cli.arguments import pass_choice, repo_argument, tell
+from catalog_plugin.cli.arguments import base_option, pass_choice, repo_argument, tell
+from catalog_plugin.cli.writing import put_in_place, reported_disk_failure
 from catalog_plugin.config.choice import Choice
 from catalog_plugin.config.default_site import default_config
 from catalog_plugin.config.options import BASE_VARIABLE, PLUGIN_NAME, REPO_VARIABLE
@@ -25,14 +25,7 @@ from catalog_plugin.plugin import SkillsCatalogPlugin
 from catalog_plugin.plugin.portable import make_portable
 from catalog_plugin.report.configuration import code_warning
 from catalog_plugin.site.output.guard import is_free, refuse_sources_inside, refuse_unusable
-from catalog_plugin.site.output.replacing import replace_site
 from catalog_plugin.support.errors import CatalogError
-
-_MOST_NAMED = 5
-
-_base_option = click.option(
-    "--base", metavar="REF", envvar=BASE_VARIABLE, help="Mark what changed since a git ref."
-)
 
 
 def _show_log(*filters: Callable[[logging.LogRecord], bool]) -> None:
@@ -83,7 +76,7 @@ def _config_file(choice: Choice, base: str | None) -> Iterator[str]:
     "-d", "--site-dir", type=click.Path(path_type=Path), help="Where to write. By default REPO/site."
 )
 @click.option("--strict", is_flag=True, help="Fail on MkDocs's warnings.")
-@_base_option
+@base_option
 @click.option("--portable", is_flag=True, help="Make links work without a web server, for a downloaded copy.")
 @pass_choice
 def build_command(
@@ -92,13 +85,13 @@ def build_command(
     """Build the site for REPO."""
     root = choice.project.root
     _show_log(_is_about_the_site)
-    try:
+    with reported_disk_failure():
         if site_dir is None and choice.project.config_file is None:
             site_dir = _default_folder(root)
         if site_dir:
             for part in choice.project.parts:
                 refuse_sources_inside(site_dir, part.root, ())
-        with _interrupted_by_sigterm(), _config_file(choice, base) as config_file:
+        with _config_file(choice, base) as config_file:
             config = load_config(
                 config_file,
                 site_dir=str(site_dir.resolve()) if site_dir else None,
@@ -108,11 +101,6 @@ def build_command(
             if portable:
                 make_portable(config)
             _build_and_replace(config)
-    except OSError as error:
-        place = f" ({error.filename2 or error.filename})" if error.filename else ""
-        raise CatalogError(
-            f"Cannot build the site: {error.strerror or error}{place}. The output folder is as it was."
-        ) from None
     gc.freeze()  # the process is about to end, and need not search the whole site for cycles first
 
 
@@ -124,16 +112,6 @@ def _default_folder(root: Path) -> Path:
     raise CatalogError(
         f"Both site and skills-site in {root} hold other files. Name an output folder with -d."
     )
-
-
-@contextmanager
-def _interrupted_by_sigterm() -> Iterator[None]:
-    """A cancelled job cleans up as Ctrl-C does."""
-    previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGTERM, previous)
 
 
 def _build_and_replace(config: MkDocsConfig) -> None:
@@ -150,21 +128,14 @@ def _build_and_replace(config: MkDocsConfig) -> None:
             build(config)
         finally:
             config.plugins.on_shutdown()
-        edited = replace_site(built, folder)
-    tell(
-        *(
-            f"Replaced {name}, which was edited after the last build."
-            for name in edited.replaced[:_MOST_NAMED]
-        )
-    )
-    tell(*(f"Kept {name}: it left the site, but was edited after the last build." for name in edited.kept))
+        put_in_place(built, folder)
     tell(f"The site is in {folder}.")
 
 
 @click.command("serve")
 @repo_argument
 @click.option("-a", "--dev-addr", metavar="HOST:PORT", help="Where to listen. By default 127.0.0.1:8000.")
-@_base_option
+@base_option
 @pass_choice
 def serve_command(choice: Choice, dev_addr: str | None, base: str | None) -> None:
     """Serve the site for REPO, and rebuild it on every save."""

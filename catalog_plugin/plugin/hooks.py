@@ -11,22 +11,23 @@ from mkdocs.config.base import ConfigErrors, ConfigWarnings, LegacyConfig, Valid
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import PluginError
 from mkdocs.plugins import BasePlugin, CombinedEvent, event_priority
-from mkdocs.structure.files import File, Files, InclusionLevel
+from mkdocs.structure.files import File, Files
 from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page
 from mkdocs.utils import get_relative_url
 from mkdocs.utils.templates import TemplateContext
 
-from catalog_plugin.analysis.addresses import on_any_disk
 from catalog_plugin.config.file import host_of, read_config
 from catalog_plugin.config.options import BASE_VARIABLE, PLUGIN_NAME, REPO_VARIABLE, Options, parse_options
 from catalog_plugin.config.project import Project
 from catalog_plugin.config.sources import configured_project
 from catalog_plugin.pipeline import build_site
 from catalog_plugin.plugin.config import SCHEME
+from catalog_plugin.plugin.files import HostFiles
 from catalog_plugin.plugin.frames import Frames
+from catalog_plugin.plugin.languages import Languages
 from catalog_plugin.plugin.navigation import join_navigation
-from catalog_plugin.plugin.page import CatalogFile, CatalogPage
+from catalog_plugin.plugin.page import CatalogPage
 from catalog_plugin.plugin.reporting import log, report, reported
 from catalog_plugin.plugin.watching import Watcher
 from catalog_plugin.site.output.guard import refuse_scanned_inside
@@ -48,6 +49,7 @@ class SkillsCatalogPlugin(BasePlugin[LegacyConfig]):
         self._options = Options()
         self._workers = Workers()
         self._serving = False
+        self._assets: set[str] = set()
         self._watcher: Watcher | None = None
         self._fills_folder_alone = False
         self._final_folder: Path | None = None
@@ -86,13 +88,22 @@ class SkillsCatalogPlugin(BasePlugin[LegacyConfig]):
             self._project = project = configured_project(
                 file, self._options, host, Path(here) if here else None
             )
+        self._languages = Languages(config)
         # On every page, since instant navigation never loads a later page's assets.
-        if project.file_url(STYLES[0]) not in config.extra_css:  # some plugins build one config many times
-            config.extra_css[:0] = map(project.file_url, STYLES)
-            config.extra_javascript += map(project.file_url, SCRIPTS)
+        folder, earlier = self._languages.folder, self._assets
+        styles, scripts = ([folder + project.file_url(name) for name in names] for names in (STYLES, SCRIPTS))
+        self._assets = {*styles, *scripts}
+        earlier |= self._assets  # some plugins build one configuration many times
+        config.extra_css = [*styles, *(name for name in config.extra_css if name not in earlier)]
+        config.extra_javascript = [
+            *(name for name in config.extra_javascript if str(name) not in earlier),
+            *scripts,
+        ]
 
     def on_pre_build(self, *, config: MkDocsConfig) -> None:
         """Before MkDocs empties the output folder, which might hold the sources."""
+        if self._languages.is_repeat:
+            return
         if self._watcher:
             self._watcher.building = True
         site_dir = Path(config.site_dir)
@@ -112,58 +123,44 @@ class SkillsCatalogPlugin(BasePlugin[LegacyConfig]):
 
     # After other plugins have added their files, so that a clash with those is seen too.
     @event_priority(-40)
-    def on_files(self, files: Files, /, *, config: MkDocsConfig) -> None:
+    def _files_without_languages(self, files: Files, /, *, config: MkDocsConfig) -> None:
+        if not self._languages:
+            self._add_files(files, config)
+
+    @event_priority(-110)
+    def _files_with_languages(self, files: Files, /, *, config: MkDocsConfig) -> None:
+        if self._languages:
+            self._add_files(files, config)
+
+    on_files = CombinedEvent(_files_without_languages, _files_with_languages)
+
+    def _add_files(self, files: Files, config: MkDocsConfig) -> None:
+        folder = self._languages.folder
         with reported():
-            urls = {path: file.url for _, path, file in _replaced_guides(self._project, files)}
+            urls = {
+                path: file.url.removeprefix(folder)
+                for _, path, file in _replaced_guides(self._project, files)
+            }
             if any(self._project.host.page_url(path) != url for path, url in urls.items()):
                 self._project = replace(self._project, host=replace(self._project.host, page_urls=urls))
                 self._site = self._build_site()  # another plugin has moved a page that replaces a guide
-        project, site = self._project, self._site
-        self._host_files = {file.dest_uri: file for file in files if file.inclusion.is_included()}
-        self._host_files_on_any_disk = {on_any_disk(uri): file for uri, file in self._host_files.items()}
-        self._pages: dict[str, CatalogPage] = {}
-        for page in site.pages:
-            file = self._add(files, config, project.source_uri(page.address), page.made_from)
-            self._pages[page.address] = CatalogPage(page, file, config)
-        for asset in site.files:
-            if isinstance(asset.content, Path):
-                self._add(files, config, project.file_url(asset.name), asset.content)
-            else:
-                self._add(files, config, project.file_url(asset.name), None).content_bytes = asset.content
-        uri = project.file_url("catalog.json") if "catalog.json" in self._host_files else "catalog.json"
-        self._add(files, config, uri, None).content_string = site.catalog_json
+            self._pages = HostFiles(files, config, folder).add_site(self._site, self._project)
+        self._languages.adopt(page.file for page in self._pages.values())
         self._writing = Progress("Writing", len(self._pages))
-
-    def _add(self, files: Files, config: MkDocsConfig, uri: str, source: Path | None) -> File:
-        # A real path, since git plugins fail on a page that has none.
-        file = CatalogFile.generated(
-            config, uri, abs_src_path=str(source), inclusion=InclusionLevel.NOT_IN_NAV
-        )
-        if other := self._host_files.get(file.dest_uri):
-            raise PluginError(
-                f"{PLUGIN_NAME}: `{other.src_uri}` and the catalog both want `{file.dest_uri}`. "
-                "Move that file, or set the plugin's `url_prefix` to a folder that is free."
-            )
-        if other := self._host_files_on_any_disk.get(on_any_disk(file.dest_uri)):
-            log.info(
-                f"`{other.src_uri}` and the catalog's `{file.dest_uri}` are one file on macOS and Windows."
-            )
-        if excluded := files.src_uris.get(uri):
-            files.remove(excluded)
-        files.append(file)
-        return file
 
     # After plugins that rebuild the navigation, which would drop the section.
     @event_priority(-60)
     def on_nav(self, nav: Navigation, /, *, config: MkDocsConfig, files: Files) -> None:
         replaced = _replaced_guides(self._project, files)
         replacements = {f"guides/{name}": file.page for name, _, file in replaced if file.page}
+        before = set(map(id, nav.items))
         join_navigation(nav, self._site.navigation, self._pages, replacements, config.nav)
+        self._languages.keep(nav, [item for item in nav.items if id(item) not in before])
 
     def on_page_content(self, html: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> str | None:
         if isinstance(page, CatalogPage):
             return None
-        to_site = get_relative_url(".", page.url).rstrip("/") + "/"
+        to_site = get_relative_url(self._languages.folder or ".", page.url).rstrip("/") + "/"
         with reported():
             return self._site.embedder.embed(
                 html,

@@ -4,7 +4,7 @@ Skill text must never be a page's Markdown or `meta`: snippets, macros and attr_
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 from html import escape
 
 from mkdocs.config.defaults import MkDocsConfig
@@ -14,7 +14,7 @@ from mkdocs.structure.toc import AnchorLink, TableOfContents
 
 from catalog_plugin.markdown.fragment import Heading
 from catalog_plugin.site.search import inert
-from catalog_plugin.site.values import SitePage
+from catalog_plugin.site.values import SitePage, nested
 
 _ID = re.compile(r' id="([^"]+)"')
 
@@ -63,13 +63,9 @@ class CatalogPage(Page):
         self.present_anchor_ids = set(_ID.findall(self.content or ""))
 
 
-def _table_of_contents(headings: Iterable[Heading]) -> TableOfContents:
-    top: list[AnchorLink] = []
-    top_level = 0
-    for level, anchor, text in headings:
-        if top and level > top_level:
-            top[-1].children.append(AnchorLink(escape(text), anchor, 3))
-        else:
-            top.append(AnchorLink(escape(text), anchor, 2))
-            top_level = level
-    return TableOfContents(top)
+def _table_of_contents(headings: Sequence[Heading]) -> TableOfContents:
+    links = []
+    for top, children in nested(headings):
+        links.append(AnchorLink(escape(top.text), top.anchor, 2))
+        links[-1].children = [AnchorLink(escape(child.text), child.anchor, 3) for child in children]
+    return TableOfContents(links)

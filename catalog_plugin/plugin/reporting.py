@@ -12,7 +12,6 @@ from catalog_plugin.report.configuration import scan_notes
 from catalog_plugin.report.terminal import one_line
 from catalog_plugin.site.values import Site
 from catalog_plugin.support.errors import CatalogError
-from catalog_plugin.support.words import counted
 
 log = get_plugin_logger(PLUGIN_NAME)
 
@@ -33,8 +32,6 @@ def report(site: Site, options: Options, *, stop: bool) -> None:
     failing = findings.at_or_above(catalog.findings, options.fail_on) if options.fail_on else []
     for finding in failing or findings.at_or_above(catalog.findings, "warning"):
         log.info(findings.finding_line(finding))
-    found = f"{counted(len(catalog.skills), 'skill')}, {counted(len(catalog.agents), 'agent')}"
-    log.info(f"{found}. {findings.summary(catalog.findings)}.")
-    if failing and stop:
-        message = f"{findings.summary(failing)} at or above `fail_on: {options.fail_on}`"
-        raise PluginError(f"{PLUGIN_NAME}: {message}, the first at {findings.finding_line(failing[0])}")
+    log.info(findings.tally(catalog))
+    if stop and (failure := findings.failure(catalog, options.fail_on)):
+        raise PluginError(f"{PLUGIN_NAME}: {failure}")

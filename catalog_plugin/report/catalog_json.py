@@ -56,6 +56,7 @@ def catalog_json(catalog: Catalog, project: Project, *, private: bool = False) -
             for plugin in catalog.plugins
         ],
         **own[places[0].catalog.repository],
+        "source": places[0].catalog.repository or None,
         "sources": [{"name": part.name, **own[part.name]} for part in project.sources],
         "savings": [_saving(saving, catalog.by_key[saving.key], project) for saving in catalog.savings],
         "findings": [finding_json(finding) for finding in catalog.findings],
@@ -73,7 +74,6 @@ def _own(place: Workplace, options: Options) -> dict[str, Any]:
     catalog, fit = place.catalog, place.fit
     return {
         "project": {
-            "source": catalog.repository or None,
             "runs": _runs(catalog.runs),
             "permissions": catalog.settings.permissions,
         },

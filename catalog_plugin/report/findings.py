@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
 
-from catalog_plugin.model import SEVERITIES, Finding, Severity
+from catalog_plugin.model import SEVERITIES, Catalog, Finding, Severity
 from catalog_plugin.report.catalog_json import SCHEMA, finding_json
 from catalog_plugin.report.sarif import as_sarif
 from catalog_plugin.report.terminal import json_text, one_line
@@ -32,6 +32,18 @@ def summary(findings: Sequence[Finding]) -> str:
 def finding_line(finding: Finding, prefixes: Mapping[str, str] | None = None) -> str:
     path = prefixes[finding.repository] + finding.path if prefixes else finding.key
     return one_line(f"{path}:{finding.line}: {finding.severity}: {finding.message} [{finding.rule}]")
+
+
+def tally(catalog: Catalog) -> str:
+    found = f"{counted(len(catalog.skills), 'skill')}, {counted(len(catalog.agents), 'agent')}"
+    return f"{found}. {summary(catalog.findings)}."
+
+
+def failure(catalog: Catalog, fail_on: Severity | None) -> str | None:
+    """Why the option stops a build."""
+    if failing := at_or_above(catalog.findings, fail_on) if fail_on else []:
+        return f"{summary(failing)} at or above `fail_on: {fail_on}`, the first at {finding_line(failing[0])}"
+    return None
 
 
 def _as_text(findings: Sequence[Finding], prefixes: Mapping[str, str]) -> str:

@@ -2,6 +2,7 @@
 
 import posixpath
 from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,6 +13,7 @@ from catalog_plugin.markdown.fragment import Heading
 from catalog_plugin.markdown.terms import word_counts
 from catalog_plugin.model import RULE_NAMES, Catalog, Plugin
 from catalog_plugin.report.catalog_json import catalog_json
+from catalog_plugin.report.llms_txt import llms_txt
 from catalog_plugin.rules.registry import rule
 from catalog_plugin.scan.repository import Scan
 from catalog_plugin.site import manual
@@ -86,6 +88,7 @@ def assemble(
         tuple(pages),
         files,
         catalog_json(catalog, project),
+        partial(llms_txt, catalog, project),
         SiteNavigation(
             options.title, options.nav_position, tuple(filter(at_top.__contains__, _NAVIGATION)), guides
         ),

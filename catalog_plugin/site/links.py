@@ -7,6 +7,11 @@ from catalog_plugin.analysis.addresses import segment
 from catalog_plugin.model import Entry, Plugin, key_of
 
 
+def way_up(page: str) -> str:
+    """To the catalog's folder."""
+    return "../" * (page.count("/") + 1 if page else 0)
+
+
 def remote_anchor(plugin: Plugin) -> str:
     return f"sc-remote-{segment(key_of(plugin.repository, plugin.name))}"
 

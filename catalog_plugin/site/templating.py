@@ -33,7 +33,7 @@ from catalog_plugin.rules.registry import rule
 from catalog_plugin.site import figures, wording
 from catalog_plugin.site.chooser import CHOOSER
 from catalog_plugin.site.differences import marked_pair, numbered_difference
-from catalog_plugin.site.links import Links, copy_anchor, remote_anchor
+from catalog_plugin.site.links import Links, copy_anchor, remote_anchor, way_up
 from catalog_plugin.site.manual import read_guide
 from catalog_plugin.site.places import entry_anchor, frontmatter_lines
 from catalog_plugin.support.errors import CatalogError
@@ -104,7 +104,7 @@ class Templates:
         )
 
     def links_from(self, page: str) -> Links:
-        up = "../" * (page.count("/") + 1 if page else 0)
+        up = way_up(page)
         return self.links(up + "../" * self._project.file_url("").count("/"), up)
 
     def html(self, template: str, links: Links, **values: object) -> str:

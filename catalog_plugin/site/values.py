@@ -1,6 +1,6 @@
 """The finished site, for a generator to write. Nothing here leads back to the scanned files."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -11,10 +11,22 @@ from catalog_plugin.model import Catalog
 if TYPE_CHECKING:
     from catalog_plugin.site.embedding import Embedder
 
+CATALOG_JSON, LLMS_TXT = "catalog.json", "llms.txt"
 STYLES = ("catalog-assets/catalog.css", "catalog-assets/pages.css")
 SCRIPTS = tuple(
     f"catalog-assets/{name}.js" for name in ("catalog", "words", "ranking", "index", "header", "budget")
 )
+
+
+def nested(headings: Sequence[Heading]) -> list[tuple[Heading, list[Heading]]]:
+    """A table of contents has two levels."""
+    tops: list[tuple[Heading, list[Heading]]] = []
+    for heading in headings:
+        if tops and heading.level > tops[-1][0].level:
+            tops[-1][1].append(heading)
+        else:
+            tops.append((heading, []))
+    return tops
 
 
 @dataclass(frozen=True)
@@ -43,6 +55,9 @@ class SiteFile:
     content: Path | bytes
     """A file to copy, or what to write."""
 
+    def read(self) -> bytes:
+        return self.content.read_bytes() if isinstance(self.content, Path) else self.content
+
 
 @dataclass(frozen=True)
 class SiteNavigation:
@@ -61,6 +76,8 @@ class Site:
     pages: tuple[SitePage, ...]
     files: tuple[SiteFile, ...]
     catalog_json: str
+    llms_txt: Callable[[str], str]
+    """Takes the folder that it is published in, from the site's root."""
     navigation: SiteNavigation
     embedder: "Embedder"
     """Puts links and tables into the host's own pages."""

@@ -185,6 +185,17 @@ class View:
         }
 
     @cached_property
+    def needed_groups(self) -> set[str]:
+        """The plugins with a skill or agent that something outside them calls, preloads or forks into."""
+        used = (self.catalog.callers, self.preloaded_by, self.forking_into)
+        return {
+            budget.plugin_group(plugin)
+            for entry in self.catalog.entries
+            for plugin in self.plugins_of(entry)
+            if any(plugin.id not in user.plugin_ids for users in used for user in users.get(entry.key, ()))
+        }
+
+    @cached_property
     def windows(self) -> dict[int, int]:
         """Each context window on offer, with its budget."""
         return {

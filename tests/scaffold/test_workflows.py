@@ -84,9 +84,7 @@ def failures(results):
 
 
 @KINDS
-def test_actionlint_passes(tmp_path, options):
-    if missing := [tool for tool in ("actionlint", "shellcheck") if not shutil.which(tool)]:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"Put {' and '.join(missing)} on the PATH.")
+def test_actionlint_passes(tmp_path, options, actionlint):
     plain = commit(write(tmp_path / "plain", {AUDIT: skill()}))
     run("init", plain, *options)
     extras = {".gitmodules": '[submodule "a"]\n\tpath = c++ [a]\n', ".gitattributes": "*.png filter=lfs\n"}
@@ -97,8 +95,7 @@ def test_actionlint_passes(tmp_path, options):
     )
     files = [file for repo in (plain, odd, PROJECT) for file in repo.glob(".github/workflows/*")]
     assert len(files) == 7
-    done = subprocess.run(["actionlint", *files], capture_output=True, text=True, check=False)
-    assert done.returncode == 0, done.stdout + done.stderr
+    actionlint(*files)
 
 
 @KINDS

@@ -62,9 +62,14 @@ skillsCatalog.each("[data-sc-budget]", (page) => {
     for (const line of fit.chosen.filter((line) => line.group.startsWith("plugin:"))) {
       plugins.set(line.group, (plugins.get(line.group) ?? 0) + line.nameCharacters + line.textCharacters);
     }
-    const taken = enoughOf([...plugins].map(([group, weight]) => ({ name: group.slice("plugin:".length), weight })), fit);
+    const needed = new Set(boxes.filter((box) => "needed" in box.dataset).map((box) => box.value));
+    const all = [...plugins].map(([group, weight]) => ({ name: group.slice("plugin:".length), weight, isNeeded: needed.has(group) }));
+    const spare = enoughOf(all.filter((plugin) => !plugin.isNeeded), fit);
+    const taken = spare.length ? spare : enoughOf(all, fit);
     if (!taken.length || sum(taken, "weight") === fit.wanted - page.dataset.bundled) return null;
-    return ["Do without ", ...listed(taken.map((plugin) => create("b", {}, plugin.name))), `, which frees ${figure(sum(taken, "weight"))} characters.`];
+    const used = taken.filter((plugin) => plugin.isNeeded).map((plugin) => plugin.name);
+    return ["Do without ", ...listed(taken.map((plugin) => create("b", {}, plugin.name))), `, which frees ${figure(sum(taken, "weight"))} characters.`,
+      used.length ? ` Check first what calls or forks into ${used.join(", ")}: something here does.` : ""];
   }
 
   function shorten(fit) {

@@ -18,11 +18,15 @@ def is_free(folder: Path) -> bool:
     return SITE_MARKER in names or all(name.startswith(".") for name in names)
 
 
-def refuse_unusable(folder: Path) -> None:
+def refuse_unwritable(folder: Path) -> None:
     existing = next(place for place in (folder, *folder.parents) if os.path.lexists(place))
     if not existing.is_dir() or not os.access(existing, os.R_OK | os.W_OK | os.X_OK):
         cause = "is read-only" if existing.is_dir() else "is not a folder"
         raise CatalogError(f"Cannot write the site: {existing} {cause}. Choose another output folder.")
+
+
+def refuse_unusable(folder: Path) -> None:
+    refuse_unwritable(folder)
     if not is_free(folder):
         raise CatalogError(
             f"{folder} holds files that no site build made, as far as the catalog knows. "

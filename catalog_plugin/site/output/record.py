@@ -43,6 +43,11 @@ def read_record(folder: Path) -> dict[str, str] | None:
         return None
 
 
+def is_foreign(folder: Path, name: str) -> bool:
+    """Whether there is such a file, and no build wrote it."""
+    return os.path.lexists(folder / name) and name not in (read_record(folder) or {})
+
+
 def mark_as_site(folder: Path) -> None:
     """So that no scan enters it, even if the build is interrupted."""
     folder.mkdir(parents=True, exist_ok=True)

@@ -1,0 +1,69 @@
+"""`skills-catalog export`."""
+
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+import click
+
+from catalog_plugin.cli.arguments import base_option, pass_choice, repo_argument, tell
+from catalog_plugin.cli.writing import put_in_place, reported_disk_failure
+from catalog_plugin.config.choice import Choice
+from catalog_plugin.config.destination import exported_to
+from catalog_plugin.config.project import Project
+from catalog_plugin.pipeline import build_site
+from catalog_plugin.report import findings
+from catalog_plugin.report.configuration import scan_notes, shown
+from catalog_plugin.site.output.guard import refuse_scanned_inside, refuse_unwritable
+from catalog_plugin.site.output.record import is_foreign
+from catalog_plugin.site.plain_pages import plain_files
+from catalog_plugin.site.values import CATALOG_JSON, LLMS_TXT, Site, SiteFile
+
+
+@click.command("export")
+@repo_argument
+@click.option(
+    "-d",
+    "--directory",
+    metavar="DIR",
+    required=True,
+    type=click.Path(path_type=Path),
+    help="Where to write: a folder in the site's docs folder, such as docs/catalog.",
+)
+@base_option
+@pass_choice
+def export_command(choice: Choice, directory: Path, base: str | None) -> None:
+    """Write the site as plain pages, for Zensical or for MkDocs without the plugin."""
+    folder = directory.resolve()
+    refuse_unwritable(folder)
+    project, site_file = exported_to(choice.project, folder)
+    site = build_site(project, base)
+    refuse_scanned_inside(folder, project, site.catalog)
+    tell(*scan_notes(site.catalog), *site.notes, findings.tally(site.catalog))
+    if failure := findings.failure(site.catalog, project.options.fail_on):
+        raise click.ClickException(failure)
+    with reported_disk_failure(), tempfile.TemporaryDirectory(prefix="skills-catalog-") as scratch:
+        for file in _files(site, project, folder):
+            Path(scratch, file.name).parent.mkdir(parents=True, exist_ok=True)
+            Path(scratch, file.name).write_bytes(file.read())
+        put_in_place(Path(scratch), folder)
+    if site_file:
+        tell(
+            f"The pages are in {shown(folder)}. In the `nav` of {shown(site_file)}, list these and no others:"
+        )
+        click.echo(
+            "\n".join(
+                project.source_uri(page) for page in (*site.navigation.pages, *site.navigation.guides[:1])
+            )
+        )
+    else:
+        tell(f"The pages are in {shown(folder)}, which is in the docs folder of no site that was found.")
+
+
+def _files(site: Site, project: Project, folder: Path) -> Iterator[SiteFile]:
+    yield from plain_files(site)
+    yield SiteFile(CATALOG_JSON, site.catalog_json.encode())
+    prefix = project.file_url("")
+    docs = folder.parents[prefix.count("/") - 1] if prefix else folder
+    if not is_foreign(docs, LLMS_TXT) and not is_foreign(folder, LLMS_TXT):
+        yield SiteFile(LLMS_TXT, site.llms_txt(prefix).encode())
