@@ -7,8 +7,8 @@ import socket
 import subprocess
 import threading
 import time
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 Command = Sequence[str | Path]
@@ -17,10 +17,11 @@ _ENVIRONMENT = {**os.environ, "NO_MKDOCS_2_WARNING": "1"}
 _PATIENCE_SECONDS = 300
 
 
-def seconds(command: Command, cwd: Path) -> float:
+def seconds(command: Command, cwd: Path, *, has_findings: bool) -> float:
+    """A linter exits with 1 for its findings."""
     start = time.perf_counter()
     done = subprocess.run(command, cwd=cwd, env=_ENVIRONMENT, capture_output=True, text=True, check=False)
-    if done.returncode:
+    if done.returncode not in (0, int(has_findings)):
         raise SystemExit(f"{command} failed:\n{done.stdout[-2000:]}{done.stderr[-2000:]}")
     return time.perf_counter() - start
 
@@ -45,8 +46,9 @@ def _kibibytes(pid: int) -> int:
     return own + sum(_kibibytes(int(child)) for child in children)
 
 
-def rebuild_seconds(serve: Command, cwd: Path, file: Path, edits: int) -> list[float]:
-    """From saving a file until the server reloads its browsers."""
+@contextmanager
+def served(serve: Command, cwd: Path) -> Iterator[Callable[[Path], float]]:
+    """Gives a function that edits a file, and times how soon the server reloads its browsers."""
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         address = f"127.0.0.1:{probe.getsockname()[1]}"
@@ -60,16 +62,15 @@ def rebuild_seconds(serve: Command, cwd: Path, file: Path, edits: int) -> list[f
         while text not in lines.get(timeout=_PATIENCE_SECONDS):
             pass
 
-    times = []
+    def rebuild_seconds(file: Path) -> float:
+        start = time.perf_counter()
+        file.write_text(f"{file.read_text(encoding='utf-8')}\nEdited at {start}.\n", encoding="utf-8")
+        wait_for("Reloading browsers")
+        return time.perf_counter() - start
+
     try:
         wait_for("Serving on")
-        for edit in range(edits):
-            time.sleep(1 + edit / 7)  # lands at another point of the watcher's cycle each time
-            start = time.perf_counter()
-            file.write_text(f"{file.read_text(encoding='utf-8')}\nEdit {edit}.\n", encoding="utf-8")
-            wait_for("Reloading browsers")
-            times.append(time.perf_counter() - start)
+        yield rebuild_seconds
     finally:
         process.send_signal(signal.SIGINT)
         process.wait()
-    return times

@@ -17,13 +17,16 @@ _STOCK_MATERIAL = {
 
 
 def replicas(source: Path, count: int) -> dict[str, str]:
-    """Names and texts. Prose and code differ between copies, so no cache can profit from them."""
+    """Names and texts. Prose and code differ between copies, so no cache can profit from them.
+
+    Each calls the one before it, and is similar to the other copies of its original.
+    """
     originals = [
         (path.parent.name, path.read_text(encoding="utf-8")) for path in sorted(source.rglob("SKILL.md"))
     ]
     if not originals:
         raise SystemExit(f"There is no SKILL.md below {source}.")
-    copies = {}
+    copies: dict[str, str] = {}
     for number, (original, text) in enumerate(islice(cycle(originals), count)):
         name = f"{original}-{number}"
         frontmatter, fence, body = text.partition("\n---")
@@ -34,7 +37,8 @@ def replicas(source: Path, count: int) -> dict[str, str]:
             line if line.lstrip().startswith("```") else _LINE_ENDING_IN_A_WORD.sub(str(number), line)
             for line in body.split("\n")
         )
-        copies[name] = frontmatter + fence + "\n".join(lines) + f"\nThis is copy {number}.\n"
+        ending = f"\n## Afterwards\n\nInvoke the `{next(reversed(copies), name)}` skill.\n"
+        copies[name] = frontmatter + fence + "\n".join(lines) + ending
     return copies
 
 
@@ -61,14 +65,14 @@ def forks(folder: Path, count: int, spelling: str) -> Path:
     return _write(folder, files)
 
 
-def baseline(folder: Path, skills: dict[str, str]) -> Path:
-    """Each SKILL.md as a Markdown page in the navigation."""
-    pages = {f"docs/{name}.md": text for name, text in skills.items()}
-    return _write(folder, {**pages, "docs/index.md": "", "mkdocs.yml": yaml.safe_dump(_STOCK_MATERIAL)})
+def with_plugin(folder: Path, repo: Path) -> Path:
+    """The floor's set-up with the catalog. Returns its mkdocs.yml."""
+    config = _STOCK_MATERIAL | {"plugins": ["search", {"skills-catalog": {"root": str(repo)}}]}
+    return _write(folder, {"docs/index.md": "", "mkdocs.yml": yaml.safe_dump(config)}) / "mkdocs.yml"
 
 
 def floor(folder: Path, count: int) -> Path:
-    """As many empty pages on the baseline's set-up, out of the navigation."""
+    """Empty pages, out of the navigation. Returns its mkdocs.yml."""
     config = _STOCK_MATERIAL | {"nav": ["index.md"], "not_in_nav": "*"}
     pages = {f"docs/page-{number}.md": "" for number in range(count)}
-    return _write(folder, {**pages, "docs/index.md": "", "mkdocs.yml": yaml.safe_dump(config)})
+    return _write(folder, {**pages, "docs/index.md": "", "mkdocs.yml": yaml.safe_dump(config)}) / "mkdocs.yml"
