@@ -24,22 +24,35 @@ if TYPE_CHECKING:
     from catalog_plugin.site.values import Site
 
 
-def load_catalog(project: Project, *, dated: bool = False) -> Catalog:
-    """`dated` asks git when each entry last changed, which takes long in a long history."""
+def load_catalog(project: Project, *, dated: bool = False, findings_only: bool = False) -> Catalog:
+    """`dated` asks git when each entry last changed, which takes long in a long history.
+
+    `findings_only` leaves out the savings, and the tokens of supporting files unless a limit needs them.
+    """
     with Workers().round(project.options.workers) as workers:
-        return _catalog(project, [scan(part, workers, dated=dated) for part in project.parts], workers)
+        scans = _scans(project, workers, dated=dated)
+        return _catalog(
+            scans,
+            Survey(scans, project.options, workers, findings_only=findings_only),
+            project.options,
+            workers,
+        )
 
 
 def build_site(project: Project, base: str | None = None, workers: Workers | None = None) -> "Site":
     """`base` is a git ref to mark changes against. `workers` can bring the results of an earlier build."""
     from catalog_plugin.changes.hunks import with_hunks
     from catalog_plugin.site.builder import assemble
+    from catalog_plugin.site.rendering import Rendering
 
-    with (workers or Workers()).round(project.options.workers) as workers:
-        scans = [scan(part, workers, dated=True) for part in project.parts]
-        catalog = _catalog(project, scans, workers)
+    options = project.options
+    with (workers or Workers()).round(options.workers) as workers:
+        scans = _scans(project, workers, dated=True)
+        survey = Survey(scans, options, workers)
+        renderings = [Rendering(scanned, options, workers) for scanned in scans]
+        catalog = _catalog(scans, survey, options, workers)
         changes = with_hunks(changes_since(project, catalog, base)) if base else None
-        return assemble(project, scans, catalog, changes, workers)
+        return assemble(project, scans, catalog, changes, renderings, workers)
 
 
 def changes_since(project: Project, catalog: Catalog, base: str) -> "Changes":
@@ -54,10 +67,13 @@ def changes_since(project: Project, catalog: Catalog, base: str) -> "Changes":
         return compare_all(exported, load_catalog(exported.project), after, project, options)
 
 
-def _catalog(project: Project, scans: Sequence[Scan], workers: Workers) -> Catalog:
+def _scans(project: Project, workers: Workers, *, dated: bool) -> list[Scan]:
     check_rule_names(project.options.ignore)
-    survey = Survey(scans, project.options, workers)
-    return merged([_of_repository(scanned, survey, project.options, workers) for scanned in scans])
+    return [scan(part, workers, dated=dated) for part in project.parts]
+
+
+def _catalog(scans: Sequence[Scan], survey: Survey, options: Options, workers: Workers) -> Catalog:
+    return merged([_of_repository(scanned, survey, options, workers) for scanned in scans])
 
 
 def _of_repository(scanned: Scan, survey: Survey, options: Options, workers: Workers) -> Catalog:
@@ -71,7 +87,7 @@ def _of_repository(scanned: Scan, survey: Survey, options: Options, workers: Wor
         settings=scanned.settings,
         runs=analysis.runs,
         instructions=analysis.instructions,
-        savings=find_savings(analysis, scanned.settings, options),
+        savings=() if survey.findings_only else find_savings(analysis, scanned.settings, options),
         notes=scanned.notes,
         repository=scanned.repository,
     )

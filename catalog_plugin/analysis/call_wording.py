@@ -77,6 +77,11 @@ _FORMS = (
         "agent", " tool", "loose", rf"{_START} {_QUOTED} (?:via|using|with) (?:the )?`?(?:Agent|Task)`? tool"
     ),
 )
+# Every form holds one of these words, and few passages do.
+_KEY_WORDS = frozenset(
+    re.findall(b"[a-z]{3,}", f"{_INVOKE} {_START} subagent skill tool slashcommand".encode())
+)
+_ONLY_LETTERS = bytes(byte if chr(byte).islower() and byte < 128 else 32 for byte in range(256))
 _NO_ORDER = re.compile(
     r"\b(?:not|never|don't|no need|without|avoid|instead of|rather than"
     r"|they|users? (?:can|may|should|must|will)"
@@ -110,6 +115,8 @@ def mentions(passages: Iterable[Passage]) -> tuple[Mention, ...]:
 def _mentions_in(passage: Passage) -> Iterator[Mention]:
     text = passage.text.replace("\n", " ") if passage.language is None else passage.text
     lower = text.lower()
+    if _KEY_WORDS.isdisjoint(lower.encode(errors="replace").translate(_ONLY_LETTERS).split()):
+        return
     for form in _FORMS:
         is_literal = form.firmness == "literal"
         if form.cue not in lower or not (is_literal or (passage.language is None and not passage.is_aside)):

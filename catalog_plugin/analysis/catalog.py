@@ -36,7 +36,9 @@ class Analysis:
 
 
 def analyse(scan: Scan, survey: Survey, options: Options, workers: Workers) -> Analysis:
-    costs = FileCosts(scan, survey.count, workers)
+    costs = FileCosts(
+        scan, survey.count, workers, counts_support=not survey.findings_only or "on_demand" in options.limits
+    )
     measurements, unusable = _measurements(scan, options.measurements)
     assembler = Assembler(scan, survey, costs, measurements)
     pages = addresses.Addresses()

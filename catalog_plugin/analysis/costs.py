@@ -19,7 +19,8 @@ def _tokens_in(data: bytes, count: TokenCounter) -> int:
 
 
 class FileCosts:
-    def __init__(self, scan: Scan, count: TokenCounter, workers: Workers) -> None:
+    def __init__(self, scan: Scan, count: TokenCounter, workers: Workers, *, counts_support: bool) -> None:
+        self._counts_support = counts_support
         self._scan, self._count, self._workers = scan, count, workers
         self._known: dict[str, int | None] = {}
         self.problems: list[Problem] = []
@@ -31,24 +32,34 @@ class FileCosts:
         )
         self.memory = sum(file.tokens for file in self.instructions if file.at_start)
 
+    def _text_in(self, path: str) -> bytes | None:
+        """Large or binary data is ordinary, and no problem. It is listed as not counted."""
+        is_markdown = path.endswith(".md")
+        try:
+            data = self._scan.tree.read(path)
+        except UnreadableError as error:
+            self.problems.extend([error.problem] if is_markdown else [])
+            return None
+        if is_markdown and (problem := encoding_problem(path, data)):
+            self.problems.append(problem)
+        return data if is_markdown or 0 not in data else None
+
     def tokens(self, path: str) -> int | None:
         if path not in self._known:
-            self._known[path] = None
-            # Large or binary data is ordinary; it is listed as not counted.
-            is_markdown = path.endswith(".md")
-            try:
-                data = self._scan.tree.read(path)
-            except UnreadableError as error:
-                self.problems.extend([error.problem] if is_markdown else [])
-                return None
-            if is_markdown and (problem := encoding_problem(path, data)):
-                self.problems.append(problem)
-            if is_markdown or 0 not in data:
-                self._known[path] = self._workers.once(_tokens_in, data, self._count)
+            data = self._text_in(path)
+            self._known[path] = None if data is None else self._workers.once(_tokens_in, data, self._count)
         return self._known[path]
 
+    def on_demand(self, path: str) -> int | None:
+        """Where nothing will use the count, the file is only looked at for problems."""
+        if self._counts_support:
+            return self.tokens(path)
+        if path.endswith(".md"):
+            self._text_in(path)
+        return None
+
     def counted(self, file: SupportFile) -> SupportFile:
-        return replace(file, tokens=self.tokens(file.path)) if file.kind in ("markdown", "text") else file
+        return replace(file, tokens=self.on_demand(file.path)) if file.kind in ("markdown", "text") else file
 
     def attachments(self, skill: Named, mentions: tuple[Quote, ...]) -> tuple[Attachment, ...]:
         """The mentions that name a file, each once. Decorators and handles look the same but name none."""

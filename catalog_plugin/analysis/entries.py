@@ -148,7 +148,7 @@ class Assembler:
                 body=inspection.tokens,
                 on_invoke=inspection.tokens + added,
                 on_demand=sum(support.tokens or 0 for support in files if support.path not in attached),
-                must_read=sum(self._costs.tokens(path) or 0 for path in required),
+                must_read=sum(self._costs.on_demand(path) or 0 for path in required),
             ),
             fork_start=self._fork_start(runs),
             needs=needs,

@@ -73,7 +73,7 @@ def inspect(
         too_deep_at=parsed.too_deep_at,
         verdict=verdict,
         needs=None if is_guide else own_needs(skill),
-        destinations=_destinations(skill),
+        destinations=_destinations(skill, quoted=not is_guide),
         headings=tuple(block for block in parsed.blocks if block.kind == "heading" and block.level <= 2),
         links=tuple(link for link in parsed.links if "://" not in link.text),
         mentions=placeholders.mentions(body, first_line),
@@ -97,10 +97,10 @@ def needs_of_file(path: str, data: bytes) -> Needs:
     return own_needs(Reading(source, outline(source.readable_body, source.body_line), ()))
 
 
-def _destinations(skill: Reading) -> tuple[Destination, ...]:
+def _destinations(skill: Reading, *, quoted: bool) -> tuple[Destination, ...]:
     sentences = Sentences(skill.source)
     return tuple(
-        Destination(kind, target, sentences.around(hit), always)
+        Destination(kind, target, sentences.around(hit) if quoted else Quote(hit.line, hit.words), always)
         for kind, target, hit, always in pointers(skill)
     )
 

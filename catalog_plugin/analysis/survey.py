@@ -18,7 +18,10 @@ from catalog_plugin.tokens import TokenCounter
 class Survey:
     """Files are looked up by key, and repositories by name."""
 
-    def __init__(self, scans: Sequence[Scan], options: Options, workers: Workers) -> None:
+    def __init__(
+        self, scans: Sequence[Scan], options: Options, workers: Workers, *, findings_only: bool = False
+    ) -> None:
+        self.findings_only = findings_only
         self.count = TokenCounter(options.tokenizer, options.exact)
         files = [file for scan in scans for file in scan.files]
         jobs = [

@@ -1,6 +1,5 @@
 """The `skills-catalog` command."""
 
-import gc
 import io
 import sys
 from importlib import import_module
@@ -10,6 +9,7 @@ import click
 
 from catalog_plugin import __version__
 from catalog_plugin.support.errors import CatalogError
+from catalog_plugin.support.memory import collect_garbage_seldom
 
 # Each command's module is imported when it runs, so that `check` never pays for MkDocs.
 _COMMANDS = {
@@ -51,7 +51,7 @@ class _Commands(click.Group):
 @click.version_option(__version__)
 def main() -> None:
     """A handbook of a repository's Claude Code skills: what each will really do, and what it costs."""
-    gc.set_threshold(50_000)  # a run makes many objects and few cycles
+    collect_garbage_seldom()
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Whatever the locale, since programs read it.
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")

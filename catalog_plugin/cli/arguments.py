@@ -49,7 +49,7 @@ def pass_choice(command: Callable[..., None]) -> Callable[..., None]:
     return with_choice
 
 
-def read_catalog(project: Project, *, dated: bool = False) -> Catalog:
-    catalog = load_catalog(project, dated=dated)
+def read_catalog(project: Project, *, dated: bool = False, findings_only: bool = False) -> Catalog:
+    catalog = load_catalog(project, dated=dated, findings_only=findings_only)
     tell(*scan_notes(catalog))
     return catalog

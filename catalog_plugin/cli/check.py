@@ -41,7 +41,7 @@ def check_command(
     if fail_on_grants and base is None:
         raise click.UsageError("--fail-on-grants needs --base, to know what is new.")
     project = choice.project
-    catalog = read_catalog(project)
+    catalog = read_catalog(project, findings_only=base is None)
     if not catalog.entries and not project.sources:
         tell(f"Found no skill, command or agent to check in {project.root}.")
     changes = None if base is None else changes_since(project, catalog, base)

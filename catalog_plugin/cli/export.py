@@ -43,10 +43,11 @@ def export_command(choice: Choice, directory: Path, base: str | None) -> None:
     if failure := findings.failure(site.catalog, project.options.fail_on):
         raise click.ClickException(failure)
     with reported_disk_failure(), tempfile.TemporaryDirectory(prefix="skills-catalog-") as scratch:
+        built = Path(scratch, "pages")
         for file in _files(site, project, folder):
-            Path(scratch, file.name).parent.mkdir(parents=True, exist_ok=True)
-            Path(scratch, file.name).write_bytes(file.read())
-        put_in_place(Path(scratch), folder)
+            (built / file.name).parent.mkdir(parents=True, exist_ok=True)
+            (built / file.name).write_bytes(file.read())
+        put_in_place(built, folder)
     if site_file:
         tell(
             f"The pages are in {shown(folder)}. In the `nav` of {shown(site_file)}, list these and no others:"

@@ -6,5 +6,6 @@ YAML_DEPTH = 32
 YAML_VALUES = 10_000  # counted with aliases expanded
 MARKDOWN_DEPTH = 64
 IMAGE_BYTES = 10 * 1024 * 1024
+HIGHLIGHT_PAGE_CHARACTERS = 6_000  # a longer supporting file gets only the quick lexers
 HIGHLIGHT_BLOCK_CHARACTERS = 20_000
 HIGHLIGHT_LINE_CHARACTERS = 500

@@ -8,7 +8,8 @@ from typing import Literal, NamedTuple
 from catalog_plugin.fork.reading import MOST_HITS, Hit, Part, Reading
 from catalog_plugin.fork.steps import standing_of
 
-_FILE = re.compile(r"(?<![\w${}./~-])[\w${}./-]{1,200}\.(?:md|txt|json|ya?ml|csv|tsv)(?![\w/])")
+_FILE_SUFFIX = re.compile(r"\.(?:md|txt|json|ya?ml|csv|tsv)(?![\w/])")
+_FILE = re.compile(r"(?<![\w${}./~-])[\w${}./-]{1,200}" + _FILE_SUFFIX.pattern)
 _SKILL = re.compile(
     r"\bskill\((?:skill ?[=:] ?)?[\"'`]?/?([\w:-]{1,100})"
     r"|\b(?:use|invoke|run|call|load|follow|execute|start|delegate to) (?:the |an? )?"
@@ -50,6 +51,9 @@ def pointers(skill: Reading) -> list[Pointer]:
 def _files(skill: Reading) -> Iterator[Pointer]:
     """From the raw lines, which keep a path's case and a link's target."""
     part, source = skill.instructions, skill.source
+    matches = list(islice(_paths_in(source.readable_body), MOST_HITS))
+    if not matches:
+        return
     blocks = {
         block.line + offset: index
         for index, block in enumerate(part.blocks)
@@ -62,7 +66,7 @@ def _files(skill: Reading) -> Iterator[Pointer]:
         for offset in (0, 1)
     }
     line, position = source.body_line, 0
-    for match in islice(_FILE.finditer(source.readable_body), MOST_HITS):
+    for match in matches:
         line += source.readable_body.count("\n", position, match.start())
         position, words = match.start(), match[0].lower()
         if line in blocks:
@@ -75,6 +79,15 @@ def _files(skill: Reading) -> Iterator[Pointer]:
             )
             always = bool(above) and _is_required(part, above[-1], words)
         yield Pointer("file", match[0], Hit(line, words), always)
+
+
+def _paths_in(text: str) -> Iterator[re.Match[str]]:
+    """Only lines with a suffix are searched, since the pattern has to be tried at every word."""
+    end = 0
+    while suffix := _FILE_SUFFIX.search(text, end):
+        start, end = text.rfind("\n", end, suffix.start()) + 1, text.find("\n", suffix.end())
+        end = len(text) if end < 0 else end
+        yield from _FILE.finditer(text, start, end)
 
 
 def _is_required(part: Part, index: int, words: str) -> bool:

@@ -76,20 +76,21 @@ class _TooDeepError(Exception):
     pass
 
 
-def render(text: str, first_line: int = 1, highlight: bool = True) -> Fragment:
+def render(text: str, first_line: int = 1, any_language: bool = True) -> Fragment:
+    """Without `any_language`, only code that has a quick lexer is coloured."""
     try:
-        writer = _Writer(text, first_line, highlight)
+        writer = _Writer(text, first_line, any_language)
         fragment = writer.write()
         if writer.mended_rows:
-            fragment = _Writer(with_rows(writer.data, writer.mended_rows), first_line, highlight).write()
+            fragment = _Writer(with_rows(writer.data, writer.mended_rows), first_line, any_language).write()
     except _TooDeepError:
         fragment = Fragment((code_block(text),))
     return replace(fragment, words=word_counts(text))
 
 
 class _Writer:
-    def __init__(self, text: str, first_line: int, highlight: bool) -> None:
-        self.data, self.highlight = text.encode(), highlight
+    def __init__(self, text: str, first_line: int, any_language: bool) -> None:
+        self.data, self.any_language = text.encode(), any_language
         self.line, self.position = first_line, 0
         self.out: list[Any] = []
         self.closers: list[str] = []
@@ -213,11 +214,13 @@ class _Writer:
             name = "ul" if details is None else "ol"
             self.open(f"<{name}>" if details in (None, 1) else f'<ol start="{details}">', f"</{name}>")
         elif tag == "CodeBlock":
-            info = details["Fenced"] if self.highlight and details != "Indented" else ""
+            info = details["Fenced"] if details != "Indented" else ""
             code, line_id = self.contents(), self.line_id(start)
             is_diagram = info.strip().lower() == "mermaid"
             self.out.append(
-                Reference("diagram", code, line_id) if is_diagram else code_block(code, info, line_id)
+                Reference("diagram", code, line_id)
+                if is_diagram
+                else code_block(code, info, line_id, any_language=self.any_language)
             )
         elif tag == "Link":
             self.in_link += 1

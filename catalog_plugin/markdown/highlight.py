@@ -9,6 +9,7 @@ from pygments.lexers import find_lexer_class_by_name, get_all_lexers
 from pygments.token import Token
 
 from catalog_plugin.config import limits
+from catalog_plugin.markdown.lexers import QUICK_LANGUAGES, quick_lexer
 
 # The first match counts, so narrower kinds stand first.
 _CLASSES = (
@@ -32,18 +33,19 @@ _CLASSES = (
     (Token.Generic.Prompt, "c"),
 )
 _ALIASES = {"yml": "yaml", "jsonc": "json", "json5": "json", "txt": "text", "env": "bash", "mjs": "js"}
+_PROSE = ("", "text", "markdown", "md")
 
 
 @cache
 def _known_languages() -> frozenset[str]:
     # Asking Pygments for a name that it lacks makes it search every installed package.
-    return frozenset(alias for _, aliases, _, _ in get_all_lexers(plugins=False) for alias in aliases) - {
-        "text"
-    }
+    return frozenset(alias for _, aliases, _, _ in get_all_lexers(plugins=False) for alias in aliases)
 
 
 @cache
 def _lexer(language: str) -> Lexer:
+    if language in QUICK_LANGUAGES:
+        return quick_lexer(language)
     create: Callable[[], Lexer] = find_lexer_class_by_name(language)
     return create()
 
@@ -57,8 +59,8 @@ class _CssClasses(dict[tuple[str, ...], str]):
 _CSS_CLASSES = _CssClasses()
 
 
-def code_block(code: str, info: str = "", attributes: str = "") -> str:
-    return _framed(_highlighted(code, info), attributes)
+def code_block(code: str, info: str = "", attributes: str = "", *, any_language: bool = True) -> str:
+    return _framed(_highlighted(code, info, any_language), attributes)
 
 
 def anchored_block(lines: Mapping[str, str]) -> str:
@@ -79,15 +81,16 @@ def _framed(html: str, attributes: str = "") -> str:
     )
 
 
-def _highlighted(code: str, info: str) -> str:
+def _highlighted(code: str, info: str, any_language: bool) -> str:
     language = info.replace(",", " ").partition(" ")[0].lower()
     language = _ALIASES.get(language, language)
     if language in ("markdown", "md") and code.startswith("---\n") and (end := code.find("\n---")) > 0:
-        # The Markdown lexer takes a frontmatter's last field for a heading.
-        return f"---\n{_highlighted(code[4 : end + 1], 'yaml')}{escape(code[end + 1 :], quote=False)}"
+        fields = _highlighted(code[4 : end + 1], "yaml", any_language)
+        return f"---\n{fields}{escape(code[end + 1 :], quote=False)}"
     # Lexers can take quadratic time, so they get only what is of ordinary shape.
     if (
-        language not in _known_languages()
+        language in _PROSE
+        or language not in (_known_languages() if any_language else QUICK_LANGUAGES)
         or len(code) > limits.HIGHLIGHT_BLOCK_CHARACTERS
         or max(map(len, code.split("\n"))) > limits.HIGHLIGHT_LINE_CHARACTERS
         or any(marker in code for marker in "\0\1\2")  # these stand for markup below

@@ -4,7 +4,7 @@ The frame is the same header, navigation and footer on thousands of pages, and c
 """
 
 import re
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Sequence
 
 from jinja2 import ChoiceLoader, DictLoader, Environment
 from mkdocs.config.defaults import MkDocsConfig
@@ -14,6 +14,7 @@ from mkdocs.utils.templates import TemplateContext
 from catalog_plugin.plugin.page import CatalogPage
 
 _TEMPLATE = "skills-catalog-framed.html"
+_CONTENTS_ITEM = "partials/toc-item.html"
 _GAP = re.compile("\ue000(\\d+)\ue001")
 _FILLED = ("title", "content", "edit_url", "canonical_url")
 _STOCK_CONTEXT = frozenset(TemplateContext.__annotations__)
@@ -46,6 +47,8 @@ class Frames:
     def __init__(self, pages: Iterable[CatalogPage], env: Environment, config: MkDocsConfig) -> None:
         self._env = env
         self._frames: dict[Hashable, list[str]] = {}
+        self._items: dict[int, list[str]] = {}
+        """Of the table of contents, by their number of links."""
         if env.loader and _is_stock(config):
             env.loader = ChoiceLoader([env.loader, DictLoader({_TEMPLATE: "{{ framed }}"})])
             for page in pages:
@@ -55,35 +58,39 @@ class Frames:
     def fill(self, page: CatalogPage, context: TemplateContext) -> None:
         if page.meta.get("template") != _TEMPLATE:
             return
-        entries = [link for top in page.toc for link in (top, *top.children)]
         values = [getattr(page, name) for name in _FILLED]
+        # Outside the table of contents, the link that skips to the content leads to its first item.
+        values += ["".join(map(self._contents_item, page.toc)), next((top.id for top in page.toc), "")]
         shape = (
             page.url.count("/"),
             id(page.parent),
             tuple(map(bool, values)),
-            tuple(len(top.children) for top in page.toc),
             repr([page.meta, *(item for item in context.items() if item[0] not in _STOCK_CONTEXT)]),
         )
         if shape not in self._frames:
             self._frames[shape] = self._frame(page, context)
-        values += [value for link in entries for value in (link.title, link.id)]
-        pieces = self._frames[shape].copy()
-        pieces[1::2] = [values[int(number)] for number in pieces[1::2]]
-        context["framed"] = "".join(pieces)  # type: ignore[typeddict-unknown-key]
+        context["framed"] = _filled(self._frames[shape], values)  # type: ignore[typeddict-unknown-key]
+
+    def _contents_item(self, top: AnchorLink) -> str:
+        links = (top, *top.children)
+        if len(links) not in self._items:
+            blank, *children = (
+                AnchorLink(_gap(2 * n), _gap(2 * n + 1), link.level) for n, link in enumerate(links)
+            )
+            blank.children = children
+            self._items[len(links)] = _GAP.split(self._rendered_item(blank))
+        return _filled(self._items[len(links)], [value for link in links for value in (link.title, link.id)])
+
+    def _rendered_item(self, link: AnchorLink) -> str:
+        return self._env.get_template(_CONTENTS_ITEM).render(toc_item=link)
 
     def _frame(self, page: CatalogPage, context: TemplateContext) -> list[str]:
         """Text and the numbers of the values between it, in turn."""
         real = {name: getattr(page, name) for name in (*_FILLED, "toc")}
-        gaps = (f"\ue000{number}\ue001" for number in range(10**9))
-
-        def blank(link: AnchorLink) -> AnchorLink:
-            blanked = AnchorLink(next(gaps), next(gaps), link.level)
-            blanked.children = [*map(blank, link.children)]
-            return blanked
-
-        for name, gap in zip(_FILLED, gaps, strict=False):
-            setattr(page, name, real[name] and (_CONTENT_START + gap if name == "content" else gap))
-        page.toc = TableOfContents([*map(blank, page.toc)])
+        for number, name in enumerate(_FILLED):
+            setattr(page, name, real[name] and _CONTENT_START * (name == "content") + _gap(number))
+        stand_in = AnchorLink("", _gap(len(_FILLED) + 1), 2)
+        page.toc = TableOfContents([stand_in] if page.toc else [])
         # From folders that no other page is in, every link goes through the root, and so suits any page.
         url, page.file.url = page.file.url, "\ue002/" * page.url.count("/")
         try:
@@ -92,4 +99,15 @@ class Frames:
             page.file.url = url
             for name, value in real.items():
                 setattr(page, name, value)
+        frame = frame.replace(self._rendered_item(stand_in), _gap(len(_FILLED)))
         return _GAP.split(frame.replace(_CONTENT_START, ""))
+
+
+def _gap(number: int) -> str:
+    return f"\ue000{number}\ue001"
+
+
+def _filled(pieces: list[str], values: Sequence[str]) -> str:
+    pieces = pieces.copy()
+    pieces[1::2] = [values[int(number)] for number in pieces[1::2]]
+    return "".join(pieces)

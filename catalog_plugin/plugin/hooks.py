@@ -33,8 +33,9 @@ from catalog_plugin.plugin.watching import Watcher
 from catalog_plugin.site.output.guard import refuse_scanned_inside
 from catalog_plugin.site.output.record import mark_as_site, record_all
 from catalog_plugin.site.templating import CompiledTemplates
-from catalog_plugin.site.values import SCRIPTS, STYLES, Site
+from catalog_plugin.site.values import SCRIPT, STYLE, Site
 from catalog_plugin.support.errors import CatalogError
+from catalog_plugin.support.memory import collect_garbage_seldom
 from catalog_plugin.support.progress import Progress
 from catalog_plugin.support.workers import Workers
 
@@ -72,6 +73,7 @@ class SkillsCatalogPlugin(BasePlugin[LegacyConfig]):
         self._serving = command == "serve"
         self._fills_folder_alone = not (self._serving or dirty)
         self._workers = Workers(remember=self._serving)
+        collect_garbage_seldom()
 
     # After the offline plugin has turned directory URLs off.
     @event_priority(-50)
@@ -90,15 +92,11 @@ class SkillsCatalogPlugin(BasePlugin[LegacyConfig]):
             )
         self._languages = Languages(config)
         # On every page, since instant navigation never loads a later page's assets.
-        folder, earlier = self._languages.folder, self._assets
-        styles, scripts = ([folder + project.file_url(name) for name in names] for names in (STYLES, SCRIPTS))
-        self._assets = {*styles, *scripts}
-        earlier |= self._assets  # some plugins build one configuration many times
-        config.extra_css = [*styles, *(name for name in config.extra_css if name not in earlier)]
-        config.extra_javascript = [
-            *(name for name in config.extra_javascript if str(name) not in earlier),
-            *scripts,
-        ]
+        style, script = (self._languages.folder + project.file_url(name) for name in (STYLE, SCRIPT))
+        self._assets |= {style, script}  # some plugins build one configuration many times
+        config.extra_css = [style, *(name for name in config.extra_css if name not in self._assets)]
+        scripts = (name for name in config.extra_javascript if str(name) not in self._assets)
+        config.extra_javascript = [*scripts, script]
 
     def on_pre_build(self, *, config: MkDocsConfig) -> None:
         """Before MkDocs empties the output folder, which might hold the sources."""

@@ -62,12 +62,19 @@ class Tree:
         self.root = root
         self._prefix = os.path.join(root, "")
         self.unreadable_folders: dict[str, str] = {}
+        self._found: dict[str, Node] = {}
+        self._real_folders: dict[str, str] = {}
 
     def find(self, written: str) -> Node:
+        if written not in self._found:
+            self._found[written] = self._find(written)
+        return self._found[written]
+
+    def _find(self, written: str) -> Node:
         written = posixpath.normpath(written)
         written = "" if written == "." else written
         try:
-            real = os.path.realpath(os.path.join(self._prefix, written))
+            real = self._real(os.path.join(self._prefix, written))
             if not os.path.join(real, "").startswith(self._prefix):
                 return Node(written, written, "outside")
             mode = os.stat(real).st_mode
@@ -79,6 +86,15 @@ class Tree:
         return Node(
             written, path, "folder" if stat.S_ISDIR(mode) else "file" if stat.S_ISREG(mode) else "special"
         )
+
+    def _real(self, path: str) -> str:
+        """Resolving takes a look at every folder on the way, and most paths share theirs."""
+        folder, name = os.path.split(path)
+        if name in ("", "..") or os.path.islink(path):
+            return os.path.realpath(path)
+        if folder not in self._real_folders:
+            self._real_folders[folder] = os.path.realpath(folder)
+        return os.path.join(self._real_folders[folder], name)
 
     def children(self, folder: str) -> list[Node]:
         """Of a real folder, in name order."""

@@ -111,7 +111,7 @@ class Bodies:
         if not anchor:
             return ""
         if path not in self._anchors:
-            self._anchors[path] = render(self._documents[path].text, highlight=False).anchors
+            self._anchors[path] = render(self._documents[path].text, any_language=False).anchors
         return next((f"#{name}" for name in (anchor, slug(anchor)) if name in self._anchors[path]), "")
 
     def _file_href(self, path: str, place: Place) -> str | None:

@@ -1,9 +1,7 @@
 """Puts all the catalog's pages and files together."""
 
-import posixpath
 from collections.abc import Iterator, Sequence
 from functools import partial
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from catalog_plugin.analysis.addresses import COPIES_PAGE, PROJECT_PAGE, REPOSITORIES_PAGE
@@ -17,18 +15,19 @@ from catalog_plugin.report.llms_txt import llms_txt
 from catalog_plugin.rules.registry import rule
 from catalog_plugin.scan.repository import Scan
 from catalog_plugin.site import manual
+from catalog_plugin.site.bundles import bundles
 from catalog_plugin.site.embedding import Embedder
+from catalog_plugin.site.rendering import Rendering
 from catalog_plugin.site.repository_pages import RepositoryPages
 from catalog_plugin.site.search import INDEX_FILE, Findable, SearchIndex, search_html
 from catalog_plugin.site.templating import TEMPLATES, Templates
-from catalog_plugin.site.values import SCRIPTS, STYLES, Site, SiteFile, SiteNavigation, SitePage
+from catalog_plugin.site.values import Site, SiteFile, SiteNavigation, SitePage
 from catalog_plugin.site.views import View
 from catalog_plugin.support.workers import Workers
 
 if TYPE_CHECKING:
     from catalog_plugin.changes.model import Changes
 
-_ASSETS = Path(__file__).with_name("assets")
 _OTHER_RANK = 0.6
 _NAVIGATION = (
     "",
@@ -44,14 +43,19 @@ _NAVIGATION = (
 
 
 def assemble(
-    project: Project, scans: Sequence[Scan], catalog: Catalog, changes: "Changes | None", workers: Workers
+    project: Project,
+    scans: Sequence[Scan],
+    catalog: Catalog,
+    changes: "Changes | None",
+    renderings: Sequence[Rendering],
+    workers: Workers,
 ) -> Site:
     options, view = project.options, View(catalog, project.options)
     repositories = {
-        part.name: RepositoryPages(part, scan, own)
-        for part, scan, own in zip(project.parts, scans, catalog.parts, strict=True)
+        part.name: RepositoryPages(part, scan, own, rendering)
+        for part, scan, own, rendering in zip(project.parts, scans, catalog.parts, renderings, strict=True)
     }
-    index = SearchIndex(sum(repository.body_count for repository in repositories.values()))
+    index = SearchIndex(sum(repository.body_count for repository in repositories.values()), workers)
     changed = {change.after.key: change for change in changes.entries if change.after} if changes else {}
     templates = Templates(
         project,
@@ -64,21 +68,19 @@ def assemble(
         repository="",
         **next(iter(repositories.values())).template_values,
     )
+    # These need no body, so the workers get a start.
+    manual_pages = (*_guides(templates, project, index), *_rules(templates))
     pages: list[SitePage] = []
     for name, repository in repositories.items():
         own = templates.sharing(repository=name, **repository.template_values) if name else templates
-        pages += repository.pages(own, project.host.mermaid, index, workers)
-    overviews = list(_overviews(catalog, has_changes=changes is not None))
-    pages[:0] = (
-        *(_summary(templates, *overview) for overview in overviews),
-        *_guides(templates, project, index),
-        *_rules(templates),
-    )
+        pages += repository.pages(own, project.host.mermaid, index)
+    overviews = _overviews(catalog, has_changes=changes is not None)
+    pages[:0] = (*(_summary(templates, *overview) for overview in overviews), *manual_pages)
     for plugin in catalog.plugins:
         index.add(_findable(plugin, templates))
     files = (
         SiteFile(INDEX_FILE, index.script(templates.links_from("").page(""))),
-        *(SiteFile(name, _ASSETS / posixpath.basename(name)) for name in (*STYLES, *SCRIPTS)),
+        *bundles(),
         *(image for repository in repositories.values() for image in repository.images()),
     )
     at_top = {page.address for page in pages if page.parent is None}

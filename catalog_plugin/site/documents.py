@@ -1,6 +1,6 @@
 """Which of the repository's files get a page, and their text."""
 
-import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from catalog_plugin.analysis import addresses
@@ -11,8 +11,6 @@ from catalog_plugin.scan.encoding import readable_text
 from catalog_plugin.scan.tree import Tree, UnreadableError
 from catalog_plugin.site.bodies import Document
 
-_FRONTMATTER = re.compile(r"---\n([\w-]+:.*?\n)---\n", re.DOTALL)
-
 
 @dataclass(frozen=True)
 class Supporting:
@@ -21,7 +19,7 @@ class Supporting:
 
 
 def collect(
-    catalog: Catalog, tree: Tree, *, supporting_pages: bool
+    catalog: Catalog, supporting_texts: Mapping[str, str]
 ) -> tuple[dict[str, Document], list[Supporting]]:
     documents = {
         entry.path: Document(entry.page, entry.source.readable_body, entry.source.body_line)
@@ -31,21 +29,14 @@ def collect(
         (*(entry.page for entry in catalog.entries), *(p.page for p in catalog.plugins))
     )
     supporting = []
-    for skill in catalog.skills if supporting_pages else ():
+    for skill in catalog.skills:
         for file in skill.files:
-            if file.kind != "markdown" or file.path in documents or file.tokens is None:
-                continue
-            try:
-                text = readable_text(tree.read(file.path))
-            except UnreadableError:
-                continue  # it changed since the scan, which reports such files
-            if found := _FRONTMATTER.match(text):
-                text = f"~~~~yaml\n{found[1]}~~~~\n{text[found.end() :]}"
-            documents[file.path] = Document(
-                pages.claim(addresses.below(catalog.repository, addresses.page_of(file.path)), file.path),
-                text,
-            )
-            supporting.append(Supporting(file, skill))
+            if file.path in supporting_texts and file.path not in documents and file.tokens is not None:
+                page = pages.claim(
+                    addresses.below(catalog.repository, addresses.page_of(file.path)), file.path
+                )
+                documents[file.path] = Document(page, supporting_texts[file.path])
+                supporting.append(Supporting(file, skill))
     return documents, supporting
 
 

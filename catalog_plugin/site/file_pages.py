@@ -4,18 +4,17 @@ import posixpath
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
-from catalog_plugin.markdown.fragment import Fragment, Heading, render
+from catalog_plugin.markdown.fragment import Fragment, Heading
 from catalog_plugin.model import Agent, Skill
 from catalog_plugin.site.bodies import Bodies, Document, Place
 from catalog_plugin.site.documents import Supporting
 from catalog_plugin.site.hosting import Hosting
 from catalog_plugin.site.links import Links
 from catalog_plugin.site.places import Places
+from catalog_plugin.site.rendering import Rendering
 from catalog_plugin.site.search import Findable, SearchIndex, search_html
 from catalog_plugin.site.templating import Templates
 from catalog_plugin.site.values import SitePage
-from catalog_plugin.support.progress import Progress
-from catalog_plugin.support.workers import Workers
 
 SECTIONS = {
     "sc-findings": "Findings",
@@ -47,16 +46,12 @@ class FilePages:
         self._index = index
 
     def pages(
-        self, entries: Sequence[Skill | Agent], supporting: Sequence[Supporting], workers: Workers
+        self, entries: Sequence[Skill | Agent], supporting: Sequence[Supporting], rendering: Rendering
     ) -> Iterator[SitePage]:
-        """The workers render the bodies while this process puts the pages around them."""
-        paths = [*(entry.path for entry in entries), *(item.file.path for item in supporting)]
-        jobs = [(self._documents[path].text, self._documents[path].first_line) for path in paths]
-        fragments = Progress("Rendering", len(jobs)).over(workers.each(render, jobs))
         for entry in entries:
-            yield self._entry(entry, next(fragments))
+            yield self._entry(entry, rendering.take(entry.path))
         for item in supporting:
-            yield self._supporting(item, next(fragments))
+            yield self._supporting(item, rendering.take(item.file.path))
 
     def _href(self, page: str) -> str:
         return self._templates.links_from("").page(page)

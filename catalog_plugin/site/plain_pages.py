@@ -11,9 +11,7 @@ from html import escape
 
 from catalog_plugin.site.links import way_up
 from catalog_plugin.site.search import inert
-from catalog_plugin.site.values import SCRIPTS, STYLES, Site, SiteFile, SitePage, nested
-
-SCRIPT, STYLE = "catalog-assets/export.js", "catalog-assets/export.css"
+from catalog_plugin.site.values import SCRIPT, STYLE, Site, SiteFile, SitePage, nested
 
 _ACTIVE = {ord(character): f"&#{ord(character)};" for character in "\n\r\t{}[]"}
 _PUNCTUATION = re.compile(r"[^\w ]|_", re.ASCII)
@@ -28,15 +26,10 @@ _STRUCTURE = re.compile(
 
 
 def plain_files(site: Site) -> Iterator[SiteFile]:
-    assets = {file.name: file for file in site.files}
     yield from (
         SiteFile(f"{page.address}/index.md".lstrip("/"), _markdown(page).encode()) for page in site.pages
     )
-    yield from (file for file in site.files if file.name not in (*STYLES, *SCRIPTS))
-    styles, scripts = (b"".join(assets[name].read() for name in names) for names in (STYLES, SCRIPTS))
-    yield SiteFile(STYLE, styles)
-    # Instant navigation runs a page's script again, and the first run already serves every page.
-    yield SiteFile(SCRIPT, b"if (!window.skillsCatalog) {\n%s}\n" % scripts)
+    yield from site.files
 
 
 def _markdown(page: SitePage) -> str:

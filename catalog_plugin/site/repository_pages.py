@@ -16,20 +16,18 @@ from catalog_plugin.site.file_pages import FilePages
 from catalog_plugin.site.hosting import find_hosting
 from catalog_plugin.site.images import Images
 from catalog_plugin.site.places import Places
+from catalog_plugin.site.rendering import Rendering
 from catalog_plugin.site.search import SearchIndex, search_html
 from catalog_plugin.site.templating import TEMPLATES, Templates
 from catalog_plugin.site.values import SiteFile, SitePage
-from catalog_plugin.support.workers import Workers
 
 
 class RepositoryPages:
-    def __init__(self, project: Project, scan: Scan, catalog: Catalog) -> None:
-        """All three are the repository's own."""
-        options = project.options
+    def __init__(self, project: Project, scan: Scan, catalog: Catalog, rendering: Rendering) -> None:
+        """All are the repository's own."""
+        options, self._rendering = project.options, rendering
         self._root, self._scan, self.catalog = project.root, scan, catalog
-        self._texts, self._supporting = documents.collect(
-            catalog, scan.tree, supporting_pages=options.supporting_pages
-        )
+        self._texts, self._supporting = documents.collect(catalog, rendering.supporting_texts)
         self._source_files = (
             documents.add_sources(self._texts, catalog, scan.tree) if options.source_pages else []
         )
@@ -50,13 +48,11 @@ class RepositoryPages:
             "image_url": self._images.url,
         }
 
-    def pages(
-        self, templates: Templates, mermaid: Mermaid, index: SearchIndex, workers: Workers
-    ) -> Iterator[SitePage]:
+    def pages(self, templates: Templates, mermaid: Mermaid, index: SearchIndex) -> Iterator[SitePage]:
         bodies = Bodies(self._scan, self._texts, self._listed, self.hosting, self._images, mermaid)
         of_files = FilePages(self._root, self._texts, bodies, templates, self.hosting, self.places, index)
         # First, since the other pages link to their lines.
-        yield from of_files.pages(self.catalog.entries, self._supporting, workers)
+        yield from of_files.pages(self.catalog.entries, self._supporting, self._rendering)
         yield from self._plugins(templates)
         yield from (self._source_page(templates, path) for path in self._source_files)
         if self.catalog.has_project_setup:

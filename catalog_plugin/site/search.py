@@ -4,12 +4,13 @@ import json
 import struct
 from array import array
 from base64 import b64encode
-from collections import defaultdict
-from collections.abc import Sequence
+from collections import defaultdict, deque
 from html import escape
+from itertools import filterfalse, repeat
 from typing import NamedTuple
 
 from catalog_plugin.markdown.terms import WordCounts, words_in
+from catalog_plugin.support.workers import Workers
 
 INDEX_FILE = "catalog-assets/search-index.js"
 
@@ -32,7 +33,7 @@ def search_html(text: str) -> str:
 
 
 class Findable(NamedTuple):
-    names: Sequence[str]
+    names: tuple[str, ...]
     """The first is shown, and the last is its own, without a plugin's."""
     href: str
     """From the catalog's folder."""
@@ -50,8 +51,9 @@ class Findable(NamedTuple):
 class SearchIndex:
     """For each word, the pages that have it and its weight there. assets/ranking.js does the rest."""
 
-    def __init__(self, bodies: int) -> None:
+    def __init__(self, bodies: int, workers: Workers) -> None:
         """`bodies` is about how many pages will have one."""
+        self._workers = workers
         self._words_a_body = _MOST_BODY_WORDS // max(bodies, 1)
         self._pages: list[tuple[object, ...]] = []
         self._postings: dict[str, array[int]] = defaultdict(lambda: array("I"))
@@ -59,30 +61,13 @@ class SearchIndex:
         self._prominent: set[str] = set()
 
     def add(self, page: Findable) -> None:
-        weights: dict[str, float] = {}
-        groups = [(times, words.split()) for times, words in page.body]
-        unit = _unit(_BODY, sum(len(words) for _, words in groups))
-        for times, words in groups:
-            weights |= dict.fromkeys(words[: self._words_a_body - len(weights)], times * unit)
+        prominent, by_step = self._workers.once(_weighed, page, self._words_a_body)
+        self._prominent.update(prominent.split())
+        for step, words in by_step:
+            # No step in Python for each word, of which a large catalog has a million.
+            lists = map(self._postings.__getitem__, words.split())
+            deque(map(array.append, lists, repeat(len(self._pages) << 8 | step)), maxlen=0)
         description = page.description[:_MOST_DESCRIPTION]
-        fields = (
-            (_NAME, page.names[-1]),
-            (_DESCRIPTION, description),
-            (_LABELS, page.labels),
-            (_HEADINGS, page.headings),
-        )
-        for field, text in fields:
-            counts = words_in(text)
-            unit = _unit(field, counts.total())
-            self._prominent.update(counts)
-            for word, times in counts.items():
-                weights[word] = weights.get(word, 0) + times * unit
-        number, postings = len(self._pages) << 8, self._postings
-        steps = {
-            weight: number | min(int(weight * _STEPS) + 1, _HEAVIEST) for weight in set(weights.values())
-        }
-        for word, weight in weights.items():
-            postings[word].append(steps[weight])
         teaser = " ".join(description.split())
         teaser = teaser if len(teaser) <= _TEASER_CHARACTERS else teaser[:_TEASER_CHARACTERS] + "…"
         self._pages.append(
@@ -117,6 +102,36 @@ class SearchIndex:
             if (over := over - len(self._postings[word])) <= 0:
                 break
         return common
+
+
+def _weighed(page: Findable, words_a_body: int) -> tuple[str, list[tuple[int, str]]]:
+    """The words outside its body, and all its words by weight. Each lot has spaces between."""
+    fields = (
+        (_NAME, page.names[-1]),
+        (_DESCRIPTION, page.description[:_MOST_DESCRIPTION]),
+        (_LABELS, page.labels),
+        (_HEADINGS, page.headings),
+    )
+    weights: dict[str, float] = {}
+    for field, text in fields:
+        counts = words_in(text)
+        unit = _unit(field, counts.total())
+        for word, times in counts.items():
+            weights[word] = weights.get(word, 0) + times * unit
+    by_weight: dict[float, list[str]] = defaultdict(list)
+    groups = [(times, words.split()) for times, words in page.body]
+    unit, room = _unit(_BODY, sum(len(words) for _, words in groups)), words_a_body
+    for times, words in groups:
+        own, room = words[:room], max(room - len(words), 0)
+        by_weight[times * unit] += filterfalse(weights.__contains__, own)
+        for word in [*filter(weights.__contains__, own)]:
+            weights[word] += times * unit
+    for word, weight in weights.items():
+        by_weight[weight].append(word)
+    steps = [
+        (min(int(weight * _STEPS) + 1, _HEAVIEST), " ".join(words)) for weight, words in by_weight.items()
+    ]
+    return " ".join(weights), steps
 
 
 def _unit(field: tuple[float, int], length: int) -> float:

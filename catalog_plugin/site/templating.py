@@ -128,6 +128,7 @@ def _environment(options: Options, overrides: Path | None) -> Environment:
         autoescape=True,
         undefined=StrictUndefined,
         auto_reload=False,
+        optimized=False,  # folding constants takes longer than it saves
         bytecode_cache=CompiledTemplates.shared("catalog"),
     )
     env.filters.update(

@@ -12,10 +12,7 @@ if TYPE_CHECKING:
     from catalog_plugin.site.embedding import Embedder
 
 CATALOG_JSON, LLMS_TXT = "catalog.json", "llms.txt"
-STYLES = ("catalog-assets/catalog.css", "catalog-assets/pages.css")
-SCRIPTS = tuple(
-    f"catalog-assets/{name}.js" for name in ("catalog", "words", "ranking", "index", "header", "budget")
-)
+STYLE, SCRIPT = "catalog-assets/catalog.css", "catalog-assets/catalog.js"
 
 
 def nested(headings: Sequence[Heading]) -> list[tuple[Heading, list[Heading]]]:

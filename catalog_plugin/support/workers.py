@@ -14,7 +14,7 @@ T = TypeVar("T")
 Arguments = tuple[Hashable, ...]
 
 _JOBS_WORTH_A_POOL = 300
-_JOBS_PER_MESSAGE = 24
+_JOBS_PER_MESSAGE = 16
 _MOST_WORKERS = 8
 
 
@@ -90,7 +90,7 @@ class Workers:
             # Forking beside the server's threads can deadlock.
             context = multiprocessing.get_context("spawn" if threading.active_count() > 1 else None)
             sys.stdout.flush()
-            self._pool = ProcessPoolExecutor(workers, context, initializer=_start_worker)
+            self._pool = ProcessPoolExecutor(workers - 1, context, initializer=_start_worker)
         return self._pool
 
 
@@ -116,8 +116,18 @@ def _run(function: Callable[..., T], jobs: Sequence[Arguments]) -> list[T]:
 def _collected(
     function: Callable[..., T], chunks: list[Sequence[Arguments]], futures: "list[Future[list[T]]]"
 ) -> Iterator[T]:
-    futures.reverse()
-    for chunk in chunks:
-        future = futures.pop() if futures else None
-        # A failure, even a killed worker, is repeated here, where a real fault shows its traceback.
-        yield from future.result() if future and not future.exception() else _run(function, chunk)
+    """This process is one of the workers: instead of waiting, it takes a chunk that no other has begun."""
+    pending = dict(enumerate(futures))
+    futures.clear()  # a future holds on to its results
+    taken: dict[int, list[T]] = {}
+    ahead = iter(range(len(pending)))
+    for number, chunk in enumerate(chunks):
+        future = pending.pop(number, None)
+        while future and not future.done() and (other := next(ahead, None)) is not None:
+            if other >= number and pending.get(other, future).cancel():
+                taken[other] = _run(function, chunks[other])
+        if number in taken:
+            yield from taken.pop(number)
+        else:
+            # A failure, even a killed worker, is repeated here, where a real fault shows its traceback.
+            yield from future.result() if future and not future.exception() else _run(function, chunk)

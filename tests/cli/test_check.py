@@ -160,3 +160,16 @@ def test_the_pre_commit_hook_fails_on_an_error(tmp_path):
 @pytest.mark.skipif(sys.version_info >= (3, 12), reason="ctok may be installed")
 def test_exact_counting_without_ctok_is_a_clear_error(tmp_path):
     assert "3.12" in run("check", write(tmp_path, config(exact=True)), expect=2).stderr
+
+
+def test_it_finds_what_a_build_does_although_it_counts_less(tmp_path):
+    files = {"a/SKILL.md": skill(), "a/notes.md": "Ein größerer Text über Bücher. ".encode("latin-1") * 50}
+    for options, rule in (
+        ({"title": "T"}, "not-utf8"),
+        ({"limits": {"on_demand": 10}}, "token-limit-exceeded"),
+    ):
+        whole = Listed(tmp_path, files, options)
+        status = int(any(finding["severity"] == "error" for finding in whole.findings))
+        printed = run("check", tmp_path, "--format", "json", expect=status).stdout
+        assert json.loads(printed)["findings"] == whole.findings
+        assert rule in whole.rules

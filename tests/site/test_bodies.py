@@ -1,5 +1,8 @@
 """Bodies as on GitHub, with links that lead somewhere."""
 
+import html
+import re
+
 import pytest
 
 from tests.support.repositories import commit, git, hooks, skill, write
@@ -173,3 +176,30 @@ def test_source_pages(tmp_path, is_on):
         == is_on
     )
     assert dead_links(site) == []
+
+
+@pytest.mark.parametrize(
+    ("language", "code", "coloured"),
+    [
+        (
+            "python",
+            '@task\ndef go(a_in=1.5e3):  # it\'s\n    """a\n    b"""\n    return f"{a.if_}\\""',
+            ["@task", "def", "go", "1.5e3", "# it's", '"""a\n    b"""', "return", 'f"{a.if_}\\""'],
+        ),
+        (
+            "tsx",
+            "const a = `b\nc`; /* d */ e.catch(<p>Don't see http://f, it's 'g'</p>) // h",
+            ["const", "`b\nc`", "/* d */", "'g'", "// h"],
+        ),
+        ("yaml", "a: 'b' # c", ["a", "'b'", "# c"]),
+    ],
+)
+def test_code_is_coloured_and_whole(tmp_path, language, code, coloured):
+    block = f"```{language}\n{code}\n```\n"
+    files = {"a/SKILL.md": skill(body=block), "a/short.md": block, "a/long.md": block + "Words. " * 1000}
+    site = build(tmp_path / "repo", files)
+    for page in ("a", "a/short", "a/long"):
+        markup = read(site, page).source.rpartition('class="nohighlight">')[2].partition("</code>")[0]
+        spans = [html.unescape(text).strip() for text in re.findall(r'<span class="\w+">([^<]*)', markup)]
+        assert spans == ([] if (language, page) == ("yaml", "a/long") else coloured)
+        assert html.unescape(re.sub("<[^>]*>", "", markup)) == code + "\n"

@@ -3,7 +3,7 @@
 import hashlib
 import json
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from catalog_plugin.scan.clutter import SITE_MARKER
@@ -15,10 +15,15 @@ def digest(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()[:16]
 
 
+def digests(folder: Path, names: Iterable[str]) -> dict[str, str]:
+    return {name: digest(Path(f"{folder}/{name}").read_bytes()) for name in names}
+
+
 def files_in(folder: Path) -> Iterator[str]:
-    for place, _, names in os.walk(folder):
-        below = Path(place).relative_to(folder)
-        yield from ((below / name).as_posix() for name in names if below.parts or name != SITE_MARKER)
+    top = os.path.join(folder, "")
+    for place, _, names in os.walk(top):
+        below = os.path.join(place, "").removeprefix(top).replace(os.sep, "/")
+        yield from (below + name for name in names if below or name != SITE_MARKER)
 
 
 def own_file(folder: Path, name: str) -> Path | None:
@@ -58,6 +63,6 @@ def mark_as_site(folder: Path) -> None:
 def record_all(folder: Path) -> None:
     """After MkDocs has emptied and filled the folder itself. It leaves hidden names at the top alone."""
     names = (name for name in files_in(folder) if not name.startswith("."))
-    record = record_bytes({name: digest((folder / name).read_bytes()) for name in names})
+    record = record_bytes(digests(folder, names))
     (folder / SITE_MARKER).unlink(missing_ok=True)  # never write through a link
     (folder / SITE_MARKER).write_bytes(record)

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from catalog_plugin.scan.clutter import SITE_MARKER
-from catalog_plugin.site.output.record import digest, files_in, own_file, read_record, record_bytes
+from catalog_plugin.site.output.record import digest, digests, files_in, own_file, read_record, record_bytes
 from catalog_plugin.site.output.unrecorded import inferred_record
 from catalog_plugin.support.errors import CatalogError
 
@@ -24,8 +24,13 @@ class EditedFiles(NamedTuple):
 
 
 def replace_site(built: Path, folder: Path) -> EditedFiles:
-    """`folder` is resolved."""
-    new = {name: digest((built / name).read_bytes()) for name in files_in(built)}
+    """`folder` is resolved. The files may be moved out of `built`."""
+    new = digests(built, files_in(built))
+    if not os.path.lexists(folder):
+        (built / SITE_MARKER).write_bytes(record_bytes(new))
+        with suppress(OSError):  # on another disk, or with no folder above it yet
+            built.rename(folder)
+            return EditedFiles([], [])
     recorded = read_record(folder)
     if recorded is None:
         recorded = inferred_record(folder, new) if (folder / SITE_MARKER).is_file() else {}
@@ -56,7 +61,9 @@ def replace_site(built: Path, folder: Path) -> EditedFiles:
 
 
 class _Swap:
-    """Copies first, since only that needs room, and then renames. Each step notes how to take it back."""
+    """Brings the files to this disk first, since only that needs room, and then renames.
+
+    Each step notes how to take it back."""
 
     def __init__(self, folder: Path) -> None:
         self.undo = ExitStack()
@@ -71,7 +78,7 @@ class _Swap:
         shutil.rmtree(self._scratch, ignore_errors=True)  # a killed build's
         self._step(self._scratch.mkdir, lambda: shutil.rmtree(self._scratch))
         for number, name in enumerate(names):
-            shutil.copy(built / name, self._scratch / f"new-{number}")
+            shutil.move(built / name, self._scratch / f"new-{number}", shutil.copy)
 
     def write_record(self, record: bytes) -> None:
         record_file = self._scratch / f"record-{self._moves}"
