@@ -1,28 +1,29 @@
 PYTHON ?= python3
-BIN := .venv/bin
+VENV ?= .venv
+BIN := $(VENV)/bin
 export NO_MKDOCS_2_WARNING := 1
 
 .PHONY: site serve test quick lint
 
-site: .venv/ready
+site: $(VENV)/ready
 	$(BIN)/mkdocs build --strict
 
-serve: .venv/ready
+serve: $(VENV)/ready
 	$(BIN)/mkdocs serve
 
-test: .venv/ready
+test: $(VENV)/ready
 	$(BIN)/pytest -n auto
 
-quick: .venv/ready
+quick: $(VENV)/ready
 	$(BIN)/pytest -n auto -m "not slow"
 
-lint: .venv/ready
+lint: $(VENV)/ready
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-.venv/ready: pyproject.toml
-	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --editable '.[dev]'
+$(VENV)/ready: pyproject.toml
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/pip install --quiet --editable '.[dev,exact]'
 	touch $@
