@@ -26,6 +26,10 @@ def details_between(before: Skill | Agent, after: Skill | Agent, options: Option
     now[Fact.CALLS] = _calls([*after.calls, *_lost_calls(before, after)])
     if before.not_loaded_because != after.not_loaded_because and before.name == after.name:
         del now[Fact.NAME]  # it has only lost or gained its plugin's part
+    if isinstance(before, Skill) and isinstance(after, Skill):
+        old, new = before.execution.tools, after.execution.tools
+        if Fact.FORK_TOOLS in was and Fact.FORK_TOOLS in now and old.only is None and new.only is None:
+            was[Fact.FORK_TOOLS], now[Fact.FORK_TOOLS] = _tools_apart(old, new), _tools_apart(new, old)
     for detail in differing(was, now):
         details.append(detail)
         if detail.fact is Fact.MODE and isinstance(before, Skill) and isinstance(after, Skill):
@@ -155,6 +159,13 @@ def _tools(tools: ToolSet) -> str:
     if tools.only is not None:
         return ", ".join(sorted(filter(tools.has, tools.only))) or "none"
     return f"all but {', '.join(sorted(tools.without))}" if tools.without else "all"
+
+
+def _tools_apart(tools: ToolSet, other: ToolSet) -> str:
+    """Every fork lacks a long list of tools, in which the few that differ would be lost."""
+    lacks, other_lacks = set(tools.without), set(other.without)
+    parts = {"with": other_lacks - lacks, "without": lacks - other_lacks}
+    return "; ".join(f"{word} {', '.join(sorted(names))}" for word, names in parts.items() if names)
 
 
 def _preloads(preloads: Iterable[Preload]) -> str:
