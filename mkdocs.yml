@@ -34,21 +34,26 @@ validation:
 nav:
   - Manual:
       - index.md
-      - handbook.md
-      - finding-skills.md
-      - templates.md
-      - options.md
-      - commands.md
-      - scanning.md
-      - set-up.md
-      - findings.md
-      - costs.md
-      - tokens.md
-      - fork-badge.md
-      - measuring.md
-      - diff.md
-      - publishing.md
-      - repositories.md
-      - export.md
-      - performance.md
-      - development.md
+      - concepts.md
+      - Improve your skills:
+          - findings.md
+          - costs.md
+          - fork-badge.md
+          - measuring.md
+          - set-up.md
+      - Share the handbook:
+          - handbook.md
+          - finding-skills.md
+          - diff.md
+          - publishing.md
+          - repositories.md
+          - export.md
+          - templates.md
+      - Reference:
+          - options.md
+          - commands.md
+          - json.md
+          - scanning.md
+          - tokens.md
+          - performance.md
+          - development.md
