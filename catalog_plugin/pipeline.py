@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 def load_catalog(project: Project, *, dated: bool = False, findings_only: bool = False) -> Catalog:
     """`dated` asks git when each entry last changed, which takes long in a long history.
 
-    `findings_only` leaves out the savings, and the tokens of supporting files unless a limit needs them.
+    `findings_only` leaves out the savings, and the counts and verdicts that no finding rests on.
     """
     with Workers().round(project.options.workers) as workers:
         scans = _scans(project, workers, dated=dated)

@@ -12,6 +12,7 @@ from catalog_plugin.fork.needs import own_needs
 from catalog_plugin.fork.observation import Observation
 from catalog_plugin.fork.pointers import pointers
 from catalog_plugin.fork.reading import Reading
+from catalog_plugin.fork.scoring import may_be_recommended
 from catalog_plugin.fork.sentences import Sentences
 from catalog_plugin.fork.verdict import conclude
 from catalog_plugin.fork.weights import WEIGHTS
@@ -39,6 +40,8 @@ class Inspection:
     too_deep_at: int | None
     verdict: ForkVerdict = _NOT_JUDGED
     """From this text alone."""
+    is_judged: bool = True
+    """False where no finding of its own can rest on its verdict or needs, and both were left out."""
     needs: Needs | None = None
     """None where nothing asks for them."""
     destinations: tuple[Destination, ...] = ()
@@ -56,24 +59,33 @@ class Inspection:
 
 
 def inspect(
-    source: Source, is_agent: bool, files: tuple[SupportFile, ...], count: TokenCounter
+    source: Source,
+    is_agent: bool,
+    files: tuple[SupportFile, ...],
+    count: TokenCounter,
+    findings_only: bool = False,
 ) -> Inspection:
     body, first_line = source.readable_body, source.body_line
     parsed = outline(body, first_line)
     pieces = list(passages(parsed))
     calls = call_wording.mentions(pieces)
     if is_agent:
-        return Inspection(count(source.body), parsed.too_deep_at, calls=calls)
+        return Inspection(0 if findings_only else count(source.body), parsed.too_deep_at, calls=calls)
     skill = Reading(source, parsed, files)
-    verdict = conclude(Observation(skill), WEIGHTS)
+    seen, read = Observation(skill), source.effect
+    is_meant_to_fork = read.forks or bool(read.fork_verdict)
+    has_fork_keys = is_meant_to_fork or "agent" in read.filled_keys or "background" in read.filled_keys
+    is_judged = not findings_only or has_fork_keys or may_be_recommended(seen, WEIGHTS)
+    verdict = conclude(seen, WEIGHTS) if is_judged else _NOT_JUDGED
     # Most skills are plain guides that run inline, and nothing asks what those need.
-    is_guide = verdict.reason == "reference" and not source.effect.forks and not source.effect.fork_verdict
+    has_needs = is_judged and (verdict.reason != "reference" or is_meant_to_fork)
     return Inspection(
         tokens=count(source.body),
         too_deep_at=parsed.too_deep_at,
         verdict=verdict,
-        needs=None if is_guide else own_needs(skill),
-        destinations=_destinations(skill, quoted=not is_guide),
+        is_judged=is_judged,
+        needs=own_needs(skill) if has_needs else None,
+        destinations=_destinations(skill, quoted=has_needs),
         headings=tuple(block for block in parsed.blocks if block.kind == "heading" and block.level <= 2),
         links=tuple(link for link in parsed.links if "://" not in link.text),
         mentions=placeholders.mentions(body, first_line),

@@ -1,7 +1,7 @@
 """Adds to a skill's own needs those of the files and skills that it sends Claude to."""
 
 import posixpath
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
@@ -35,11 +35,12 @@ class Following:
         scan: Scan,
         lookup: NameLookup,
         inspections: Mapping[str, Inspection],
+        judge: Callable[[str], None],
         workers: Workers,
         peers: Mapping[str, "Following"],
     ) -> None:
-        """`peers` holds each repository's, since a skill can send Claude to one in another."""
-        self._peers = peers
+        """`judge` completes an inspection. `peers` holds each repository's, since calls cross them."""
+        self._judge, self._peers = judge, peers
         self._scan, self._lookup, self._inspections, self._workers = scan, lookup, inspections, workers
         self._skills = {file.source.path: file for file in scan.files if file.kind != "agent"}
         self._stops: dict[str, list[Stop]] = {}
@@ -58,6 +59,8 @@ class Following:
             return self._peers[skill.repository].needs(skill, hops)
         key = skill.source.path, hops
         if key not in self._of_skills:
+            if hops < _MOST_HOPS:  # its caller's findings can rest on it
+                self._judge(skill.key)
             self._of_skills[key] = self._followed(skill, hops)
         return self._of_skills[key]
 

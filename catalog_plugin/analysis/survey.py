@@ -24,17 +24,17 @@ class Survey:
         self.findings_only = findings_only
         self.count = TokenCounter(options.tokenizer, options.exact)
         files = [file for scan in scans for file in scan.files]
-        jobs = [
-            (file.source, file.kind == "agent", scan.support.get(file.source.path, ()), self.count)
+        self._jobs = {
+            file.key: (file.source, file.kind == "agent", scan.support.get(file.source.path, ()), self.count)
             for scan in scans
             for file in scan.files
-        ]
-        results = workers.each(inspect, jobs)
+        }
+        results = workers.each(inspect, [(*job, findings_only) for job in self._jobs.values()])
         self.similar = similar_skills({file.key: file.source for file in files if file.kind != "agent"})
         self.copies = find_copies(files, self.similar) if scans[1:] else {}
         self.plugins = tuple(plugin for scan in scans for plugin in scan.plugins)
         self.plugin_names = Counter(plugin.name for plugin in self.plugins if plugin.root is not None)
-        inspected = zip(files, Progress("Analysing", len(jobs)).over(results), strict=True)
+        inspected = zip(files, Progress("Analysing", len(files)).over(results), strict=True)
         self.inspections = {file.key: inspection for file, inspection in inspected}
         offered = offered_elsewhere(files) if scans[1:] else []
         self.lookups: dict[str, NameLookup] = {}
@@ -43,5 +43,9 @@ class Survey:
             visible = [*scan.files, *(file for file in offered if file.repository != scan.repository)]
             lookup = self.lookups[scan.repository] = NameLookup(visible, scan.settings, options)
             self.followings[scan.repository] = Following(
-                scan, lookup, self.inspections, workers, self.followings
+                scan, lookup, self.inspections, self._judge, workers, self.followings
             )
+
+    def _judge(self, key: str) -> None:
+        if not self.inspections[key].is_judged:
+            self.inspections[key] = inspect(*self._jobs[key])

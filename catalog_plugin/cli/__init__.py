@@ -9,7 +9,7 @@ import click
 
 from catalog_plugin import __version__
 from catalog_plugin.support.errors import CatalogError
-from catalog_plugin.support.memory import collect_garbage_seldom
+from catalog_plugin.support.memory import collect_garbage_seldom, skip_last_collection
 
 # Each command's module is imported when it runs, so that `check` never pays for MkDocs.
 _COMMANDS = {
@@ -52,6 +52,7 @@ class _Commands(click.Group):
 def main() -> None:
     """A handbook of a repository's Claude Code skills: what each will really do, and what it costs."""
     collect_garbage_seldom()
+    skip_last_collection()
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Whatever the locale, since programs read it.
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")

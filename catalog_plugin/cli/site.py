@@ -1,6 +1,5 @@
 """`skills-catalog build` and `serve`."""
 
-import gc
 import logging
 import os
 import re
@@ -101,7 +100,6 @@ def build_command(
             if portable:
                 make_portable(config)
             _build_and_replace(config)
-    gc.freeze()  # the process is about to end, and need not search the whole site for cycles first
 
 
 def _default_folder(root: Path) -> Path:

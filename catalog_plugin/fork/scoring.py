@@ -84,6 +84,17 @@ def decide(seen: Observation, weights: Weights) -> Decision:
     return Decision("recommended") if safe and delivers else Decision("possible", sure=False)
 
 
+def may_be_recommended(seen: Observation, weights: Weights) -> bool:
+    """The cheapest of the conditions in `decide`, which most skills fail."""
+    if seen["looks_up_in_files"].strength or seen["brief_assignment"].strength > _BRIEF_FROM:
+        return True
+    return (
+        any(seen[name].strength for name in _SHOW_A_RESULT)
+        and _chance(seen, weights["reference"]) < _RECOMMENDED_BELOW
+        and _chance(seen, weights["payoff"]) >= _PAYS_FROM
+    )
+
+
 def _chance(seen: Observation, weights: Mapping[str, float]) -> float:
     score = sum(
         [weight if name == BIAS else weight * seen[name].strength for name, weight in weights.items()]

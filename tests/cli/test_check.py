@@ -9,7 +9,7 @@ import pytest
 import yaml
 
 from tests.support.catalogs import Listed
-from tests.support.repositories import PROJECT, commit, listed, run, skill, write
+from tests.support.repositories import PROJECT, TASK, commit, listed, run, skill, write
 
 pytestmark = pytest.mark.slow
 
@@ -173,3 +173,28 @@ def test_it_finds_what_a_build_does_although_it_counts_less(tmp_path):
         printed = run("check", tmp_path, "--format", "json", expect=status).stdout
         assert json.loads(printed)["findings"] == whole.findings
         assert rule in whole.rules
+
+
+def test_it_finds_what_a_build_does_although_it_judges_fewer_skills(tmp_path):
+    steps = "".join(
+        f"{n}. Edit the file `part{n}.md`, fix each of its typos, and save it.\n" for n in range(1, 25)
+    )
+    interview = "Ask the user which option they prefer, and wait for their answer before you go on."
+    files = {
+        ".claude/skills/interview/SKILL.md": skill("description: Interviews the user", interview),
+        ".claude/skills/fix/SKILL.md": skill("description: Fixes typos", steps),
+        ".claude/skills/tidy/SKILL.md": skill(
+            "description: Tidies\ncontext: fork\nagent: Explore", "Invoke the `fix` skill on $ARGUMENTS."
+        ),
+        ".claude/skills/audit/SKILL.md": skill(),
+        ".claude/skills/ask-first/SKILL.md": skill(body=f"Invoke the `interview` skill.\n\n{TASK}"),
+        ".claude/skills/plan/SKILL.md": skill("description: Plans\nagent: Plan", interview),
+    }
+    whole = Listed(tmp_path, files)
+    assert json.loads(run("check", tmp_path, "--format", "json").stdout)["findings"] == whole.findings
+    about_forks = {(f["rule"], f["path"].split("/")[2]) for f in whole.findings if "fork" in f["rule"]}
+    assert about_forks == {
+        ("fork-lacks-tool", "tidy"),
+        ("fork-recommended", "audit"),
+        ("setting-needs-fork", "plan"),
+    }
