@@ -24,18 +24,19 @@ class Survey:
         self.findings_only = findings_only
         self.count = TokenCounter(options.tokenizer, options.exact)
         files = [file for scan in scans for file in scan.files]
+        # Where one file is an agent and a command, the command's fuller inspection serves both.
         self._jobs = {
             file.key: (file.source, file.kind == "agent", scan.support.get(file.source.path, ()), self.count)
             for scan in scans
-            for file in scan.files
+            for file in sorted(scan.files, key=lambda file: file.kind != "agent")
         }
         results = workers.each(inspect, [(*job, findings_only) for job in self._jobs.values()])
         self.similar = similar_skills({file.key: file.source for file in files if file.kind != "agent"})
         self.copies = find_copies(files, self.similar) if scans[1:] else {}
         self.plugins = tuple(plugin for scan in scans for plugin in scan.plugins)
         self.plugin_names = Counter(plugin.name for plugin in self.plugins if plugin.root is not None)
-        inspected = zip(files, Progress("Analysing", len(files)).over(results), strict=True)
-        self.inspections = {file.key: inspection for file, inspection in inspected}
+        inspected = Progress("Analysing", len(self._jobs)).over(results)
+        self.inspections = dict(zip(self._jobs, inspected, strict=True))
         offered = offered_elsewhere(files) if scans[1:] else []
         self.lookups: dict[str, NameLookup] = {}
         self.followings: dict[str, Following] = {}

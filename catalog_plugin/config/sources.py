@@ -1,13 +1,12 @@
 """From a configuration file's options to the folders to scan: one `root`, or each of `sources`."""
 
 import re
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from catalog_plugin import git
 from catalog_plugin.config.file import config_files, our_entry, read_config
-from catalog_plugin.config.options import Options, SourceOptions, parse_options
+from catalog_plugin.config.options import PLUGIN_NAME, Options, SourceOptions, parse_options
 from catalog_plugin.config.project import Host, Project
 from catalog_plugin.git.worktree import tracks_anything
 from catalog_plugin.support.errors import CatalogError
@@ -98,6 +97,18 @@ def _own_exclusions(root: Path, site: Project) -> list[str]:
     """What a repository keeps out of its own handbook stays out of this one."""
     patterns: list[str] = []
     for file in config_files(root) if root != site.root else ():
-        with suppress(CatalogError):  # a fault in a file that is not in force stops nothing
+        try:
             patterns += exclusions_for(root, file, our_entry(file, read_config(file)))
+        except CatalogError as error:
+            # A fault in a file that is not in force stops nothing, unless private pages could get out.
+            if _may_exclude(file):
+                raise CatalogError(f"Cannot tell what {root} keeps out of its handbook. {error}") from None
     return patterns
+
+
+def _may_exclude(file: Path) -> bool:
+    try:
+        text = file.read_bytes()
+    except OSError:
+        return True
+    return PLUGIN_NAME.encode() in text and b"exclude" in text

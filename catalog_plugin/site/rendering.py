@@ -25,19 +25,13 @@ class Rendering:
         )
         self._jobs = {f.source.path: (f.source.readable_body, f.source.body_line, True) for f in files}
         self.supporting_texts: dict[str, str] = {}
-        for own in (scan.support.get(file.source.path, ()) for file in files if options.supporting_pages):
-            for path in (
-                file.path for file in own if file.kind == "markdown" and file.path not in self._jobs
-            ):
+        supporting = (own for file in files for own in scan.support.get(file.source.path, ()))
+        for file in supporting if options.supporting_pages else ():
+            if file.kind == "markdown" and file.path not in self._jobs:
                 with suppress(UnreadableError):  # the costs report such a file
-                    text = self.supporting_texts[path] = _with_fenced_frontmatter(
-                        readable_text(scan.tree.read(path))
-                    )
-                    self._jobs[path] = (
-                        text,
-                        1,
-                        len(text) <= limits.HIGHLIGHT_PAGE_CHARACTERS,
-                    )
+                    text = _with_fenced_frontmatter(readable_text(scan.tree.read(file.path)))
+                    self.supporting_texts[file.path] = text
+                    self._jobs[file.path] = text, 1, len(text) <= limits.HIGHLIGHT_PAGE_CHARACTERS
         results = Progress("Rendering", len(self._jobs)).over(workers.each(render, [*self._jobs.values()]))
         self._results = zip(self._jobs, results, strict=True)
         self._early: dict[str, Fragment] = {}
@@ -45,9 +39,8 @@ class Rendering:
     def take(self, path: str) -> Fragment:
         while path not in self._early and (result := next(self._results, None)):
             self._early[result[0]] = result[1]
-        return self._early.pop(path, None) or render(
-            *self._jobs[path]
-        )  # one file can be a command and an agent
+        # A file that is both a command and an agent is asked for twice.
+        return self._early.pop(path, None) or render(*self._jobs[path])
 
 
 def _with_fenced_frontmatter(text: str) -> str:

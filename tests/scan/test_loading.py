@@ -5,8 +5,8 @@ import json
 import pytest
 
 from tests.support.catalogs import Listed
-from tests.support.repositories import commit, git, hooks, marketplace, skill, write
-from tests.support.sites import build, read
+from tests.support.repositories import agent, commit, git, hooks, marketplace, skill, write
+from tests.support.sites import build, dead_links, read
 
 MARKETPLACE, MANIFEST = ".claude-plugin/marketplace.json", "kit/.claude-plugin/plugin.json"
 HOOKS = "kit/hooks/hooks.json"
@@ -130,3 +130,14 @@ def test_a_sample_inside_a_skill_is_one_of_its_files(tmp_path):
     assert sorted(catalog.skills) == [f"{top}/SKILL.md", "examples/own/SKILL.md"]
     assert catalog.named("audit")["cost"]["on_demand"] > 0
     assert catalog.problems == []
+
+
+def test_one_file_can_be_a_command_and_an_agent(tmp_path):
+    files = {
+        ".claude-plugin/plugin.json": {"name": "kit", "commands": ["./both.md"], "agents": ["./both.md"]},
+        "both.md": agent("both", body="Sum up !`git log` and report."),
+    }
+    catalog = Listed(tmp_path, files)
+    assert (catalog.commands, catalog.agents) == (["kit:both"], ["kit:both"])
+    assert catalog.named("both")["shell_commands"] == ["git log"]
+    assert dead_links(build(tmp_path)) == []

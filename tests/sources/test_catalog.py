@@ -122,6 +122,15 @@ def test_boundaries(tmp_path):
     assert "outside" in catalog.skipped[".claude/skills/out"]
 
 
+def test_a_sources_broken_configuration_stops_only_what_it_might_keep_private(tmp_path):
+    config = {"plugins": [{"skills-catalog": {"sources": [{"name": "a", "root": "a"}]}}]}
+    broken = "site_name: [\nplugins:\n  - skills-catalog:\n"
+    write(tmp_path, {"mkdocs.yml": config, f"a/{AUDIT}": skill(), "a/mkdocs.yml": broken})
+    run("check", tmp_path)
+    write(tmp_path, {"a/mkdocs.yml": broken + "      exclude: [drafts/]\n"})
+    assert "keeps out of its handbook" in run("check", tmp_path, expect=2).stderr
+
+
 def test_check_and_list_lead_to_each_file(root):
     text = run("check", "--fail-on", "warning", cwd=root, expect=1).stdout
     assert "checkouts/billing/.claude/skills/keep/SKILL.md:4: warning" in text
