@@ -14,7 +14,7 @@ T = TypeVar("T")
 Arguments = tuple[Hashable, ...]
 
 _JOBS_WORTH_A_POOL = 300
-_JOBS_PER_MESSAGE = 16
+_JOBS_PER_MESSAGE = 6  # more would leave this process waiting for another's last ones
 _MOST_WORKERS = 8
 
 

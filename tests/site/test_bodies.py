@@ -191,6 +191,11 @@ def test_source_pages(tmp_path, is_on):
             "const a = `b\nc`; /* d */ e.catch(<p>Don't see http://f, it's 'g'</p>) // h",
             ["const", "`b\nc`", "/* d */", "'g'", "// h"],
         ),
+        (
+            "rust",
+            "pub fn go<'a>(b: &'a str) { let c = '\"'; d(\"e // f\") } // g",
+            ["pub fn", "go", "let", "'\"'", '"e // f"', "// g"],
+        ),
         ("yaml", "a: 'b' # c", ["a", "'b'", "# c"]),
     ],
 )
