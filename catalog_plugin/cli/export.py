@@ -63,7 +63,7 @@ def export_command(choice: Choice, directory: Path, base: str | None) -> None:
 
 def _files(site: Site, project: Project, folder: Path) -> Iterator[SiteFile]:
     yield from plain_files(site)
-    yield SiteFile(CATALOG_JSON, site.catalog_json.encode())
+    yield SiteFile(CATALOG_JSON, site.catalog_json)
     prefix = project.file_url("")
     docs = folder.parents[prefix.count("/") - 1] if prefix else folder
     if not is_foreign(docs, LLMS_TXT) and not is_foreign(folder, LLMS_TXT):

@@ -38,7 +38,7 @@ class HostFiles:
 
     def _add_for_programs(self, site: Site, project: Project) -> None:
         folder = project.file_url("") if CATALOG_JSON in self._taken else ""
-        self._add(folder + CATALOG_JSON, None).content_string = site.catalog_json
+        self._add(folder + CATALOG_JSON, None).content_bytes = site.catalog_json
         if self._taken.keys().isdisjoint((LLMS_TXT, folder + LLMS_TXT)):
             self._add(folder + LLMS_TXT, None).content_string = site.llms_txt(folder)
 

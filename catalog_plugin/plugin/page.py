@@ -40,7 +40,9 @@ class CatalogPage(Page):
 
     @content.setter
     def content(self, html: str | None) -> None:
-        self._html = None if html is None else html.encode()
+        encoded = None if html is None else html.encode()
+        # MkDocs sets it again after each event, which must not leave a second copy of every page.
+        self._html = self.spec.html if encoded and encoded == self.spec.html else encoded
 
     def retitle(self, title: str) -> None:
         self.title = self._own_title = title

@@ -74,6 +74,7 @@ def assemble(
     for name, repository in repositories.items():
         own = templates.sharing(repository=name, **repository.template_values) if name else templates
         pages += repository.pages(own, project.host.mermaid, index)
+    workers.stop()  # they have no more to do, and memory is about to peak
     overviews = _overviews(catalog, has_changes=changes is not None)
     pages[:0] = (*(_summary(templates, *overview) for overview in overviews), *manual_pages)
     for plugin in catalog.plugins:
@@ -89,7 +90,7 @@ def assemble(
         catalog,
         tuple(pages),
         files,
-        catalog_json(catalog, project),
+        catalog_json(catalog, project).encode(),
         partial(llms_txt, catalog, project),
         SiteNavigation(
             options.title, options.nav_position, tuple(filter(at_top.__contains__, _NAVIGATION)), guides

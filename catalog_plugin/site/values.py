@@ -72,7 +72,7 @@ class Site:
     catalog: Catalog
     pages: tuple[SitePage, ...]
     files: tuple[SiteFile, ...]
-    catalog_json: str
+    catalog_json: bytes
     llms_txt: Callable[[str], str]
     """Takes the folder that it is published in, from the site's root."""
     navigation: SiteNavigation

@@ -35,7 +35,7 @@ class Workers:
         try:
             yield self
         finally:
-            self._close()
+            self.stop()
 
     def once(self, function: Callable[..., T], *arguments: Hashable) -> T:
         if not self._remember:
@@ -50,7 +50,7 @@ class Workers:
         new = [job for job in jobs if (function, job) not in self._earlier] if self._earlier else jobs
         return self._merged(function, jobs, self._computed(function, new), self._earlier)
 
-    def _close(self) -> None:
+    def stop(self) -> None:
         if self._pool:
             self._pool.shutdown(cancel_futures=True)
             self._pool = None
@@ -76,7 +76,7 @@ class Workers:
             if pool := self._pool_for(len(jobs)):
                 futures = [pool.submit(_run, function, chunk) for chunk in chunks]
         except (OSError, RuntimeError):  # no processes here; the same work is done in this one
-            self._close()
+            self.stop()
             self._processes = 1
         return _collected(function, chunks, futures)
 
