@@ -70,6 +70,7 @@ def assemble(
     )
     # These need no body, so the workers get a start.
     manual_pages = (*_guides(templates, project, index), *_rules(templates))
+    as_json, assets = catalog_json(catalog, project).encode(), tuple(bundles())
     pages: list[SitePage] = []
     for name, repository in repositories.items():
         own = templates.sharing(repository=name, **repository.template_values) if name else templates
@@ -81,7 +82,7 @@ def assemble(
         index.add(_findable(plugin, templates))
     files = (
         SiteFile(INDEX_FILE, index.script(templates.links_from("").page(""))),
-        *bundles(),
+        *assets,
         *(image for repository in repositories.values() for image in repository.images()),
     )
     at_top = {page.address for page in pages if page.parent is None}
@@ -90,7 +91,7 @@ def assemble(
         catalog,
         tuple(pages),
         files,
-        catalog_json(catalog, project).encode(),
+        as_json,
         partial(llms_txt, catalog, project),
         SiteNavigation(
             options.title, options.nav_position, tuple(filter(at_top.__contains__, _NAVIGATION)), guides

@@ -14,8 +14,11 @@ T = TypeVar("T")
 Arguments = tuple[Hashable, ...]
 
 _JOBS_WORTH_A_POOL = 300
-_JOBS_PER_MESSAGE = 6  # more would leave this process waiting for another's last ones
+_FEWEST_IN_A_CHUNK, _MOST_IN_A_CHUNK = 4, 32
+_CHUNKS_AHEAD = 8
 _MOST_WORKERS = 8
+# The pool's threads need this process's lock for each piece of a message. At Python's 5 ms, workers sit idle.
+_SWITCH_SECONDS = 0.0003
 
 
 class Workers:
@@ -27,6 +30,7 @@ class Workers:
         self._results: dict[Hashable, Any] = {}
         self._earlier: dict[Hashable, Any] = {}
         self._pool: ProcessPoolExecutor | None = None
+        self._usual_switch_seconds = sys.getswitchinterval()
 
     @contextmanager
     def round(self, processes: int) -> "Iterator[Workers]":
@@ -54,6 +58,7 @@ class Workers:
         if self._pool:
             self._pool.shutdown(cancel_futures=True)
             self._pool = None
+            sys.setswitchinterval(self._usual_switch_seconds)
 
     def _merged(
         self,
@@ -70,7 +75,7 @@ class Workers:
             yield result
 
     def _computed(self, function: Callable[..., T], jobs: Sequence[Arguments]) -> Iterator[T]:
-        chunks = [jobs[start : start + _JOBS_PER_MESSAGE] for start in range(0, len(jobs), _JOBS_PER_MESSAGE)]
+        chunks = list(_chunks(jobs))
         futures: list[Future[list[T]]] = []
         try:
             if pool := self._pool_for(len(jobs)):
@@ -91,6 +96,7 @@ class Workers:
             context = multiprocessing.get_context("spawn" if threading.active_count() > 1 else None)
             sys.stdout.flush()
             self._pool = ProcessPoolExecutor(workers - 1, context, initializer=_start_worker)
+            sys.setswitchinterval(_SWITCH_SECONDS)
         return self._pool
 
 
@@ -107,6 +113,15 @@ def _start_worker() -> None:
             os._exit(1)
 
     threading.Thread(target=leave_with_parent, daemon=True).start()
+
+
+def _chunks(jobs: Sequence[Arguments]) -> Iterator[Sequence[Arguments]]:
+    """Large ones save messages. They shrink towards the end, so that no process waits long for another."""
+    start = 0
+    while start < len(jobs):
+        size = min(max((len(jobs) - start) // _CHUNKS_AHEAD, _FEWEST_IN_A_CHUNK), _MOST_IN_A_CHUNK)
+        yield jobs[start : start + size]
+        start += size
 
 
 def _run(function: Callable[..., T], jobs: Sequence[Arguments]) -> list[T]:
