@@ -7,6 +7,7 @@ from heapq import nlargest
 
 from catalog_plugin.markdown.terms import words_in
 from catalog_plugin.model import Likeness, Source
+from catalog_plugin.support.workers import Workers
 
 MOST_SIMILAR = 4
 _SIMILAR, _INDISTINCT = 0.3, 0.9
@@ -20,11 +21,23 @@ _EMPTY_WORDS = frozenset({
 })  # fmt: skip
 
 
-def similar_skills(sources: Mapping[str, Source]) -> dict[str, tuple[Likeness, ...]]:
+def similar_skills(sources: Mapping[str, Source], workers: Workers) -> dict[str, tuple[Likeness, ...]]:
     """Both by key."""
+    copies = _twins((path, s.body.strip()) for path, s in sources.items() if len(s.body) >= _SHORTEST_COPY)
+    # Apart from the bodies, so that editing one under `serve` compares no descriptions again.
+    described_alike = workers.once(
+        _described_alike, *((path, source.intent.description) for path, source in sources.items())
+    )
+    return {
+        path: _first_of_each([*(Likeness(other, "copy") for other in copies.get(path, ())), *alike])
+        for path, alike in described_alike.items()
+    }
+
+
+def _described_alike(*descriptions: tuple[str, str]) -> dict[str, tuple[Likeness, ...]]:
     words = {
-        path: frozenset(words_in(source.intent.description[:_DESCRIPTION_CHARACTERS])) - _EMPTY_WORDS
-        for path, source in sources.items()
+        path: frozenset(words_in(text[:_DESCRIPTION_CHARACTERS])) - _EMPTY_WORDS
+        for path, text in descriptions
     }
     holders: dict[str, list[str]] = defaultdict(list)
     for path, own in words.items():
@@ -32,11 +45,9 @@ def similar_skills(sources: Mapping[str, Source]) -> dict[str, tuple[Likeness, .
             holders[word].append(path)
     weights = {word: math.log(1 + len(words) / len(paths)) ** 2 for word, paths in holders.items()}
     sizes = {path: math.sqrt(math.fsum(weights[word] for word in own)) for path, own in words.items()}
-    copies = _twins((path, s.body.strip()) for path, s in sources.items() if len(s.body) >= _SHORTEST_COPY)
     namesakes = _twins((path, own) for path, own in words.items() if len(own) >= _FEWEST_WORDS)
 
     def closest(path: str) -> Iterable[Likeness]:
-        yield from (Likeness(other, "copy") for other in copies.get(path, ()))
         yield from (Likeness(other, "indistinct") for other in namesakes.get(path, ()))
         scores = (
             (

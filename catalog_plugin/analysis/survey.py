@@ -31,7 +31,8 @@ class Survey:
             for file in sorted(scan.files, key=lambda file: file.kind != "agent")
         }
         results = workers.each(inspect, [(*job, findings_only) for job in self._jobs.values()])
-        self.similar = similar_skills({file.key: file.source for file in files if file.kind != "agent"})
+        skills = {file.key: file.source for file in files if file.kind != "agent"}
+        self.similar = similar_skills(skills, workers)
         self.copies = find_copies(files, self.similar) if scans[1:] else {}
         self.plugins = tuple(plugin for scan in scans for plugin in scan.plugins)
         self.plugin_names = Counter(plugin.name for plugin in self.plugins if plugin.root is not None)

@@ -24,13 +24,14 @@ def test_added_edited_and_deleted_skills(tmp_path):
 
 
 def test_a_rebuild_equals_a_fresh_build(tmp_path):
+    described = "description: Finds dead code in Python packages"
     files = {
         ".claude/skills/a/SKILL.md": skill(
             "description: T\ncontext: fork\nagent: x", "See [it](notes.md#one)."
         ),
         ".claude/skills/a/notes.md": "# One",
         ".claude/skills/b/SKILL.md": skill(),
-        ".claude/skills/c/SKILL.md": skill(body="Stays the same."),
+        ".claude/skills/c/SKILL.md": skill(described, "Stays the same."),
         ".claude/agents/x.md": agent("x", "model: haiku"),
     }
     page = "catalog/dot-claude/skills/a/"
@@ -42,8 +43,8 @@ def test_a_rebuild_equals_a_fresh_build(tmp_path):
             tmp_path, {".claude/skills/a/notes.md": "# Two", ".claude/agents/x.md": agent("x", "model: opus")}
         )
         get(page, lambda text: "opus" in text and "notes/#one" not in text)
-        write(tmp_path, {".claude/skills/b/SKILL.md": skill(body="Edited.")})
-        get("catalog/dot-claude/skills/b/", "Edited.")
+        write(tmp_path, {".claude/skills/b/SKILL.md": skill(described, "Edited.")})
+        assert "Similar skills" in get("catalog/dot-claude/skills/b/", "Edited.")
         fresh = handbook(
             tmp_path.with_name(tmp_path.name + "-fresh"),
             {},
