@@ -67,7 +67,7 @@ def test_a_command_stands_with_its_arguments_flags_and_choices(name):
 
 def test_the_sample_output_is_real(tmp_path):
     page = (DOCS / "index.md").read_text("utf-8")
-    sample = re.search(r"```markdown\n(.*?)```", page, re.DOTALL)[1]
+    sample = re.search(r"```text\n(---.*?)```", page, re.DOTALL)[1]
     shown = dict(re.findall(r"```console\n\$ skills-catalog (.*?)\n(.*?)```", page, re.DOTALL))
     path = ".claude/skills/audit/SKILL.md"
     root = commit(write(tmp_path, {path: sample}))
