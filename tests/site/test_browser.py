@@ -8,6 +8,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from tests.support.browsing import names
 from tests.support.catalogs import Listed
 from tests.support.repositories import PROJECT, agent, commit, hooks, skill, write
 from tests.support.sites import build, handbook, mkdocs_build
@@ -71,10 +72,6 @@ def repo(tmp_path_factory):
 @pytest.fixture(scope="module")
 def url(repo, serve_folder):
     return serve_folder(build(repo, None, "--base", "main"))
-
-
-def names(page):
-    return page.locator(".sc-name").all_text_contents()
 
 
 def clipboard(page):

@@ -4,6 +4,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from tests.support.browsing import names
 from tests.support.repositories import agent, commit, marketplace, skill, write
 from tests.support.sites import build, handbook
 
@@ -54,11 +55,6 @@ def downloaded(tmp_path_factory):
     return (
         build(write(tmp_path_factory.mktemp("copy") / "repo", FILES), {}, "--portable") / "index.html"
     ).as_uri()
-
-
-def names(page):
-    expect(page.locator("[aria-busy=true]")).to_have_count(0)
-    return page.locator(".sc-name").all_text_contents()
 
 
 @pytest.mark.parametrize(
