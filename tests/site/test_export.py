@@ -77,23 +77,29 @@ def test_zensical_builds_it_and_a_reader_can_use_it(tmp_path, page, serve_folder
     assert f"[audit]({url}{AUDIT}/): Audits ledgers" in (site / "catalog/llms.txt").read_text("utf-8")
     assert json.loads((site / "catalog/catalog.json").read_bytes())["skills"][0]["url"] == f"{AUDIT}/"
     assert "Audits ledgers" in (site / "search.json").read_text("utf-8")
-    page.goto(url)
+    page.goto(url, wait_until="networkidle")  # navigation is instant only once the sitemap is in
     page.evaluate("window.stayed = true")
     sidebar, names = page.locator(".md-sidebar--primary"), page.locator(".sc-row .sc-name")
+
+    def visit(link, landmark):
+        """Instant navigation leaves the old page in place until the new one has come."""
+        sidebar.get_by_role("link", name=link).click()
+        page.locator(landmark).wait_for()
+
     sidebar.get_by_text("Skills").locator("visible=true").first.click()
-    sidebar.get_by_role("link", name="Catalog").click()
+    visit("Catalog", "#sc-filter")
     page.locator("#sc-filter").fill("ledger")
     expect(names).to_have_text(["audit"])
     page.get_by_role("button", name="Clear").last.click()
     page.get_by_label("Plugin").select_option("kit")
     expect(names).to_have_text(["tidy"])
-    sidebar.get_by_role("link", name="Context budget").click()
+    visit("Context budget", "[data-sc-budget]")
     page.get_by_label("kit").uncheck()
     expect(page.locator("[data-out=kept]").first).to_have_text("1")
-    sidebar.get_by_role("link", name="Choose how to run it").click()
+    visit("Choose how to run it", "[data-sc-chooser]")
     page.get_by_label("Knowledge to apply").check()
     expect(page.locator(".sc-advice")).to_contain_text("house-style")
-    sidebar.get_by_role("link", name="Catalog").click()
+    visit("Catalog", "#sc-filter")
     names.first.click()
     expect(page.locator(".sc-body pre code")).to_have_js_property("textContent", CODE)
     expect(page.locator(".sc-body .sc-copy")).to_have_count(1)
