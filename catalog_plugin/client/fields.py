@@ -6,6 +6,14 @@ from catalog_plugin.client import claude_code
 from catalog_plugin.model import Fields
 
 
+class Numeral(str):
+    """A number in YAML. It stays as written, so that `version: 1.10` is not shown as 1.1."""
+
+
+def is_number(value: object) -> bool:
+    return isinstance(value, int | float | Numeral) and not isinstance(value, bool)
+
+
 def text(value: object) -> str:
     """A scalar as text; empty for anything else."""
     if isinstance(value, bool):

@@ -80,7 +80,7 @@ class Declarations:
                 faults.append((at, f"A `{event}` hook has no valid `type`", fix))
             elif not isinstance(hook.get(key), str):
                 faults.append((at, f"A `{event}` hook has no `{key}`", f"Give it a `{key}`, as text."))
-            elif not isinstance(hook.get("timeout", 1), int | float):
+            elif not fields.is_number(hook.get("timeout", 1)):
                 faults.append((at, f"A `{event}` hook's `timeout` is not a number", "Remove its quotes."))
             else:
                 self._hooks.append(Hook(**self._common(kind, key, hook, at), event=event, matcher=matcher))

@@ -7,6 +7,7 @@ from typing import Any
 
 import yaml
 
+from catalog_plugin.client.fields import Numeral
 from catalog_plugin.config import limits
 
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
@@ -15,6 +16,7 @@ _CONSTANTS: dict[str, object] = {
     **dict.fromkeys(("true", "True", "TRUE"), True),
     **dict.fromkeys(("false", "False", "FALSE"), False),
 }
+_NUMBER = re.compile(r"[-+]?(?:\.\d+|\d+(?:\.\d*)?)(?:[eE][-+]?\d+)?|0o[0-7]+|0x[\da-fA-F]+", re.ASCII)
 # PyYAML follows YAML 1.1, which rejects these or takes them for line ends. They wait in a private plane.
 _AWKWARD = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffd]")
 _TOO_DEEP = f"nests more than {limits.YAML_DEPTH} levels deep"
@@ -43,7 +45,6 @@ class Parsed:
 
 
 def load(text: str) -> Parsed:
-    """Numbers stay as written, so that `version: 1.10` is not shown as 1.1."""
     text, parked = _AWKWARD.subn(lambda found: chr(_PRIVATE_PLANE + ord(found[0])), text)
     try:
         return _Builder(text, restore=bool(parked)).build()
@@ -109,7 +110,9 @@ class _Builder:
         value: str = event.value
         if self.restore:
             value = _PARKED.sub(lambda found: chr(ord(found[0]) - _PRIVATE_PLANE), value)
-        return value if event.style else _CONSTANTS.get(value, value)
+        if event.style:
+            return value
+        return Numeral(value) if _NUMBER.fullmatch(value) else _CONSTANTS.get(value, value)
 
     def mapping(self, depth: int) -> dict[str, object]:
         result: dict[str, object] = {}

@@ -102,6 +102,16 @@ def test_mcp_tool_names(tmp_path, tool, expected):
     assert rules(Listed(tmp_path, files)) == expected
 
 
+@pytest.mark.parametrize(
+    ("timeout", "is_valid"), [("30", True), ("0.5", True), ('"30"', False), ("30s", False)]
+)
+def test_a_timeout_in_a_frontmatter(tmp_path, timeout, is_valid):
+    hook = f"hooks:\n  Stop:\n    - hooks:\n        - {{type: command, command: make, timeout: {timeout}}}"
+    catalog = Listed(tmp_path, {SKILL: skill(f"description: Goes\n{hook}")})
+    expected = (["Stop: make"], []) if is_valid else ([], ["invalid-hook"])
+    assert (catalog.skills[SKILL]["hooks"], rules(catalog)) == expected
+
+
 def test_a_projects_servers_need_their_key(tmp_path):
     assert rules(Listed(tmp_path, {".mcp.json": {"servers": {"index": {"command": "x"}}}})) == [
         "invalid-server"
