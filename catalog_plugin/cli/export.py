@@ -14,7 +14,7 @@ from catalog_plugin.config.project import Project
 from catalog_plugin.pipeline import build_site
 from catalog_plugin.report import findings
 from catalog_plugin.report.configuration import scan_notes, shown
-from catalog_plugin.site.output.guard import refuse_scanned_inside, refuse_unwritable
+from catalog_plugin.site.output.guard import refuse_scanned_inside, refuse_unrecorded, refuse_unwritable
 from catalog_plugin.site.output.record import is_foreign
 from catalog_plugin.site.plain_pages import plain_files
 from catalog_plugin.site.values import CATALOG_JSON, LLMS_TXT, Site, SiteFile
@@ -36,6 +36,7 @@ def export_command(choice: Choice, directory: Path, base: str | None) -> None:
     """Write the site as plain pages, for Zensical or for MkDocs without the plugin."""
     folder = directory.resolve()
     refuse_unwritable(folder)
+    refuse_unrecorded(folder)
     project, site_file = exported_to(choice.project, folder)
     site = build_site(project, base)
     refuse_scanned_inside(folder, project, site.catalog)

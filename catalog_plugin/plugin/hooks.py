@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -32,6 +33,7 @@ from catalog_plugin.plugin.reporting import log, report, reported
 from catalog_plugin.plugin.watching import Watcher
 from catalog_plugin.site.output.guard import refuse_scanned_inside
 from catalog_plugin.site.output.record import mark_as_site, record_all
+from catalog_plugin.site.output.turns import own_turn
 from catalog_plugin.site.templating import CompiledTemplates
 from catalog_plugin.site.values import SCRIPT, STYLE, Site
 from catalog_plugin.support.errors import CatalogError
@@ -54,6 +56,7 @@ class SkillsCatalogPlugin(BasePlugin[LegacyConfig]):
         self._watcher: Watcher | None = None
         self._fills_folder_alone = False
         self._final_folder: Path | None = None
+        self._turn = ExitStack()
 
     def stage_for(self, folder: Path) -> None:
         """Says that `site_dir` is temporary, and that the caller will move the site to this folder."""
@@ -110,6 +113,9 @@ class SkillsCatalogPlugin(BasePlugin[LegacyConfig]):
             refuse_scanned_inside(self._final_folder or site_dir, self._project, self._site.catalog)
         report(self._site, self._options, stop=not self._serving)
         try:
+            self._turn.close()
+            if self._final_folder is None and not self._serving:
+                self._turn.enter_context(own_turn(site_dir))
             mark_as_site(site_dir)
         except OSError as error:
             if self._final_folder:
@@ -206,11 +212,13 @@ class SkillsCatalogPlugin(BasePlugin[LegacyConfig]):
     def on_post_build(self, *, config: MkDocsConfig) -> None:
         if self._fills_folder_alone and self._final_folder is None:
             record_all(Path(config.site_dir))
+        self._turn.close()
         if self._watcher:
             self._watcher.follow(self._project, self._site.catalog)
             self._watcher.building = False
 
     def on_build_error(self, *, error: Exception) -> None:
+        self._turn.close()
         if self._watcher:
             self._watcher.building = False
 

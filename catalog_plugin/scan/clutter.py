@@ -7,12 +7,13 @@ from catalog_plugin.client import claude_code
 from catalog_plugin.scan.tree import folders_above
 
 SITE_MARKER = ".skills-catalog-site"
+SWAP_FOLDER = ".skills-catalog-swap"
 
 _DEPENDENCIES = frozenset(
     {"node_modules", "bower_components", "site-packages", ".venv", "venv", "vendor", "third_party", "Pods"}
 )
 _TOOL_STATE = frozenset(
-    {".git", ".hg", ".svn", "__pycache__", ".tox", ".nox", ".cache", ".hypothesis", ".next"}
+    {".git", ".hg", ".svn", "__pycache__", ".tox", ".nox", ".cache", ".hypothesis", ".next", SWAP_FOLDER}
 )
 _TESTS = frozenset({"test", "tests", "__tests__", "spec", "e2e"})
 _BUILD_OUTPUT = frozenset({"site", "_site", "dist", "build"})

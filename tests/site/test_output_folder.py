@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -47,21 +48,56 @@ def test_a_resemblance_is_no_permission(tmp_path):
 
 
 @pytest.mark.parametrize("arguments", [(), ("--portable",)])
-@pytest.mark.parametrize("is_recorded", [True, False], ids=["recorded", "release 0.1.0"])
-def test_stale_pages_go_and_other_files_stay(tmp_path, is_recorded, arguments):
+def test_stale_pages_go_and_other_files_stay(tmp_path, arguments):
     root = tmp_path / "repo"
     site = build(root, ONE | GONE, *arguments)
     theirs = THEIRS | {"copy/index.html": (site / "budget/index.html").read_bytes()}
-    write(
-        site,
-        theirs
-        | ({} if is_recorded else {MARKER: "This folder is a built site. The next build empties it.\n"}),
-    )
+    write(site, theirs)
     shutil.rmtree(root / "skills/gone")
     build(root, {}, *arguments)
     fresh = build(tmp_path / "fresh", ONE, *arguments)
     assert all_bytes(site).keys() == {*all_bytes(fresh), *theirs}
     assert not (site / "catalog-assets/images").exists()
+
+
+@pytest.mark.parametrize("command", ["build", "export"])
+@pytest.mark.parametrize("marker", ["This folder is a built site.\n", {"schema": 2, "files": {}}])
+def test_a_site_without_a_record_is_left_alone_with_advice(tmp_path, command, marker):
+    root, site = write(tmp_path / "repo", ONE), write(tmp_path / "site", THEIRS | {MARKER: marker})
+    before = all_bytes(site)
+    assert "delete the folder, and build again" in run(command, root, "-d", site, expect=2).stderr
+    assert all_bytes(site) == before
+
+
+@pytest.mark.parametrize("module", ["catalog_plugin", "mkdocs"])
+def test_two_builds_into_one_folder_take_turns(tmp_path, module):
+    """Each waits for the other before it writes, and then writes slowly."""
+    hook = f"""import os, pathlib, time
+from mkdocs.plugins import event_priority
+real = os.rename
+def rename(*paths):
+    time.sleep(0.002)
+    real(*paths)
+@event_priority(100)
+def on_pre_build(config):
+    os.rename = rename
+    meeting = pathlib.Path({str(write(tmp_path / "meeting", {}))!r})
+    (meeting / str(os.getpid())).touch()
+    for _ in range(3000):
+        if len(os.listdir(meeting)) > 1:
+            break
+        time.sleep(0.01)
+"""
+    site = tmp_path / "site"
+    roots = [
+        handbook(tmp_path / name, {f"skills/{name}/SKILL.md": skill(), "hook.py": hook}, hooks=["hook.py"])
+        for name in ("one", "two")
+    ]
+    with ThreadPoolExecutor(2) as pool:
+        list(pool.map(lambda root: run("build", "-d", site, module=module, cwd=root), roots))
+    (last,) = (page.name for page in (site / "catalog/skills").iterdir())
+    run("build", "-d", tmp_path / "alone", module=module, cwd=tmp_path / last)
+    assert all_bytes(site) == all_bytes(tmp_path / "alone")
 
 
 def test_it_builds_over_what_mkdocs_built(tmp_path):

@@ -7,6 +7,7 @@ from pathlib import Path
 from catalog_plugin.config.project import Project
 from catalog_plugin.model import Catalog
 from catalog_plugin.scan.clutter import SITE_MARKER
+from catalog_plugin.site.output.record import read_record
 from catalog_plugin.support.errors import CatalogError
 
 
@@ -14,8 +15,11 @@ def is_free(folder: Path) -> bool:
     """Absent, built into before, or with nothing but hidden files."""
     if not folder.is_dir():
         return not os.path.lexists(folder)
-    names = os.listdir(folder)
-    return SITE_MARKER in names or all(name.startswith(".") for name in names)
+    return _holds_only_hidden_files(folder) or os.path.lexists(folder / SITE_MARKER)
+
+
+def _holds_only_hidden_files(folder: Path) -> bool:
+    return all(name.startswith(".") for name in os.listdir(folder))
 
 
 def refuse_unwritable(folder: Path) -> None:
@@ -25,8 +29,18 @@ def refuse_unwritable(folder: Path) -> None:
         raise CatalogError(f"Cannot write the site: {existing} {cause}. Choose another output folder.")
 
 
+def refuse_unrecorded(folder: Path) -> None:
+    is_marked = os.path.lexists(folder / SITE_MARKER)
+    if is_marked and read_record(folder) is None and not _holds_only_hidden_files(folder):
+        raise CatalogError(
+            f"{folder} holds a site with no usable list of its files, so the catalog cannot tell them from "
+            "yours. Move out anything that you added, such as a CNAME, delete the folder, and build again."
+        )
+
+
 def refuse_unusable(folder: Path) -> None:
     refuse_unwritable(folder)
+    refuse_unrecorded(folder)
     if not is_free(folder):
         raise CatalogError(
             f"{folder} holds files that no site build made, as far as the catalog knows. "

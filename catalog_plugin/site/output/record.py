@@ -40,7 +40,7 @@ def record_bytes(digests: Mapping[str, str]) -> bytes:
 
 
 def read_record(folder: Path) -> dict[str, str] | None:
-    """Each file's digest. None where the marker lists no files, as that of release 0.1.0 does not."""
+    """Each file's digest. None where there is no marker, or one that lists no files."""
     try:
         record = json.loads((folder / SITE_MARKER).read_bytes())
         return dict(record["files"]) if record["schema"] == _SCHEMA else None

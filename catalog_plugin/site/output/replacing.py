@@ -7,12 +7,10 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from catalog_plugin.scan.clutter import SITE_MARKER
+from catalog_plugin.scan.clutter import SITE_MARKER, SWAP_FOLDER
 from catalog_plugin.site.output.record import digest, digests, files_in, own_file, read_record, record_bytes
-from catalog_plugin.site.output.unrecorded import inferred_record
+from catalog_plugin.site.output.turns import own_turn
 from catalog_plugin.support.errors import CatalogError
-
-_SWAP_FOLDER = ".skills-catalog-swap"
 
 
 class EditedFiles(NamedTuple):
@@ -26,14 +24,12 @@ class EditedFiles(NamedTuple):
 def replace_site(built: Path, folder: Path) -> EditedFiles:
     """`folder` is resolved. The files may be moved out of `built`."""
     new = digests(built, files_in(built))
-    if not os.path.lexists(folder):
-        (built / SITE_MARKER).write_bytes(record_bytes(new))
-        with suppress(OSError):  # on another disk, or with no folder above it yet
-            built.rename(folder)
-            return EditedFiles([], [])
-    recorded = read_record(folder)
-    if recorded is None:
-        recorded = inferred_record(folder, new) if (folder / SITE_MARKER).is_file() else {}
+    with own_turn(folder):
+        return _replace(built, folder, new)
+
+
+def _replace(built: Path, folder: Path, new: dict[str, str]) -> EditedFiles:
+    recorded = read_record(folder) or {}
     present = {
         name: digest(file.read_bytes()) for name in {*recorded, *new} if (file := own_file(folder, name))
     }
@@ -56,7 +52,7 @@ def replace_site(built: Path, folder: Path) -> EditedFiles:
         swap.move_in(incoming)
         swap.write_record(record_bytes(new))
         swap.undo.pop_all()
-    shutil.rmtree(folder / _SWAP_FOLDER, ignore_errors=True)
+    shutil.rmtree(folder / SWAP_FOLDER, ignore_errors=True)
     return EditedFiles([name for name in edited if name in new], kept)
 
 
@@ -67,25 +63,27 @@ class _Swap:
 
     def __init__(self, folder: Path) -> None:
         self.undo = ExitStack()
-        self._folder, self._scratch = folder, folder / _SWAP_FOLDER
+        self._folder, self._scratch = folder, folder / SWAP_FOLDER
         self._known_folders = {folder}
         self._moves = 0
 
     def copy_in(self, built: Path, names: Iterable[str]) -> None:
-        for place in (*reversed(self._folder.parents), self._folder):
-            if not place.is_dir():
-                self._step(place.mkdir, place.rmdir)
         shutil.rmtree(self._scratch, ignore_errors=True)  # a killed build's
         self._step(self._scratch.mkdir, lambda: shutil.rmtree(self._scratch))
         for number, name in enumerate(names):
             shutil.move(built / name, self._scratch / f"new-{number}", shutil.copy)
 
     def write_record(self, record: bytes) -> None:
-        record_file = self._scratch / f"record-{self._moves}"
-        record_file.write_bytes(record)
-        if os.path.lexists(self._folder / SITE_MARKER):
-            self.move_out([SITE_MARKER], emptied_by=())
-        self._rename(record_file, self._folder / SITE_MARKER)
+        """In one step, so that a build that is just starting never finds the folder without it."""
+        self._moves += 1
+        marker = self._folder / SITE_MARKER
+        new, old = (self._scratch / f"record-{side}-{self._moves}" for side in ("new", "old"))
+        new.write_bytes(record)
+        if os.path.lexists(marker):
+            shutil.copy(marker, old, follow_symlinks=False)
+            self._step(lambda: new.replace(marker), lambda: old.replace(marker))
+        else:
+            self._rename(new, marker)
 
     def move_out(self, names: Iterable[str], emptied_by: Collection[str]) -> None:
         for name in names:
