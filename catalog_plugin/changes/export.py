@@ -13,8 +13,8 @@ from pathlib import Path
 from catalog_plugin.changes.reachable_files import Mentions, catalog_files, files_within, is_instruction
 from catalog_plugin.client import claude_code
 from catalog_plugin.config import limits
+from catalog_plugin.config.exclusions import only_this_path
 from catalog_plugin.config.project import Exported, Project
-from catalog_plugin.config.sources import only_this_path
 from catalog_plugin.git import history
 from catalog_plugin.git.history import Tracked
 from catalog_plugin.git.worktree import LINK, RUNNABLE, SUBMODULE, ignored_paths

@@ -10,10 +10,10 @@ from typing import BinaryIO
 
 from catalog_plugin import git
 from catalog_plugin.changes.model import Detail, Fact, Grant, SetupChange
+from catalog_plugin.config.exclusions import scanned_by
 from catalog_plugin.config.file import CONFIG_NAMES, Opener, from_disk, our_entry, read_config
 from catalog_plugin.config.options import Options, SourceOptions, parse_options
 from catalog_plugin.config.project import Project
-from catalog_plugin.config.sources import scanned_by
 from catalog_plugin.git import history
 from catalog_plugin.git.runner import records
 from catalog_plugin.git.worktree import is_ignored

@@ -1,15 +1,12 @@
 """Chooses the configuration that a command runs with, and says why."""
 
-import os
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
-from catalog_plugin import git
+from catalog_plugin.config.exclusions import config_files_around, kept_out_of
 from catalog_plugin.config.file import (
-    CONFIG_NAMES,
     config_files,
     host_of,
     is_enabled,
@@ -19,10 +16,8 @@ from catalog_plugin.config.file import (
 )
 from catalog_plugin.config.options import PLUGIN_NAME, Options, parse_options
 from catalog_plugin.config.project import Project
-from catalog_plugin.config.sources import configured_project, exclusions_for
+from catalog_plugin.config.sources import configured_project
 from catalog_plugin.support.errors import CatalogError
-
-_NOT_SEARCHED = ("node_modules", ".git", ".venv", "venv")
 
 
 @dataclass(frozen=True)
@@ -32,7 +27,7 @@ class Unused:
     file: Path
     cause: Literal["unlisted", "disabled", "elsewhere", "second"]
     exclude: tuple[str, ...] = ()
-    """What it would keep out of this same folder. That holds all the same, lest it be published."""
+    """What it would keep out of this folder. That holds all the same, lest it be published."""
 
 
 @dataclass(frozen=True)
@@ -62,7 +57,7 @@ def choose(repo: Path, config_file: Path | None = None, *, isolated: bool = Fals
         if config_file:
             raise CatalogError(f"{file} does not enable `{PLUGIN_NAME}`. List it under `plugins:`.")
         cause: Literal["unlisted", "disabled"] = "unlisted" if written is None else "disabled"
-        unused.append(Unused(file, cause, exclusions_for(repo, file, written)))
+        unused.append(Unused(file, cause, kept_out_of(repo, [file])))
     unused += _configured_elsewhere(repo)
     exclude = tuple(pattern for item in unused for pattern in item.exclude)
     return Choice(repo, _built_in(repo, exclude), unused=tuple(unused))
@@ -98,20 +93,13 @@ def _configured(
 
 
 def _configured_elsewhere(repo: Path) -> Iterator[Unused]:
-    """Above the folder in its repository, or up to two folders below it."""
-    top = git.top_level(repo)
-    above = [folder for folder in repo.parents if top and folder.is_relative_to(top)]
-    for file in [*(file for folder in above for file in config_files(folder)), *_config_files_below(repo)]:
-        with suppress(CatalogError):  # a fault in a file that is not in force stops nothing
-            written = our_entry(file, read_config(file))
-            if written is not None:
-                yield Unused(file, "elsewhere", exclusions_for(repo, file, written))
+    for file in config_files_around(repo):
+        if file.parent != repo and ((exclude := kept_out_of(repo, [file])) or _lists_the_plugin(file)):
+            yield Unused(file, "elsewhere", exclude)
 
 
-def _config_files_below(repo: Path) -> Iterator[Path]:
-    for place, folders, names in os.walk(repo):
-        folder = Path(place)
-        is_deepest = folder.parent.parent == repo
-        folders[:] = [] if is_deepest else sorted(name for name in folders if name not in _NOT_SEARCHED)
-        if folder != repo and any(name in CONFIG_NAMES for name in names):
-            yield from config_files(folder)
+def _lists_the_plugin(file: Path) -> bool:
+    try:
+        return our_entry(file, read_config(file)) is not None
+    except CatalogError:  # a fault in a file that is not in force stops nothing
+        return False

@@ -117,7 +117,7 @@ def _items(config: dict[str, Any]) -> list[dict[Any, Any]]:
 
 
 def _slip(file: Path, word: str, message: str) -> CatalogError:
-    text = file.read_text("utf-8", "replace")
+    text = file.read_text("utf-8", "replace") if file.is_file() else ""  # it may be a commit's
     found = re.search(rf"^[ \t-]*{re.escape(word)}(?![\w-])", text, re.MULTILINE)
     line = text.count("\n", 0, found.end()) + 1 if found else None
     return CatalogError(f"{file}:{line}: {message}" if line else f"{file}: {message}")

@@ -7,7 +7,7 @@ import pytest
 
 from tests.sources.company import KIT, company
 from tests.support.catalogs import Listed
-from tests.support.repositories import agent, listed, run, skill, write
+from tests.support.repositories import agent, commit, listed, run, skill, write
 from tests.support.transcripts import REPO, Transcript
 
 AUDIT = ".claude/skills/audit/SKILL.md"
@@ -122,6 +122,25 @@ def test_boundaries(tmp_path):
     assert "outside" in catalog.skipped[".claude/skills/out"]
 
 
+@pytest.mark.parametrize(
+    ("file", "options"),
+    [
+        ("shop/team/handbook/mkdocs.yml", {"root": "..", "exclude": ["drafts/"]}),
+        ("shop/team/docs/en/site/mkdocs.yml", {"root": "../../..", "exclude": ["/skills/drafts"]}),
+        ("shop/team/mkdocs.yml", {"root": "skills", "exclude": ["/drafts/"]}),
+        ("shop/team/mkdocs.yml", {"sources": [{"name": "own", "root": "skills", "exclude": ["plan/"]}]}),
+        ("shop/mkdocs.yml", {"exclude": ["te*/skills/drafts/", "other/skills/"]}),
+    ],
+)
+@pytest.mark.parametrize("is_a_source", [True, False])
+def test_what_a_repositorys_own_handbook_excludes_stays_out(tmp_path, file, options, is_a_source):
+    skills = {f"shop/team/skills/{name}/SKILL.md": skill() for name in ("drafts/plan", "kept")}
+    commit(write(tmp_path, {**skills, file: {"plugins": [{"skills-catalog": options}]}}))
+    sources = {"sources": [{"name": "shop", "root": "shop/team"}]}
+    catalog = Listed(tmp_path, {}, sources) if is_a_source else Listed(tmp_path / "shop/team")
+    assert [entry["name"] for entry in catalog.data["skills"]] == ["kept"]
+
+
 def test_a_sources_broken_configuration_stops_only_what_it_might_keep_private(tmp_path):
     config = {"plugins": [{"skills-catalog": {"sources": [{"name": "a", "root": "a"}]}}]}
     broken = "site_name: [\nplugins:\n  - skills-catalog:\n"
@@ -144,6 +163,7 @@ def test_check_and_list_lead_to_each_file(root):
     [
         ({"sources": [{"name": "shop", "root": "gone"}]}, "the source `shop` is missing"),
         ({"sources": [{"name": "shop", "root": "empty"}]}, "is empty. The build fetches nothing"),
+        ({"sources": [{"name": "shop", "root": "unfetched"}]}, "is empty. The build fetches nothing"),
         ({"sources": []}, "expected a list of repositories"),
         ({"sources": ["a"]}, "item 1 needs a `name` and a `root`"),
         ({"sources": [{"name": "a/b", "root": "a"}]}, "Key `name` of item 1"),
@@ -156,6 +176,7 @@ def test_check_and_list_lead_to_each_file(root):
 def test_a_wrong_source_is_a_clear_error(tmp_path, options, message):
     write(tmp_path, {f"a/{AUDIT}": skill(), "mkdocs.yml": {"plugins": [{"skills-catalog": options}]}})
     (tmp_path / "empty").mkdir()
+    write(tmp_path, {"unfetched/.git": "gitdir: ../.git/modules/gone\n"})
     assert message in run("check", tmp_path, expect=2).stderr
 
 
