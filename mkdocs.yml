@@ -46,6 +46,7 @@ nav:
           - finding-skills.md
           - diff.md
           - publishing.md
+          - privacy.md
           - repositories.md
           - export.md
           - templates.md

@@ -2,10 +2,12 @@
 
 Project -> Scan -> Analysis -> Catalog -> Site
                                   '--> Changes
+
+Analysis and comparison work on the files as they are. What leaves this module has its credentials hidden.
 """
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from catalog_plugin.analysis.catalog import analyse
 from catalog_plugin.analysis.savings import find_savings
@@ -13,6 +15,8 @@ from catalog_plugin.analysis.survey import Survey
 from catalog_plugin.config.options import Options
 from catalog_plugin.config.project import Project
 from catalog_plugin.model import Agent, Catalog, Skill, merged
+from catalog_plugin.privacy.search import Search, search, secrets_in
+from catalog_plugin.privacy.secrets import Secrets
 from catalog_plugin.rules import find_all, with_vetted_advice
 from catalog_plugin.rules.registry import check_rule_names
 from catalog_plugin.scan.repository import Scan, scan
@@ -21,7 +25,16 @@ from catalog_plugin.support.workers import Workers
 # The later stages are imported where they run, so that `check` never pays for them.
 if TYPE_CHECKING:
     from catalog_plugin.changes.model import Changes
+    from catalog_plugin.changes.options import OptionsChange
     from catalog_plugin.site.values import Site
+
+
+class _Unmasked(NamedTuple):
+    catalog: Catalog
+    secrets: Secrets
+
+    def masked(self) -> Catalog:
+        return self.secrets.hidden_in_catalog(self.catalog)
 
 
 def load_catalog(project: Project, *, dated: bool = False, findings_only: bool = False) -> Catalog:
@@ -29,42 +42,64 @@ def load_catalog(project: Project, *, dated: bool = False, findings_only: bool =
 
     `findings_only` leaves out the savings, and the counts and verdicts that no finding rests on.
     """
-    with Workers().round(project.options.workers) as workers:
-        scans = _scans(project, workers, dated=dated)
-        return _catalog(
-            scans,
-            Survey(scans, project.options, workers, findings_only=findings_only),
-            project.options,
-            workers,
-        )
+    return _load(project, dated=dated, findings_only=findings_only).masked()
+
+
+def load_changes(project: Project, base: str) -> tuple[Catalog, "Changes"]:
+    now = _load(project)
+    return now.masked(), _changes(project, now, base)
 
 
 def build_site(project: Project, base: str | None = None, workers: Workers | None = None) -> "Site":
     """`base` is a git ref to mark changes against. `workers` can bring the results of an earlier build."""
     from catalog_plugin.changes.hunks import with_hunks
+    from catalog_plugin.privacy.public_files import PublicFiles
     from catalog_plugin.site.builder import assemble
     from catalog_plugin.site.rendering import Rendering
 
     options = project.options
     with (workers or Workers()).round(options.workers) as workers:
         scans = _scans(project, workers, dated=True)
+        searches = [search(scanned, workers) for scanned in scans]
+        secrets = secrets_in(scans, searches)
         survey = Survey(scans, options, workers)
-        renderings = [Rendering(scanned, options, workers) for scanned in scans]
-        catalog = _catalog(scans, survey, options, workers)
-        changes = with_hunks(changes_since(project, catalog, base)) if base else None
-        return assemble(project, scans, catalog, changes, renderings, workers)
+        public = [
+            PublicFiles(scanned, found, secrets) for scanned, found in zip(scans, searches, strict=True)
+        ]
+        renderings = [Rendering(files, options, workers) for files in public]
+        now = _Unmasked(_catalog(scans, searches, survey, options, workers), secrets)
+        changes = with_hunks(_changes(project, now, base)) if base else None
+        return assemble(project, public, now.masked(), changes, renderings, workers)
 
 
-def changes_since(project: Project, catalog: Catalog, base: str) -> "Changes":
-    from catalog_plugin.changes.options import compare_options
+def _load(project: Project, *, dated: bool = False, findings_only: bool = False) -> _Unmasked:
+    options = project.options
+    with Workers().round(options.workers) as workers:
+        scans = _scans(project, workers, dated=dated)
+        searches = [search(scanned, workers) for scanned in scans]
+        survey = Survey(scans, options, workers, findings_only=findings_only)
+        return _Unmasked(_catalog(scans, searches, survey, options, workers), secrets_in(scans, searches))
+
+
+def _changes(project: Project, now: _Unmasked, base: str) -> "Changes":
+    from catalog_plugin.changes.options import compare_options, with_nothing_excluded
     from catalog_plugin.changes.repositories import compare_all, exported_base
+    from catalog_plugin.changes.withholding import hidden_changes, with_excluded_grants
     from catalog_plugin.git.history import merge_base
+
+    def compared(options: "OptionsChange") -> tuple["Changes", Secrets]:
+        after = now if options.compared == project else _load(options.compared)
+        with exported_base(options.compared, after.catalog, base, commit) as exported:
+            before = _load(exported.project)
+            changes = compare_all(exported, before.catalog, after.catalog, project, options)
+        return changes, after.secrets.plus(before.secrets.values)
 
     commit = merge_base(project.root, base)
     options = compare_options(project, commit)
-    after = catalog if options.compared == project else load_catalog(options.compared)
-    with exported_base(options.compared, after, base, commit) as exported:
-        return compare_all(exported, load_catalog(exported.project), after, project, options)
+    changes, secrets = compared(options)
+    if whole := with_nothing_excluded(options):
+        changes = with_excluded_grants(changes, compared(whole)[0])
+    return hidden_changes(changes, secrets)
 
 
 def _scans(project: Project, workers: Workers, *, dated: bool) -> list[Scan]:
@@ -72,17 +107,22 @@ def _scans(project: Project, workers: Workers, *, dated: bool) -> list[Scan]:
     return [scan(part, workers, dated=dated) for part in project.parts]
 
 
-def _catalog(scans: Sequence[Scan], survey: Survey, options: Options, workers: Workers) -> Catalog:
-    return merged([_of_repository(scanned, survey, options, workers) for scanned in scans])
+def _catalog(
+    scans: Sequence[Scan], searches: Sequence[Search], survey: Survey, options: Options, workers: Workers
+) -> Catalog:
+    parts = zip(scans, searches, strict=True)
+    return merged([_of_repository(scanned, found, survey, options, workers) for scanned, found in parts])
 
 
-def _of_repository(scanned: Scan, survey: Survey, options: Options, workers: Workers) -> Catalog:
+def _of_repository(
+    scanned: Scan, found: Search, survey: Survey, options: Options, workers: Workers
+) -> Catalog:
     analysis = with_vetted_advice(scanned, analyse(scanned, survey, options, workers), options)
     return Catalog(
         skills=tuple(entry for entry, _ in analysis.entries if isinstance(entry, Skill)),
         agents=tuple(entry for entry, _ in analysis.entries if isinstance(entry, Agent)),
         plugins=analysis.plugins,
-        findings=find_all(scanned, analysis, options),
+        findings=find_all(scanned, analysis, options, found.problems),
         skipped=scanned.skipped,
         settings=scanned.settings,
         runs=analysis.runs,

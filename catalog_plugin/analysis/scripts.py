@@ -6,8 +6,10 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import NamedTuple, TypeVar
 
+from catalog_plugin.analysis.running import declared_by
 from catalog_plugin.client import shell
 from catalog_plugin.client.claude_code import PLUGIN_DATA, PLUGIN_ROOT, PROJECT_DIR, SKILL_DIR
+from catalog_plugin.client.placeholders import shell_commands
 from catalog_plugin.model import Hook, Runs, Script, Server
 from catalog_plugin.scan.naming import Named
 from catalog_plugin.scan.repository import Scan
@@ -16,7 +18,7 @@ from catalog_plugin.scan.tree import is_within
 ProgramT = TypeVar("ProgramT", Hook, Server)
 
 _VARIABLE = re.compile(r"\$(?:\{(CLAUDE_\w+)\}|(CLAUDE_\w+))")
-_UNKNOWABLE = re.compile(r"[$*?{}<>`~…\[\\]|^/|://|^@")
+_UNKNOWABLE = re.compile(r"[$*?{}<>`~\[\\]|^/|://|^@")
 _MADE_LATER = re.compile(r"(?:^|/)(?:node_modules|\.?venv|vendor)/")
 
 
@@ -136,3 +138,15 @@ class Scripts:
         homes = (home for home in (setting.home, setting.plugin_root) if home is not None)
         places = (posixpath.join(home, path.lstrip("/")) for home in homes if not path.startswith("~"))
         return next(filter(None, map(self._scan.public_file, places)), None)
+
+
+def script_paths(scan: Scan) -> Iterator[str]:
+    """Yields the public files that the hooks, servers and `!` commands name."""
+    scripts = Scripts(scan)
+    yield from scripts.followed(scan.runs, PROJECT).script_paths
+    for plugin in scan.plugins:
+        yield from scripts.followed(plugin.runs, plugin_setting(plugin.root or "")).script_paths
+    for file in scan.files:
+        yield from scripts.followed(declared_by(file).runs, hook_setting(file)).script_paths
+        for command in shell_commands(file.source.readable_body, file.source.body_line):
+            yield from (script.path for script in scripts.of(command.text, body_setting(file)) if script.path)

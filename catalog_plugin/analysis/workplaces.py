@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from catalog_plugin.analysis import budget
-from catalog_plugin.client import claude_code, listing
+from catalog_plugin.client import listing
 from catalog_plugin.config.options import Options
 from catalog_plugin.model import Catalog, Settings
 
@@ -31,20 +31,11 @@ def workplaces(catalog: Catalog, lines: list[budget.BudgetLine], options: Option
 
 def _is_a_project(part: Catalog) -> bool:
     has_skills = any(entry.scope == "project" for entry in part.entries)
-    return has_skills or bool(_enabled_plugins(part.settings))
+    return has_skills or bool(part.settings.enabled_plugins)
 
 
 def _longest_text(settings: Settings) -> int:
     return listing.text_cap(settings) + len(": ")
-
-
-def _enabled_plugins(settings: Settings) -> dict[str, bool]:
-    start = f"{claude_code.ENABLED_PLUGINS_SETTING}."
-    return {
-        key.removeprefix(start): value.text != "false"
-        for key, value in settings.others.items()
-        if key.startswith(start)
-    }
 
 
 def _workplace(
@@ -54,7 +45,7 @@ def _workplace(
     if part is catalog:
         groups = budget.default_groups(lines)
         return Workplace(part, groups, False, budget.admit(lines, groups, most))
-    enabled, longest = _enabled_plugins(part.settings), _longest_text(part.settings)
+    enabled, longest = part.settings.enabled_plugins, _longest_text(part.settings)
     plugins = (plugin for plugin in catalog.plugins if not enabled or enabled.get(plugin.install_id or ""))
     groups = {budget.scope_group("project", part.repository), *map(budget.plugin_group, plugins)}
     capped = (

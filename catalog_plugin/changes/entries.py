@@ -1,71 +1,138 @@
 """What changed about each skill and agent."""
 
 import posixpath
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 
-from catalog_plugin.changes import programs
-from catalog_plugin.changes.facts import details_between, new_grants
+from catalog_plugin.changes.declarations import declarations_of
+from catalog_plugin.changes.facts import QUOTE_NO_TEXT, details_between
 from catalog_plugin.changes.files import Files
-from catalog_plugin.changes.model import Detail, EntryChange, Fact, Status
-from catalog_plugin.changes.pairing import Pair
+from catalog_plugin.changes.model import Detail, EntryChange, Fact, FileChange, Grant, Power, Status
+from catalog_plugin.changes.powers import Outcome, Powers, Sides
+from catalog_plugin.client import claude_code, shell
 from catalog_plugin.config.options import Options
-from catalog_plugin.model import Agent, Script, Skill
+from catalog_plugin.model import Agent, Declaration, Skill
+from catalog_plugin.scan.tree import join
+
+_FACTS_OF_KEYS = {
+    "allowed-tools": Fact.PRE_APPROVED_TOOLS,
+    "disallowed-tools": Fact.DISALLOWED_TOOLS,
+    "disable-model-invocation": Fact.INVOKED_BY,
+    "permissionMode": Fact.PERMISSION_MODE,
+    "tools": Fact.TOOLS,
+    "disallowedTools": Fact.TOOLS,
+}
+_UNREAD = ("file-too-large", "frontmatter-too-complex", "unreadable-file")
 
 
-def entry_changes(
-    removed: Sequence[Skill | Agent],
-    added: Sequence[Skill | Agent],
-    pairs: Sequence[Pair],
+def entry_sides(before: Skill | Agent | None, after: Skill | Agent | None) -> Sides:
+    """What a file grants takes effect only once it loads, or can be copied to where it does."""
+    if after is None or after.not_loaded_because:
+        return Sides(None, None)
+    starts_to_load = before and (
+        before.not_loaded_because or (after.registrations and not before.registrations)
+    )
+    if before and not starts_to_load:
+        return Sides(_powers(before), _powers(after))
+    # A new agent has no tool that the conversation lacks, and asks as the conversation does.
+    new = _powers(after)
+    return Sides(None, replace(new, declarations=[item for item in new.declarations if item.key != "tools"]))
+
+
+def _powers(entry: Skill | Agent) -> Powers:
+    project = entry.registrations[0].folder if entry.registrations else ""
+    around = join(project, claude_code.PROJECT_FOLDER) if entry.plugin_root is None else entry.plugin_root
+    home = posixpath.dirname(entry.path) if entry.kind == "skill" else around
+    folders = (home, entry.plugin_root or "") if entry.scope == "plugin" else (home, around, project)
+    return Powers(declarations_of(entry), folders, home, list(_approved_files(entry)))
+
+
+def _approved_files(entry: Skill | Agent) -> Iterator[str]:
+    """A skill that pre-approves an interpreter runs the scripts that it names without asking."""
+    if isinstance(entry, Skill) and any(map(shell.admits_any_script, entry.allowed_tools)):
+        for file in entry.files:
+            if file.kind == "script" and posixpath.basename(file.name) in entry.source.body:
+                yield file.path
+
+
+def entry_change(
+    before: Skill | Agent | None,
+    after: Skill | Agent | None,
+    outcome: Outcome,
     files: Files,
     options: Options,
-) -> Iterator[EntryChange]:
-    sides = [*((None, now) for now in added), *((was, None) for was in removed), *pairs]
-    for was, now in sides:
-        if change := _change(was, now, files, options):
-            is_excluded = files.exclusions.match(change.path)
-            details = (
-                detail for detail in change.details if not (is_excluded and detail.fact is Fact.DESCRIPTION)
-            )
-            yield replace(change, is_excluded=is_excluded, details=tuple(details))
-
-
-def _scripts(entry: Skill | Agent | None) -> list[Script]:
-    commands = entry.shell_commands if isinstance(entry, Skill) else ()
-    own = entry.runs.scripts if entry else []
-    return [*own, *(script for command in commands for script in command.scripts)]
-
-
-def _supporting(entry: Skill | Agent | None) -> dict[str, str]:
-    return {file.name: file.path for file in entry.files} if isinstance(entry, Skill) else {}
-
-
-def _change(
-    before: Skill | Agent | None, after: Skill | Agent | None, files: Files, options: Options
 ) -> EntryChange | None:
-    old, new = _supporting(before), _supporting(after)
-    changed = files.between(old, new, shown=options.supporting_pages)
-    scripts = _scripts(before), _scripts(after)
-    named = {script.path for side in scripts for script in side if script.path}
-    # A script elsewhere is neither added nor removed by being named or dropped here.
-    changed += files.among(sorted(named - {*old.values(), *new.values()}))
-    details = details_between(before, after, options) if before and after else ()
-    details += tuple(programs.script_details(*scripts))
-    if before and after and changed:
-        summary = ", ".join(f"{file.name} {file.status}" for file in changed)
-        details += (Detail(Fact.SUPPORTING_FILES, "", summary),)
-    if before and after and not details and before.source.digest == after.source.digest:
-        return None
     was, now = (entry.path if entry else None for entry in (before, after))
+    changed = _files(before, after, outcome, files, options)
+    own_file = files.change(posixpath.basename(str(now or was)), was, now, is_public=True)
+    is_private = any(map(files.is_private, filter(None, (was, now))))
+    details: list[Detail] = []
+    if before and after:
+        facts = details_between(before, after, options)
+        details += (detail for detail in facts if detail.fact in QUOTE_NO_TEXT or not is_private)
+        details += [detail for detail in outcome.details if _needs_a_row(detail, details)]
+        if changed:
+            statuses = tuple((file.name, file.status) for file in changed)
+            details.append(Detail(Fact.SUPPORTING_FILES, None, statuses))
+        if named := tuple(file.name for file in changed if is_still_named(file, after)):
+            details.append(Detail(Fact.STILL_NAMED, None, named))
+    grants = (*outcome.grants, *_fork_grants(before, after), *_unread(after, own_file))
+    if before and after and not (details or grants or own_file):
+        return None
+    is_excluded = files.exclusions.match(str(now or was))
+    status = _status(before, after)
     return EntryChange(
-        _status(before, after),
-        before,
-        after,
-        details,
-        (*new_grants(before, after), *programs.script_grants(*scripts, changed)) if after else (),
-        tuple(changed),
-        files.change(posixpath.basename(str(now or was)), was, now),
+        status, before, after, tuple(details), grants, changed, own_file, is_excluded, is_private
     )
+
+
+def _needs_a_row(declared: Detail, details: list[Detail]) -> bool:
+    return not any(detail.fact is _FACTS_OF_KEYS.get(declared.key) for detail in details)
+
+
+def is_still_named(file: FileChange, entry: Skill | Agent) -> bool:
+    return file.status == "removed" and posixpath.basename(file.path) in entry.source.readable_body
+
+
+def _files(
+    before: Skill | Agent | None,
+    after: Skill | Agent | None,
+    outcome: Outcome,
+    files: Files,
+    options: Options,
+) -> tuple[FileChange, ...]:
+    old, new = (
+        {file.name: file.path for file in entry.files} if isinstance(entry, Skill) else {}
+        for entry in (before, after)
+    )
+    scripts = {script.path: script for script in outcome.scripts}
+    own = [
+        replace(scripts.pop(file.path, file), name=file.name)
+        for file in files.between(old, new, has_pages=options.supporting_pages)
+    ]
+    return (*own, *scripts.values())
+
+
+def _fork_grants(before: Skill | Agent | None, after: Skill | Agent | None) -> Iterator[Grant]:
+    """A fork's agent limits its tools. An edit to that agent's own file is the agent's grant."""
+    if isinstance(before, Skill) and isinstance(after, Skill):
+        old, new = before.execution, after.execution
+        tools = {*claude_code.BACKGROUND_TOOLS, *(new.tools.only or ())} - set(before.disallowed_tools)
+        gained = sorted(tool for tool in tools if new.tools.has(tool) and not old.tools.has(tool))
+        if gained and old.agent and (old.agent, old.agent_path) != (new.agent, new.agent_path):
+            line = after.source.line_of("agent")
+            yield Grant(
+                Power.TOOL,
+                Declaration("key", ("tools",), ", ".join(gained), after.path, line),
+                after.path,
+                line,
+            )
+
+
+def _unread(after: Skill | Agent | None, own_file: FileChange | None) -> Iterator[Grant]:
+    """Claude Code reads a file that is past the catalog's limits, so its change may grant anything."""
+    if after and own_file and any(problem.rule in _UNREAD for problem in after.source.problems):
+        yield Grant(Power.OUT_OF_SIGHT, after.path, after.path)
 
 
 def _status(before: Skill | Agent | None, after: Skill | Agent | None) -> Status:

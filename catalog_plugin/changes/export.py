@@ -26,29 +26,29 @@ _LFS_POINTER = re.compile(rb"version https://git-lfs\S+\noid sha256:(\w{64})\n")
 
 
 class Export:
-    def __init__(
-        self, project: Project, commit: str, scratch: Path, in_use: Iterable[str], homes: set[str]
-    ) -> None:
-        """`in_use` are the paths that the working tree's catalog reads, and `homes` its plugins' folders."""
+    def __init__(self, project: Project, commit: str, scratch: Path, in_use: Iterable[str]) -> None:
+        """`in_use` are the paths that the working tree's catalog reads."""
         self.commit = commit
         self._same_as_working: set[str] = set()
         self._working = project.root
         # The folder's name can become a plugin's or a skill's.
         self.root = scratch.resolve().joinpath(*project.root.parts[1:][-4:])
-        self._files, self.in_doubt, self.notes = history.read_commit(project.root, commit)
+        self._files, self.in_doubt, self.unfetched_commits = history.read_commit(project.root, commit)
+        self.paths = frozenset(self._files)
         self._written: set[str] = set()
         self._links: dict[str, str] = {}
         self.root.mkdir(parents=True, exist_ok=True)
         ignored = self._write_reachable({*in_use, posixpath.normpath(project.options.measurements)})
-        homes = {*homes, *claude_code.PLUGIN_FOLDERS}
-        self._write(files_within(self.in_doubt & self._files.keys(), homes))
+        self._write({path for path in self._files if posixpath.basename(path) == ".gitignore"})
         self._write_links()
         options = replace(project.options, exclude=(*project.options.exclude, *map(only_this_path, ignored)))
         submodules = (path for path, file in self._files.items() if file.mode == SUBMODULE)
         unfetched = tuple(path for path in submodules if not any((project.root / path).glob("*")))
-        run_bits = {path: file.mode == RUNNABLE for path, file in self._files.items() if file.mode}
+        self.moved_submodules = history.moved_submodules(project.root, commit, unfetched)
+        self.in_doubt.update(self.moved_submodules)
+        self.run_bits = {path: file.mode == RUNNABLE for path, file in self._files.items() if file.mode}
         self.project = replace(
-            project, root=self.root, options=options, export=Exported(project.root, unfetched, run_bits)
+            project, root=self.root, options=options, export=Exported(project.root, unfetched, self.run_bits)
         )
 
     def count_differing(self, paths: Collection[str]) -> int:
@@ -58,6 +58,11 @@ class Export:
         blobs = history.read_blobs(list(plain.values()))
         same = (_is_checkout_of(self._working / path, blobs[file.object_id]) for path, file in plain.items())
         return len(paths) - sum(same)
+
+    def add(self, paths: Iterable[str]) -> None:
+        """Brings in files that no scan reads, for the comparison. All the links are there already."""
+        beside_links = (path for path in paths if self._links.keys().isdisjoint(folders_above(path)))
+        self._write(self._files.keys() & set(beside_links))
 
     def real_file(self, path: str) -> Path:
         """Where a file's whole content is, since a large one that did not change is exported hollow."""

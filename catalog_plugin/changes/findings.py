@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Callable, Hashable, Sequence
 
 from catalog_plugin.changes.pairing import Pair, take_pairs
-from catalog_plugin.model import Catalog, Finding
+from catalog_plugin.model import Catalog, Finding, Skill
 from catalog_plugin.scan.tree import folders_above
 
 # The closest likeness first, so that of two findings of one rule the right one is left over as new.
@@ -48,3 +48,18 @@ def new_and_fixed(
     take_pairs(old, new, in_moved_manifest)
     # A commit holds the pointer of every LFS file, fetched or not.
     return tuple(new), tuple(finding for finding in old if finding.rule != "lfs-pointer")
+
+
+def is_only_out_of_sight(finding: Finding, pairs: Sequence[Pair], deleted: Sequence[str]) -> bool:
+    """Whether it went with a file that the branch deletes, and that a skill or agent still names."""
+    steps = set(finding.subject.split("/")) - {"", ".", ".."}
+    for path in deleted:
+        folder, name = posixpath.split(path)
+        is_about_it = bool(steps & {name, posixpath.basename(folder)})
+        for was, now in pairs if is_about_it or finding.path == path else ():
+            is_concerned = was.path == finding.path or (
+                isinstance(was, Skill) and any(file.path == finding.path for file in was.files)
+            )
+            if is_concerned and name in f"{now.source.frontmatter}\n{now.source.readable_body}":
+                return True
+    return False

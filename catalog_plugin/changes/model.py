@@ -1,61 +1,62 @@
-"""The result of a comparison. Every string is plain text from the repository: escape it where it is shown."""
+"""The result of a comparison, as values. `report/change_wording.py` puts them into words."""
 
 import hashlib
 import re
 from dataclasses import dataclass
-from enum import Enum
-from typing import Literal, NamedTuple
+from enum import Enum, auto
+from typing import Any, Literal, NamedTuple
 
-from catalog_plugin.model import Agent, Finding, Skill, key_of
+from catalog_plugin.model import Agent, Declaration, Finding, Skill, key_of
 
 Status = Literal["added", "removed", "renamed", "changed"]
 STATUSES: tuple[Status, ...] = ("added", "removed", "renamed", "changed")
 
 
 class Fact(Enum):
-    """What can differ about an entry. The values are the labels."""
+    """What can differ between the two sides."""
 
-    NAME = "Name"
-    PATH = "Path"
-    KIND = "Kind"
-    SCOPE = "Scope"
-    HOOKS = "Hooks"
-    DESCRIPTION = "Description"
-    MODE = "Mode"
-    AGENT = "Agent"
-    FORK_BADGE = "Fork badge"
-    INVOKED_BY = "Invoked by"
-    LISTED = "Listed"
-    MODEL = "Model"
-    FORK_TOOLS = "Fork's tools"
-    FORK_PRELOADS = "Fork's preloads"
-    ALWAYS_ON_TOKENS = "Always-on tokens"
-    ON_INVOKE_TOKENS = "On-invoke tokens"
-    ON_DEMAND_TOKENS = "On-demand tokens"
-    AGENT_PROMPT_TOKENS = "Agent's prompt tokens"
-    PRE_APPROVED_TOOLS = "Pre-approved tools"
-    DISALLOWED_TOOLS = "Disallowed tools"
-    SHELL_COMMANDS = "Shell commands"
-    ARGUMENTS = "Arguments"
-    TOOLS = "Tools"
-    PERMISSION_MODE = "Permission mode"
-    PRELOADS = "Preloads"
-    PROMPT_TOKENS = "Prompt tokens"
-    SUPPORTING_FILES = "Supporting files"
-    RUN_COST = "Cost of a run"
-    DEPRECATED = "Deprecated"
-    CALLS = "Calls"
-    SERVERS = "MCP servers"
-    LOADS = "Loads"
-    VERSION = "Version"
-    DEPENDENCIES = "Needs"
-    INSTALLED_AS = "Installed as"
-    TOKENS = "Tokens"
-    PERMISSIONS = "Permissions"
-    SETTING = "Setting"
-    OPTION = "Option"
-    FILE = "File"
-    SCRIPT = "Script"
+    NAME = auto()
+    PATH = auto()
+    KIND = auto()
+    SCOPE = auto()
+    HOOKS = auto()
+    DESCRIPTION = auto()
+    MODE = auto()
+    AGENT = auto()
+    FORK_BADGE = auto()
+    INVOKED_BY = auto()
+    LISTED = auto()
+    MODEL = auto()
+    FORK_TOOLS = auto()
+    FORK_PRELOADS = auto()
+    ALWAYS_ON_TOKENS = auto()
+    ON_INVOKE_TOKENS = auto()
+    ON_DEMAND_TOKENS = auto()
+    AGENT_PROMPT_TOKENS = auto()
+    PRE_APPROVED_TOOLS = auto()
+    DISALLOWED_TOOLS = auto()
+    SHELL_COMMANDS = auto()
+    ARGUMENTS = auto()
+    TOOLS = auto()
+    PERMISSION_MODE = auto()
+    PRELOADS = auto()
+    PROMPT_TOKENS = auto()
+    SUPPORTING_FILES = auto()
+    STILL_NAMED = auto()
+    RUN_COST = auto()
+    DEPRECATED = auto()
+    CALLS = auto()
+    SERVERS = auto()
+    LOADS = auto()
+    READ_WITH = auto()
+    VERSION = auto()
+    INSTALLED_AS = auto()
+    TOKENS = auto()
+    PERMISSIONS = auto()
+    SETTING = auto()
+    OPTION = auto()
+    FILE = auto()
+    RUN_BIT = auto()
 
 
 _BEHAVIOUR = frozenset(
@@ -76,33 +77,68 @@ _BEHAVIOUR = frozenset(
 
 
 class Detail(NamedTuple):
-    """One fact that differs. A side is empty where there is nothing to say."""
+    """One fact that differs. A side is None where it has no such fact."""
 
     fact: Fact
-    before: str
-    after: str
+    before: Any
+    after: Any
     key: str = ""
     """Which of many, such as the name of a setting. It comes from the repository."""
-
-    @property
-    def label(self) -> str:
-        return self.fact.value
 
     @property
     def is_about_files(self) -> bool:
         return self.fact in (Fact.FILE, Fact.SUPPORTING_FILES)
 
 
-class Grant(NamedTuple):
-    """Something that now runs without anyone being asked."""
+class RunCost(NamedTuple):
+    """What a change of mode does to the conversation on each run."""
 
-    kind: Literal[
-        "tool", "hook", "shell command", "permission mode", "MCP server", "changed script", "permission",
-        "lifted restriction", "setting", "folder out of sight",
-    ]  # fmt: skip
-    text: str
-    place: tuple[str, int] | None = None
-    """Its file and line, where that is not simply the file that changed."""
+    tokens: int
+    is_saved: bool
+    is_measured: bool
+
+
+class Power(Enum):
+    """The kinds of grant."""
+
+    HOOK = auto()
+    SERVER = auto()
+    SHELL_COMMAND = auto()
+    SCRIPT = auto()
+    PERMISSION_MODE = auto()
+    LIFTED_RESTRICTION = auto()
+    SETTING = auto()
+    OUT_OF_SIGHT = auto()
+    TOOL = auto()
+    PERMISSION = auto()
+
+
+class Code(NamedTuple):
+    """A file that something runs."""
+
+    path: str
+    folder: str | None = None
+    """Set where nothing is known to name the file, and it counts because it lies there."""
+
+
+class Grant(NamedTuple):
+    """Something that now runs, or may, without anyone being asked."""
+
+    power: Power
+    subject: Declaration | Code | str | None
+    """None where it lies in a file that is excluded or ignored."""
+    path: str
+    line: int = 1
+    is_removal: bool = False
+
+
+class Gap(NamedTuple):
+    """Something that could not be compared."""
+
+    kind: Literal["excluded", "out-of-reach", "submodule", "options", "out-of-sight", "sources"]
+    names: tuple[str, ...] = ()
+    files: int = 0
+    repository: str = ""
 
 
 @dataclass(frozen=True)
@@ -112,13 +148,9 @@ class FileChange:
     """For a supporting file its path from the skill's folder, else from the root."""
     path: str
     texts: tuple[str, str] | None
-    """Before and after, with secrets hidden. None where they may not, or cannot, be shown."""
+    """Before and after. None where they may not, or cannot, be shown."""
     lines: tuple[str, ...] = ()
     """Git's hunks for the texts."""
-
-    def diff_lines(self) -> tuple[str, ...]:
-        """Overrides of changes.html call it."""
-        return self.lines
 
 
 @dataclass(frozen=True)
@@ -133,7 +165,9 @@ class EntryChange:
     """Its supporting files, and other scripts that it runs."""
     own_file: FileChange | None = None
     is_excluded: bool = False
-    """By this very change. So it has no page, and its text is not shown."""
+    """By this very change, so it has no page."""
+    is_private: bool = False
+    """Either side excludes or ignores it, so none of its text is shown."""
 
     @property
     def entry(self) -> Skill | Agent:
@@ -177,10 +211,6 @@ class EntryChange:
     def changes_behaviour(self) -> bool:
         return any(detail.fact in _BEHAVIOUR for detail in self.details)
 
-    def diff_lines(self) -> tuple[str, ...]:
-        """Overrides of changes.html call it."""
-        return self.own_file.lines if self.own_file else ()
-
 
 @dataclass(frozen=True)
 class SetupChange:
@@ -194,7 +224,7 @@ class SetupChange:
     details: tuple[Detail, ...] = ()
     grants: tuple[Grant, ...] = ()
     files: tuple[FileChange, ...] = ()
-    notes: tuple[str, ...] = ()
+    notes: tuple[Literal["remote", "same-version"], ...] = ()
     is_excluded: bool = False
     repository: str = ""
 
@@ -221,8 +251,7 @@ class Changes:
     fell_off: tuple[Skill, ...]
     """Skills whose description the listing's budget now cuts."""
     returned: tuple[Skill, ...]
-    notes: tuple[str, ...] = ()
-    """What could not be compared."""
+    gaps: tuple[Gap, ...] = ()
     not_compared: tuple[str, ...] = ()
     """The sources that lie in other repositories."""
 
@@ -236,7 +265,7 @@ class Changes:
         """What runs unprompted comes before what merely may."""
         changes: list[SetupChange | EntryChange] = [*self.setup, *self.entries]
         grants = [(grant, change) for change in changes for grant in change.grants]
-        return sorted(grants, key=lambda item: item[0].kind in ("tool", "permission"))
+        return sorted(grants, key=lambda item: item[0].power in (Power.TOOL, Power.PERMISSION))
 
 
 def _anchor(name: str, kind: str, path: str) -> str:

@@ -1,76 +1,87 @@
 """The catalog's own options at the base. A branch must not be able to look away from its own change."""
 
 import io
-import json
 import os
-from contextlib import suppress
+from collections.abc import Mapping
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import BinaryIO
 
 from catalog_plugin import git
-from catalog_plugin.changes.model import Detail, Fact, Grant, SetupChange
-from catalog_plugin.config.exclusions import scanned_by
-from catalog_plugin.config.file import CONFIG_NAMES, Opener, from_disk, our_entry, read_config
-from catalog_plugin.config.options import Options, SourceOptions, parse_options
+from catalog_plugin.changes.model import Detail, Fact, Gap, Grant, Power, SetupChange
+from catalog_plugin.config.exclusions import config_files_around, is_around, kept_out_of, scanned_by
+from catalog_plugin.config.file import CONFIG_NAMES, Opener, our_entry, read_config
+from catalog_plugin.config.options import Options, parse_options
 from catalog_plugin.config.project import Project
+from catalog_plugin.config.sources import other_sources_in
 from catalog_plugin.git import history
-from catalog_plugin.git.runner import records
 from catalog_plugin.git.worktree import is_ignored
 from catalog_plugin.support.errors import CatalogError
+
+_EVERYTHING = ("*",)
 
 
 @dataclass(frozen=True)
 class OptionsChange:
     compared: Project
     """The project as both sides are read: it leaves out only what both exclude."""
+    excluded_before: Mapping[str, tuple[str, ...]]
+    """By repository."""
+    both_have_supporting_pages: bool
     change: SetupChange | None
-    notes: tuple[str, ...] = ()
+    gaps: tuple[Gap, ...]
 
 
 def compare_options(project: Project, commit: str) -> OptionsChange:
     top, now = git.top_level(project.root), project.options
     file = project.config_file.resolve() if project.config_file else None
     assert top is not None
-    notes: tuple[str, ...] = ()
     shared = file if file and file.is_relative_to(top) and not is_ignored(top, file) else None
     whole_sources = tuple(replace(source, exclude=()) for source in now.sources)
+    excluded = {
+        part.name: _excluded_at(commit, part, shared) if part.top == top else part.options.exclude
+        for part in project.parts
+    }
+    gaps: list[Gap] = []
     try:
         if shared:
             was = _options_in(shared, _at_commit(top, commit)) or Options(
                 root=now.root, sources=whole_sources, url_prefix=now.url_prefix
             )
         else:
-            was = replace(now, exclude=_older_exclusions(top, commit, now))
+            is_the_same = project.sources or set(excluded[""]) == set(now.exclude)
+            was = now if is_the_same else replace(now, exclude=excluded[""])
     except (CatalogError, OSError):
         was = replace(now, exclude=(), sources=whole_sources)
-        notes = ("The base's options cannot be read, so a change to them may be missing here.",)
+        gaps.append(Gap("options"))
     details = tuple(
-        Detail(Fact.OPTION, _text(before), _text(after), option.name)
+        Detail(Fact.OPTION, before, after, option.name)
         for option in fields(Options)
         if (before := getattr(was, option.name)) != (after := getattr(now, option.name))
     )
-    out_of_sight = _out_of_sight(project, was, shared) if shared else []
-    notes += tuple(
-        f"The options no longer scan `{folder}`, and what lies only there is not compared."
-        for folder in out_of_sight
-    )
-    grants = tuple(Grant("folder out of sight", folder) for folder in out_of_sight)
     name = shared.relative_to(top).as_posix() if shared else CONFIG_NAMES[0]
-    if project.sources:
-        sources = (
-            _as_compared(part, was, now, commit) if part.top == top else part for part in project.sources
-        )
-        compared = replace(project, sources=tuple(sources))
-    else:
-        compared = _excluding(
-            project, scanned_by(was, file).get(project.root, was.exclude) if file else was.exclude
-        )
+    out_of_sight = _out_of_sight(project, was, shared) if shared else []
+    grants = tuple(Grant(Power.OUT_OF_SIGHT, folder, name) for folder in out_of_sight)
+    both = {part.name: _excluded_by_both(excluded[part.name], part.options.exclude) for part in project.parts}
     return OptionsChange(
-        compared,
+        _excluding(project, both),
+        excluded,
+        was.supporting_pages and now.supporting_pages,
         SetupChange("changed", "options", name, details=details, grants=grants) if details else None,
-        notes,
+        (*gaps, *(Gap("out-of-sight", (folder,)) for folder in out_of_sight)),
     )
+
+
+def with_nothing_excluded(options: OptionsChange) -> OptionsChange | None:
+    """Returns None if the comparison leaves nothing out anyway."""
+    project = options.compared
+    roots = [part.root for part in project.parts]
+    patterns = {
+        part.name: other_sources_in(part.root, roots) if part.top == project.top else part.options.exclude
+        for part in project.parts
+    }
+    whole = _excluding(project, patterns)
+    return None if whole == project else replace(options, compared=whole)
 
 
 def _out_of_sight(project: Project, was: Options, file: Path) -> list[str]:
@@ -83,18 +94,28 @@ def _out_of_sight(project: Project, was: Options, file: Path) -> list[str]:
     ]
 
 
-def _as_compared(source: Project, was: Options, now: Options, commit: str) -> Project:
-    assert source.config_file and source.top
-    written = scanned_by(now, source.config_file)[source.root]
-    lent = (
-        pattern for pattern in _older_exclusions(source.top, commit, source.options) if pattern not in written
+def _excluded_at(commit: str, part: Project, shared: Path | None) -> tuple[str, ...]:
+    """A pattern that no file of this repository gives holds for both sides."""
+    top, in_force = part.top, [shared] if shared else []
+    assert top is not None
+    files_then = [
+        file
+        for path in history.paths_at(top, commit)
+        if path.endswith(CONFIG_NAMES) and is_around(part.root, file := top / path)
+    ]
+    try:
+        now = kept_out_of(part.root, {*config_files_around(part.root), *in_force})
+        then = kept_out_of(part.root, dict.fromkeys([*files_then, *in_force]), _at_commit(top, commit))
+    except CatalogError:
+        return _EVERYTHING
+    return tuple(dict.fromkeys([*then, *(pattern for pattern in part.options.exclude if pattern not in now)]))
+
+
+def _excluding(project: Project, patterns: Mapping[str, tuple[str, ...]]) -> Project:
+    parts = tuple(
+        replace(part, options=replace(part.options, exclude=patterns[part.name])) for part in project.parts
     )
-    return _excluding(source, (*lent, *scanned_by(was, source.config_file).get(source.root, ())))
-
-
-def _excluding(project: Project, was: tuple[str, ...]) -> Project:
-    exclude = _excluded_by_both(was, project.options.exclude)
-    return replace(project, options=replace(project.options, exclude=exclude))
+    return replace(project, sources=parts) if project.sources else parts[0]
 
 
 def _at_commit(top: Path, commit: str) -> Opener:
@@ -109,29 +130,8 @@ def _options_in(file: Path, open_file: Opener) -> Options | None:
     return None if written is None else parse_options(written)
 
 
-def _older_exclusions(top: Path, commit: str, now: Options) -> tuple[str, ...]:
-    """The built-in set-up takes `exclude` from files that are not in force, and a branch can add to those."""
-    patterns = (f":(glob)**/{name}" for name in CONFIG_NAMES)
-    listing = ("ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", *patterns)
-    added: set[str] = set()
-    for path in records(top, *listing) if now.exclude else ():
-        with suppress(CatalogError, OSError):  # a file that cannot be read lends nothing
-            own = _options_in(top / path, from_disk) or Options()
-            before = _options_in(top / path, _at_commit(top, commit)) or Options()
-            added |= {*own.exclude} - {*before.exclude}
-    return tuple(pattern for pattern in now.exclude if pattern not in added)
-
-
 def _excluded_by_both(was: tuple[str, ...], now: tuple[str, ...]) -> tuple[str, ...]:
-    if was == now:
+    if set(was) == set(now):
         return now
     exceptions = dict.fromkeys(pattern for pattern in (*was, *now) if pattern.startswith("!"))
     return (*(pattern for pattern in now if pattern in was and pattern not in exceptions), *exceptions)
-
-
-def _text(value: object) -> str:
-    if isinstance(value, SourceOptions):
-        return "{" + ", ".join(f"{key}: {_text(own)}" for key, own in vars(value).items() if own) + "}"
-    if isinstance(value, tuple):
-        return ", ".join(map(_text, value))
-    return "" if value in (None, {}) else value if isinstance(value, str) else json.dumps(value)

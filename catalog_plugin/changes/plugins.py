@@ -1,110 +1,124 @@
 """What changed about each plugin, beyond its skills and agents."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
+from typing import Literal
 
-from catalog_plugin.changes import programs
-from catalog_plugin.changes.facts import differing
+from catalog_plugin.changes.facts import QUOTE_NO_TEXT, Facts, differing
 from catalog_plugin.changes.files import Files
-from catalog_plugin.changes.model import EntryChange, Fact, FileChange, Grant, SetupChange, Status
+from catalog_plugin.changes.model import Detail, Fact, SetupChange, Status
 from catalog_plugin.changes.pairing import take_pairs
-from catalog_plugin.changes.project import file_details, may_run, value_details, value_grants
+from catalog_plugin.changes.powers import Outcome, Powers, Sides
+from catalog_plugin.changes.project import file_details
+from catalog_plugin.changes.setup_files import SetupFiles
 from catalog_plugin.client import claude_code
-from catalog_plugin.model import Catalog, Plugin, Runs
-from catalog_plugin.scan.tree import join
+from catalog_plugin.client.powers import HARMLESS_IN_MANIFESTS
+from catalog_plugin.model import Catalog, Plugin
+from catalog_plugin.scan.tree import is_within, join
 
-_NO_UPDATE = "Its content changed but its version is still `{version}`, so those who have it get no update."
-_REMOTE = "Its files are elsewhere, so what it runs is not known."
+PluginPair = tuple[Plugin | None, Plugin | None]
+
+_KEYS_WITH_A_FACT = ("name", "description", "version")
 
 
-def plugin_changes(
-    before: Catalog, after: Catalog, entries: Sequence[EntryChange], files: Files, told: Collection[str]
-) -> Iterator[SetupChange]:
-    """`told` are the paths that some other change accounts for."""
+def plugin_pairs(before: Catalog, after: Catalog) -> list[PluginPair]:
     removed, added = list(before.plugins), list(after.plugins)
     signs = (lambda plugin: plugin.id, lambda plugin: plugin.name, lambda plugin: plugin.root)
     pairs = [pair for sign in signs for pair in take_pairs(removed, added, sign)]
-    edited = {
-        owner
-        for change in entries
-        if not change.is_indirect
-        for owner in (*change.entry.plugin_ids, *(change.before.plugin_ids if change.before else ()))
-    }
-    for plugin in added:
-        yield from _change("added", None, plugin, files, told, has_edits=False)
-    for plugin in removed:
-        details = programs.program_details(plugin.runs, Runs())
-        yield SetupChange("removed", "plugin", plugin.label, plugin.manifest, details=tuple(details))
-    for was, now in pairs:
-        status: Status = "changed" if was.id == now.id else "renamed"
-        yield from _change(status, was, now, files, told, has_edits=now.id in edited or was.id in edited)
+    return [*((None, now) for now in added), *((was, None) for was in removed), *pairs]
 
 
-def _facts(plugin: Plugin | None) -> dict[Fact, str]:
+def plugin_sides(pair: PluginPair, old: SetupFiles, new: SetupFiles, files: Files) -> Sides:
+    was, now = pair
+    if was and now and was.installs != now.installs:
+        was, now = (plugin if plugin.installs else None for plugin in (was, now))
+    return Sides(_powers(was, old, files) if was else None, _powers(now, new, files) if now else None)
+
+
+def _powers(plugin: Plugin, setup: SetupFiles, files: Files) -> Powers:
+    if plugin.root is None:
+        return Powers(setup.of_plugin(plugin), (claude_code.MANIFEST_FOLDER,), claude_code.MANIFEST_FOLDER)
+    # Claude Code puts this folder on the PATH, where a file can take a pre-approved program's name.
+    programs = join(plugin.root, claude_code.PLUGIN_PROGRAMS_FOLDER)
+    on_the_path = [path for path in files.in_doubt_below(plugin.root) if is_within(path, programs)]
+    return Powers(setup.of_plugin(plugin), (plugin.root,), plugin.root, on_the_path)
+
+
+def plugin_change(
+    pair: PluginPair, outcome: Outcome, files: Files, accounted_for: Collection[str], *, has_edits: bool
+) -> SetupChange | None:
+    """`accounted_for` are the paths that some other change shows. `has_edits` is about its entries."""
+    was, now = pair
+    plugin = now or was
+    assert plugin is not None
+    declared = [detail for detail in outcome.details if _needs_a_row(detail, is_whole=not (was and now))]
+    if now is None:
+        return SetupChange(
+            "removed", "plugin", plugin.label, plugin.manifest, None, tuple(declared), outcome.grants
+        )
+    scripts = {script.path for script in outcome.scripts}
+    loose = (path for path in _own_files(now, files) if path not in scripts and path not in accounted_for)
+    changed = sorted((*outcome.scripts, *files.among(loose)), key=lambda file: file.path)
+    is_excluded = bool(now.root) and files.exclusions.match(f"{now.root}/")
+    is_private = any(
+        files.is_private(path) for side in pair if side for path in (side.manifest, f"{side.root or '.'}/")
+    )
+    facts = [*_loading(was, now), *differing(_facts(was), _facts(now))]
+    details = [
+        *(detail for detail in facts if detail.fact in QUOTE_NO_TEXT or not is_private),
+        *declared,
+        *file_details(changed),
+    ]
+    notes: list[Literal["remote", "same-version"]] = ["remote"] if now.remote and details else []
+    runs_otherwise = any(detail.fact in (Fact.HOOKS, Fact.SERVERS, Fact.RUN_BIT) for detail in declared)
+    if was and now.version and was.version == now.version and (has_edits or changed or runs_otherwise):
+        notes.append("same-version")
+    if not (details or notes or outcome.grants):
+        return None
+    status: Status = "added" if was is None else "changed" if was.id == now.id else "renamed"
+    return SetupChange(
+        status,
+        "plugin",
+        now.label,
+        now.manifest,
+        None if is_excluded else now.page or None,
+        tuple(details),
+        outcome.grants,
+        tuple(changed),
+        tuple(notes),
+        is_excluded,
+    )
+
+
+def _needs_a_row(detail: Detail, *, is_whole: bool) -> bool:
+    """Of a plugin that is added or removed, keys such as `author` are no news."""
+    without_a_row = HARMLESS_IN_MANIFESTS if is_whole else _KEYS_WITH_A_FACT
+    return detail.fact is not Fact.SETTING or detail.key.partition(".")[0] not in without_a_row
+
+
+def _loading(was: Plugin | None, now: Plugin) -> Iterator[Detail]:
+    """Each side is True, or the first problem that stops the plugin."""
+
+    def cause(plugin: Plugin) -> list[tuple[str, str]]:
+        return [(stop.rule, stop.subject) for stop in plugin.stopped_by[:1]]
+
+    if was is None or cause(was) != cause(now):
+        before, after = (plugin and (plugin.installs or plugin.stopped_by[0]) for plugin in (was, now))
+        yield Detail(Fact.LOADS, before, after)
+
+
+def _facts(plugin: Plugin | None) -> Facts:
     if plugin is None:
-        return dict.fromkeys((Fact.LOADS, Fact.VERSION, Fact.PATH, Fact.DEPENDENCIES), "")
+        return {Fact.VERSION: "", Fact.PATH: ""}
     return {
-        Fact.LOADS: "yes" if plugin.installs else f"no: {plugin.stopped_by[0].message.replace('`', '')}",
-        Fact.NAME: plugin.name,
-        Fact.INSTALLED_AS: plugin.install_id or "",
+        Fact.NAME: (plugin.name,),
+        Fact.INSTALLED_AS: plugin.install_id,
         Fact.VERSION: plugin.version,
         Fact.PATH: plugin.remote or plugin.root or ".",
-        Fact.DEPENDENCIES: ", ".join(plugin.dependencies),
         Fact.DESCRIPTION: plugin.description,
     }
 
 
-def _change(
-    status: Status, was: Plugin | None, now: Plugin, files: Files, told: Collection[str], *, has_edits: bool
-) -> Iterator[SetupChange]:
-    runs, others = (was.runs, was.others) if was else (Runs(), {})
-    is_excluded = bool(now.root) and files.exclusions.match(f"{now.root}/")
-    changed = list(files.among(_loose_files(was, now, files, told)))
-    of_programs = [
-        *programs.program_details(runs, now.runs),
-        *programs.script_details(runs.scripts, now.runs.scripts),
-    ]
-    details = [
-        *(d for d in differing(_facts(was), _facts(now)) if not (is_excluded and d.fact is Fact.DESCRIPTION)),
-        *of_programs,
-        *value_details(others, {key: value for key, value in now.others.items() if was or may_run(key)}),
-        *file_details(changed),
-    ]
-    notes = [_REMOTE] if now.remote and details else []
-    if was and now.version and was.version == now.version and (has_edits or changed or of_programs):
-        notes.append(_NO_UPDATE.format(version=now.version))
-    if details or notes:
-        yield SetupChange(
-            status,
-            "plugin",
-            now.label,
-            now.manifest,
-            None if is_excluded else now.page or None,
-            tuple(details),
-            tuple(_grants(was if was and was.installs else None, now, changed)) if now.installs else (),
-            tuple(changed),
-            tuple(notes),
-            is_excluded,
-        )
-
-
-def _loose_files(was: Plugin | None, now: Plugin, files: Files, told: Collection[str]) -> list[str]:
+def _own_files(plugin: Plugin, files: Files) -> list[str]:
     """At the top of a repository, only the usual folders are taken for the plugin's."""
-    scripts = set(now.runs.script_paths)
-    paths = {*scripts, *(was.runs.script_paths if was else ())}
-    if now.root:
-        paths.update(files.in_doubt_below(now.root))
-    elif now.root == "":
-        paths.update(path for folder in claude_code.PLUGIN_FOLDERS for path in files.in_doubt_below(folder))
-        paths.update(claude_code.FILES_THAT_RUN)
-    return sorted(path for path in paths if path not in told or path in scripts)
-
-
-def _grants(was: Plugin | None, now: Plugin, changed: Sequence[FileChange]) -> Iterator[Grant]:
-    runs = was.runs if was else Runs()
-    yield from programs.program_grants(runs, now.runs)
-    yield from programs.script_grants(runs.scripts, now.runs.scripts, changed)
-    yield from value_grants(was.others if was else {}, now.others)
-    running = {join(now.root or "", name) for name in claude_code.FILES_THAT_RUN}
-    yield from (
-        Grant("setting", file.path) for file in changed if file.path in running and file.status != "removed"
-    )
+    folders = [plugin.root] if plugin.root else claude_code.PLUGIN_FOLDERS if plugin.root == "" else ()
+    return [path for folder in folders for path in files.in_doubt_below(folder) if not files.is_setup(path)]

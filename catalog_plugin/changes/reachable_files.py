@@ -16,7 +16,8 @@ _INSTRUCTION_NAMES = (
 )
 _CATALOG_NAMES = frozenset({
     claude_code.PROJECT_FOLDER, claude_code.MANIFEST_FOLDER, "skills", "commands", "agents",
-    *_INSTRUCTION_NAMES, claude_code.SERVERS_FILE, posixpath.basename(claude_code.PLUGIN_HOOKS_FILE),
+    *_INSTRUCTION_NAMES, claude_code.SERVERS_FILE,
+    *map(posixpath.basename, (claude_code.PLUGIN_HOOKS_FILE, *claude_code.PLUGIN_SETUP_FILES)),
 })  # fmt: skip
 _WORD = re.compile(r"[^\W_]+")
 

@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 from catalog_plugin.changes.compare import compare, export_of
 from catalog_plugin.changes.export import Export
 from catalog_plugin.changes.findings import new_and_fixed
-from catalog_plugin.changes.model import STATUSES, Changes
+from catalog_plugin.changes.model import STATUSES, Changes, Gap
 from catalog_plugin.changes.options import OptionsChange
 from catalog_plugin.changes.pairing import take_entry_pairs
 from catalog_plugin.config.project import Project
@@ -42,27 +42,19 @@ def exported_base(project: Project, catalog: Catalog, ref: str, commit: str) -> 
 def compare_all(
     base: Base, before: Catalog, after: Catalog, project: Project, options: OptionsChange
 ) -> Changes:
-    sides = zip(before.parts, after.parts, project.parts, options.compared.parts, strict=True)
+    sides = zip(before.parts, after.parts, project.parts, strict=True)
     parts = [
-        compare(base.ref, base.exports[part.name], was, now, part, compared)
+        compare(base.ref, base.exports[part.name], was, now, part, options)
         if part.name in base.exports
         else _effects_on(was, now, base)
-        for was, now, part, compared in sides
+        for was, now, part in sides
     ]
     entries = [change for part in parts for change in part.entries]
     new, fixed = (
         [f for part in parts for f in part.new_findings],
         [f for part in parts for f in part.fixed_findings],
     )
-    notes = [
-        f"`{part.name}`: {note}" if part.name else note
-        for part, changes in zip(project.parts, parts, strict=True)
-        for note in changes.notes
-    ]
-    if others := [part.name for part in project.parts if part.name not in base.exports]:
-        notes.insert(
-            0, f"Not compared, since they are no part of this git repository: `{'`, `'.join(others)}`."
-        )
+    others = tuple(part.name for part in project.parts if part.name not in base.exports)
     return Changes(
         base=base.ref,
         commit=base.commit,
@@ -74,8 +66,12 @@ def compare_all(
         always_on_after=sum(part.always_on_after for part in parts),
         fell_off=tuple(skill for part in parts for skill in part.fell_off),
         returned=tuple(skill for part in parts for skill in part.returned),
-        notes=(*options.notes, *notes),
-        not_compared=tuple(others),
+        gaps=(
+            *options.gaps,
+            *([Gap("sources", others)] if others else []),
+            *(g for part in parts for g in part.gaps),
+        ),
+        not_compared=others,
     )
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import wraps
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -11,9 +11,12 @@ from catalog_plugin.config.choice import choose
 from catalog_plugin.config.options import BASE_VARIABLE
 from catalog_plugin.config.project import Project
 from catalog_plugin.model import Catalog
-from catalog_plugin.pipeline import load_catalog
+from catalog_plugin.pipeline import load_catalog, load_changes
 from catalog_plugin.report.configuration import choice_lines, scan_notes
 from catalog_plugin.report.terminal import one_line
+
+if TYPE_CHECKING:
+    from catalog_plugin.changes.model import Changes
 
 repo_argument = click.argument("repo", default=".", type=click.Path(path_type=Path))
 base_option = click.option(
@@ -53,3 +56,9 @@ def read_catalog(project: Project, *, dated: bool = False, findings_only: bool =
     catalog = load_catalog(project, dated=dated, findings_only=findings_only)
     tell(*scan_notes(catalog))
     return catalog
+
+
+def read_changes(project: Project, base: str) -> tuple[Catalog, "Changes"]:
+    catalog, changes = load_changes(project, base)
+    tell(*scan_notes(catalog))
+    return catalog, changes

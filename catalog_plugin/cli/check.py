@@ -7,12 +7,11 @@ from typing import TYPE_CHECKING
 import click
 
 from catalog_plugin import git
-from catalog_plugin.cli.arguments import pass_choice, read_catalog, repo_argument, tell
+from catalog_plugin.cli.arguments import pass_choice, read_catalog, read_changes, repo_argument, tell
 from catalog_plugin.config.choice import Choice
 from catalog_plugin.config.project import Project
 from catalog_plugin.model import SEVERITIES, Catalog, Finding, Severity
-from catalog_plugin.pipeline import changes_since
-from catalog_plugin.report.findings import FORMATS, at_or_above, grant_lines
+from catalog_plugin.report.findings import FORMATS, at_or_above
 from catalog_plugin.support.words import counted
 
 if TYPE_CHECKING:
@@ -41,19 +40,24 @@ def check_command(
     if fail_on_grants and base is None:
         raise click.UsageError("--fail-on-grants needs --base, to know what is new.")
     project = choice.project
-    catalog = read_catalog(project, findings_only=base is None)
+    catalog, changes = (
+        read_changes(project, base) if base is not None else (read_catalog(project, findings_only=True), None)
+    )
     if not catalog.entries and not project.sources:
         tell(f"Found no skill, command or agent to check in {project.root}.")
-    changes = None if base is None else changes_since(project, catalog, base)
     findings = _new_in(changes, catalog) if changes else catalog.findings
     # A terminal opens paths from where it stands; GitHub needs them from the top of the repository.
     origin = Path.cwd().resolve() if form == "text" else git.top_level(project.root)
     prefixes = {part.name: _prefix(origin, part) for part in project.parts}
     click.echo(FORMATS[form](findings, prefixes))
-    grants = changes.grants if changes and fail_on_grants else []
-    for line in grant_lines(grants, prefixes, for_github=form == "github"):
-        click.echo(line, err=form in ("json", "sarif"))
-    if grants or at_or_above(findings, fail_on or project.options.fail_on or "error"):
+    has_grants = False
+    if changes and fail_on_grants:
+        from catalog_plugin.report.grants import grant_lines  # Plain `check` never pays for a comparison.
+
+        has_grants = bool(changes.grants)
+        for line in grant_lines(changes, prefixes, for_github=form == "github"):
+            click.echo(line, err=form in ("json", "sarif"))
+    if has_grants or at_or_above(findings, fail_on or project.options.fail_on or "error"):
         raise click.exceptions.Exit(1)
 
 
@@ -69,9 +73,10 @@ def _prefix(origin: Path | None, part: Project) -> str:
 
 
 def _new_in(changes: "Changes", catalog: Catalog) -> tuple[Finding, ...]:
-    tell(*changes.notes)
+    from catalog_plugin.report.change_wording import gap_notes
+
+    tell(*gap_notes(changes))
     if old := len(catalog.findings) - len(changes.new_findings):
-        others = ", or that lie in a source that is not compared" * bool(changes.not_compared)
+        others = ", or that lie in a source that is not compared" if changes.not_compared else ""
         tell(f"Not shown: {counted(old, 'finding')} that {changes.base} already had{others}.")
-    new = set(changes.new_findings)
-    return tuple(finding for finding in catalog.findings if finding in new)
+    return tuple(sorted(changes.new_findings, key=lambda found: (found.repository, found.path, found.line)))

@@ -4,9 +4,8 @@ import re
 
 import click
 
-from catalog_plugin.cli.arguments import pass_choice, read_catalog, repo_argument
+from catalog_plugin.cli.arguments import pass_choice, read_changes, repo_argument
 from catalog_plugin.config.choice import Choice
-from catalog_plugin.pipeline import changes_since
 from catalog_plugin.report.changes_json import changes_json
 from catalog_plugin.report.changes_markdown import changes_markdown
 
@@ -32,5 +31,5 @@ def _site_root(context: click.Context, parameter: click.Parameter, url: str | No
 def diff_command(base: str, choice: Choice, form: str, preview_url: str | None) -> None:
     """Show what changed in the catalog since the working tree left the git ref BASE."""
     project = choice.project
-    changes = changes_since(project, read_catalog(project), base)
+    _, changes = read_changes(project, base)
     click.echo((changes_json if form == "json" else changes_markdown)(changes, project, preview_url))

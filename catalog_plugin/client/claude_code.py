@@ -65,13 +65,8 @@ HOOK_ACTIONS = {
 """Each type of hook, with the key that says what it does."""
 SERVER_ACTIONS = {"stdio": "command", "http": "url", "streamable-http": "url", "sse": "url", "ws": "url"}
 SERVER_BUNDLES = (".mcpb", ".dxt")
-KEYS_THAT_RUN = frozenset({
-    "apiKeyHelper", "awsAuthRefresh", "awsCredentialExport", "enableAllProjectMcpServers",
-    "enabledMcpjsonServers", "enabledPlugins", "fileSuggestion", "lspServers", "monitors",
-    "otelHeadersHelper", "sandbox", "statusLine",
-})  # fmt: skip
-"""In the settings or a manifest, these start a program or spare one a question."""
-FILES_THAT_RUN = (".lsp.json", "monitors/monitors.json")
+PLUGIN_SETUP_FILES = (".lsp.json", "monitors/monitors.json", "settings.json")
+PLUGIN_PROGRAMS_FOLDER = "bin"
 PLUGIN_FOLDERS = ("bin", "hooks", "monitors", "output-styles", "scripts")
 """Beside its skills, commands and agents."""
 SKILL_DIR, PLUGIN_ROOT = "CLAUDE_SKILL_DIR", "CLAUDE_PLUGIN_ROOT"
@@ -132,7 +127,6 @@ AGENT_TOOL = "Agent"
 READ_ONLY_AGENTS_LACK = EDIT_TOOLS | {AGENT_TOOL}
 ASK_TOOL = "AskUserQuestion"
 PLAN_MODE, LEAVE_PLAN_TOOL = "plan", "ExitPlanMode"
-MODES_THAT_ASK = ("", "default", PLAN_MODE)
 SUBAGENTS_LACK = frozenset(
     {ASK_TOOL, "EnterPlanMode", LEAVE_PLAN_TOOL, "ScheduleWakeup", "TaskOutput", "Workflow"}
 )

@@ -3,18 +3,15 @@
 import re
 import shlex
 from collections.abc import Callable, Mapping
-from typing import Any
 
 from catalog_plugin.client import claude_code, fields
-from catalog_plugin.client.secrets import fingerprint, hidden_in_command
-from catalog_plugin.model import Fields, Hook, Problem, RuleName, Runs, Server
+from catalog_plugin.model import Fields, Hook, Problem, Program, RuleName, Runs, Server
 from catalog_plugin.support.suggestions import Spellings
 
 Trail = tuple[str | int, ...]
 """The keys and indexes that lead to a value."""
 
 _HOOK_SHAPE = 'Write it as `[{"matcher": "…", "hooks": [{"type": "command", "command": "…"}]}]`.'
-_COSMETIC = ("description", "statusMessage", "timeout")
 _PLAIN_WORD = re.compile(r"[\w${}@%+=:,./-]+")
 
 
@@ -83,7 +80,9 @@ class Declarations:
             elif not fields.is_number(hook.get("timeout", 1)):
                 faults.append((at, f"A `{event}` hook's `timeout` is not a number", "Remove its quotes."))
             else:
-                self._hooks.append(Hook(**self._common(kind, key, hook, at), event=event, matcher=matcher))
+                self._hooks.append(
+                    Hook(**vars(self._program(kind, key, hook, at)), event=event, matcher=matcher)
+                )
         return faults
 
     def read_servers(self, servers: Fields, trail: Trail, lost: str = "it never starts") -> None:
@@ -95,36 +94,50 @@ class Declarations:
                 message = f"The server `{name}` {fault[0]}, so {lost}."
                 self._report("invalid-server", at, message, fault[1], str(name))
             else:
-                self._servers.append(Server(**self._common(kind, key or "url", server, at), name=str(name)))
+                self._servers.append(
+                    Server(**vars(self._program(kind, key or "url", server, at)), name=str(name))
+                )
 
     def add_bundle(self, written: str, trail: Trail) -> None:
         """A packed server, whose own name and command are inside the archive."""
         name = written.rpartition("/")[2].rpartition(".")[0]
-        self._servers.append(Server(**self._common("bundle", "url", {"url": written}, trail), name=name))
+        self._servers.append(
+            Server(**vars(self._program("bundle", "url", {"url": written}, trail)), name=name)
+        )
 
     def _report(self, rule: RuleName, trail: Trail, message: str, fix: str, subject: str) -> Problem:
         self.problems.append(Problem(rule, self._path, self._line_at(trail), message, fix, subject=subject))
         return self.problems[-1]
 
-    def _common(self, kind: str, key: str, written: Fields, trail: Trail) -> dict[str, Any]:
-        action, arguments = fields.text(written.get(key)), written.get("args")
-        if kind == "mcp_tool":
-            action = f"{fields.text(written.get('server'))} {action}"
-        elif key == "command" and (isinstance(arguments, list) or kind == "stdio"):
-            words = [action, *map(fields.text, arguments if isinstance(arguments, list) else ())]
-            action = " ".join(map(_quoted, words))
-        return {
-            "kind": kind,
-            "action": hidden_in_command(action),
-            "path": self._path,
-            "line": self._line_at((*trail, key)),
-            "env": tuple(map(str, fields.mapping(written.get("env")))),
-            "headers": tuple(map(str, fields.mapping(written.get("headers")))),
-            "fingerprint": fingerprint(
-                {key: value for key, value in written.items() if key not in _COSMETIC}
-            ),
-            "scripts": (),
-        }
+    def _program(self, kind: str, key: str, written: Fields, trail: Trail) -> Program:
+        return Program(
+            kind=kind,
+            action=action_of(written, kind, key),
+            path=self._path,
+            line=self._line_at((*trail, key)),
+            env=tuple(map(str, fields.mapping(written.get("env")))),
+            headers=tuple(map(str, fields.mapping(written.get("headers")))),
+            scripts=(),
+        )
+
+
+def action_of(written: Fields, kind: str, key: str) -> str:
+    """Returns the command, address or prompt, which stands under `key`, with its arguments."""
+    action, arguments = fields.text(written.get(key)), written.get("args")
+    if kind == "mcp_tool":
+        return f"{fields.text(written.get('server'))} {action}"
+    if key == "command" and (isinstance(arguments, list) or kind == "stdio"):
+        words = [action, *map(fields.text, arguments if isinstance(arguments, list) else ())]
+        return " ".join(map(_quoted, words))
+    return action
+
+
+def declared_action(written: Fields, *, is_hook: bool) -> tuple[str, str]:
+    """Returns the key that says what a hook or server does, and its action, even if it is malformed."""
+    kind = fields.text(written.get("type")) or ("command" if is_hook else "stdio")
+    actions = claude_code.HOOK_ACTIONS if is_hook else claude_code.SERVER_ACTIONS
+    key = actions.get(kind, "url" if "url" in written else "command")
+    return key, action_of(written, kind, key) if key in written else ""
 
 
 def _server_fault(server: Fields, key: str | None) -> tuple[str, str] | None:

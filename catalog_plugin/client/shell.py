@@ -25,6 +25,23 @@ _SCRIPT_NAME = re.compile(r"\.(?:sh|bash|zsh|py|[cm]?[jt]s|rb|pl|php|ps1)$")
 _SUBSTITUTION = re.compile(r"""[^'"]*\$\(""")
 _FIND_ACTIONS = frozenset({"-exec", "-delete"})
 _SUBCOMMAND = re.compile(r"[a-z][a-z-]*")
+_INNER_COMMAND = re.compile(r"(?:\$\(|`)(?=([^()`\n]{1,400}))")
+_WRAPPERS = frozenset(
+    {
+        "command",
+        "eval",
+        "flock",
+        "nice",
+        "nohup",
+        "parallel",
+        "run-parts",
+        "setsid",
+        "sudo",
+        "time",
+        "timeout",
+        "xargs",
+    }
+)
 _TESTS = ("test", "[", "[[")
 
 
@@ -84,12 +101,26 @@ def steps(command: str) -> list[Step]:
     return found
 
 
+def all_steps(command: str) -> list[Step]:
+    """Also returns the commands that stand inside others, as in `x=$(make)`."""
+    return [step for text in (command, *_INNER_COMMAND.findall(command)) for step in steps(text)]
+
+
+def starts_others(step: Step) -> bool:
+    """Whether it is an interpreter or a wrapper, whose arguments say what runs."""
+    program = posixpath.basename(next(iter(step.plain), ""))
+    has_action = program in ("find", "fd") and any(
+        word.startswith(("-exec", "-x", "-ok")) for word in step.words
+    )
+    return bool(_INTERPRETER.fullmatch(program)) or program in _WRAPPERS or has_action
+
+
 def is_guarded(command: str) -> bool:
     """Whether it looks before it runs, or goes on after a failure."""
     return "||" in command or any(step.words[0] in _TESTS for step in steps(command))
 
 
-def unapproved(command: str, rules: Iterable[str]) -> Iterator[Step]:
+def unapproved(command: str, rules: Iterable[str], *, even_reading: bool = False) -> Iterator[Step]:
     """The steps that surely need a permission which none of the rules gives."""
     patterns = [pattern for rule in rules for pattern in _patterns(rule)]
     if "*" in patterns:
@@ -97,7 +128,7 @@ def unapproved(command: str, rules: Iterable[str]) -> Iterator[Step]:
     for step in steps(command):
         # The program's own quotes make no difference, but those of its arguments do.
         spellings = (step.text, " ".join([step.words[0].replace('"', ""), *step.words[1:]]))
-        is_allowed = _only_reads(step) or any(
+        is_allowed = (only_reads(step) and not even_reading) or any(
             fnmatchcase(text, rule) for text in spellings for rule in patterns
         )
         if step.needs_all_of_bash or not is_allowed:
@@ -121,7 +152,28 @@ def _patterns(rule: str) -> list[str]:
     return [pattern, pattern.removesuffix(" *")]
 
 
-def _only_reads(step: Step) -> bool:
+def only_reads(step: Step) -> bool:
     if step.words[0] in claude_code.READING_PROGRAMS:
         return not (step.words[0] == "sed" and "-i" in step.words)
     return any(f"{step.text} ".startswith(f"{start} ") for start in claude_code.READING_COMMANDS)
+
+
+def covers(rule: str, other: str) -> bool:
+    """Whether one permission rule surely matches all that another does."""
+    (tool, _, pattern), (other_tool, _, other_pattern) = rule.partition("("), other.partition("(")
+    if rule in ("*", other) or (not pattern and (tool == other_tool or other_tool.startswith(f"{tool}__"))):
+        return True
+    if tool != other_tool or not other_pattern:
+        return tool == other_tool and pattern == "*)"
+    if tool != claude_code.SHELL_TOOL:
+        return pattern.endswith("/**)") and other_pattern.startswith(pattern[:-3]) and ".." not in other
+    command = re.sub(r":\*$", " *", other_pattern.removesuffix(")"))
+    return not any(unapproved(command, [rule], even_reading=True))
+
+
+def admits_any_script(rule: str) -> bool:
+    """Whether a permission rule lets a script run that it does not name, as `Bash(python *)` does."""
+    return any(
+        pattern.startswith("*") or ("*" in pattern and any(map(starts_others, steps(pattern))))
+        for pattern in _patterns(rule)
+    )

@@ -1,5 +1,6 @@
 """From a configuration file's options to the folders to scan: one `root`, or each of `sources`."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
@@ -22,6 +23,12 @@ def configured_project(config_file: Path, options: Options, host: Host, here: Pa
     roots = _roots(config_file, options.sources)
     sources = (_source(site, source, own, roots) for own, source in roots.items())
     return replace(site, root=here or root, sources=tuple(sources))
+
+
+def other_sources_in(root: Path, roots: Iterable[Path]) -> tuple[str, ...]:
+    """Returns the patterns that keep a source inside this one from being scanned twice."""
+    inner = (other.relative_to(root).as_posix() for other in roots if root in other.parents)
+    return tuple(f"{only_this_path(path)}/" for path in inner)
 
 
 def _roots(config_file: Path, sources: tuple[SourceOptions, ...]) -> dict[Path, SourceOptions]:
@@ -47,7 +54,6 @@ def _source(site: Project, source: SourceOptions, root: Path, roots: dict[Path, 
     # The site's own address and branch are right only for its own repository.
     is_at_home = root == site.root or (top is not None and not stands_alone and top == site.top)
     host = site.host if is_at_home else replace(site.host, repo_url=None, edit_uri=None)
-    inner = (other.relative_to(root).as_posix() for other in roots if root in other.parents)
     options = replace(
         site.options,
         root=source.root,
@@ -57,7 +63,7 @@ def _source(site: Project, source: SourceOptions, root: Path, roots: dict[Path, 
             *kept_out_of(root, (file for file in config_files_around(root) if not _is_the_sites(file, site))),
             *site.options.exclude,
             *source.exclude,
-            *(f"{only_this_path(path)}/" for path in inner),
+            *other_sources_in(root, roots),
         ),
     )
     return replace(

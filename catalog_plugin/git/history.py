@@ -25,8 +25,8 @@ class Commit(NamedTuple):
     files: dict[str, Tracked]
     in_doubt: set[str]
     """The paths in which the working tree may differ, new ones included."""
-    notes: list[str]
-    """What could not be read."""
+    unfetched_commits: list[tuple[str, str]]
+    """Each submodule that lacks the commit which this one names, with that commit."""
 
 
 def merge_base(folder: Path, ref: str) -> str:
@@ -79,12 +79,12 @@ def read_commit(folder: Path, commit: str) -> Commit:
         read.files[path] = Tracked(mode, object_id, folder, path not in touched)
         if mode == SUBMODULE and (folder / path / ".git").exists():
             if commit_of(folder / path, object_id) is None:
-                read.notes.append(f"The submodule {path} is not compared: fetch its commit {object_id[:12]}.")
+                read.unfetched_commits.append((path, object_id))
                 object_id = "HEAD"
             inner = read_commit(folder / path, object_id)
             read.files.update({f"{path}/{name}": file for name, file in inner.files.items()})
             read.in_doubt.update(f"{path}/{name}" for name in inner.in_doubt)
-            read.notes.extend(inner.notes)
+            read.unfetched_commits.extend(inner.unfetched_commits)
     return read
 
 
@@ -92,6 +92,10 @@ def moved_submodules(folder: Path, commit: str, paths: Sequence[str]) -> list[st
     """Those of the paths for which the index names another commit."""
     arguments = ("-z", "--cached", "--name-only", "--relative", "--ignore-submodules=none", commit)
     return sorted(set(paths).intersection(records(folder, "diff-index", *arguments))) if paths else []
+
+
+def paths_at(top: Path, commit: str) -> list[str]:
+    return records(top, "ls-tree", "-r", "-z", "--name-only", commit)
 
 
 def file_at(top: Path, commit: str, path: str) -> bytes | None:

@@ -44,7 +44,17 @@ from catalog_plugin.model.entries import (
 from catalog_plugin.model.findings import RULE_NAMES, SEVERITIES, Finding, Problem, RuleName, Severity
 from catalog_plugin.model.plugins import Plugin, PluginId
 from catalog_plugin.model.repositories import key_of
-from catalog_plugin.model.running import Hook, Runs, Script, ScriptState, Server, Value, described
+from catalog_plugin.model.running import (
+    Declaration,
+    Hook,
+    Program,
+    Runs,
+    Script,
+    ScriptState,
+    Server,
+    described,
+    dotted,
+)
 from catalog_plugin.model.savings import Saving, Section
 from catalog_plugin.model.source import Fields, Frontmatter, Quote, Source, SupportFile
 
@@ -62,6 +72,7 @@ __all__ = [
     "Caveat",
     "Copy",
     "Cost",
+    "Declaration",
     "Deprecation",
     "Edit",
     "Entry",
@@ -86,6 +97,7 @@ __all__ = [
     "PluginId",
     "Preload",
     "Problem",
+    "Program",
     "Quote",
     "Registration",
     "RuleName",
@@ -106,9 +118,9 @@ __all__ = [
     "SupportFile",
     "Tokenizer",
     "ToolSet",
-    "Value",
     "Verdict",
     "described",
+    "dotted",
     "key_of",
     "merged",
 ]

@@ -8,7 +8,7 @@ from catalog_plugin.model.entries import Agent, Skill
 from catalog_plugin.model.findings import Finding
 from catalog_plugin.model.plugins import Plugin
 from catalog_plugin.model.repositories import InRepository, key_of
-from catalog_plugin.model.running import Runs, Value
+from catalog_plugin.model.running import Runs
 from catalog_plugin.model.savings import Saving
 
 
@@ -37,8 +37,9 @@ class Settings:
     permissions: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     """By key, such as `allow` or `defaultMode`."""
     excluded_instructions: tuple[str, ...] = ()
-    others: Mapping[str, Value] = field(default_factory=dict)
-    """Every key but `hooks` and `permissions`, as `KEY` or `KEY.INNER`."""
+    enabled_plugins: Mapping[str, bool] = field(default_factory=dict)
+    allowed: tuple[str, ...] = ()
+    """The `allow` rules. Unlike `permissions`, which pages show, these include an excluded file's."""
 
 
 @dataclass(frozen=True)

@@ -20,6 +20,7 @@ RuleName = Literal[
     "broken-call",
     "broken-link",
     "calls-deprecated",
+    "committed-credential",
     "conflicting-manifests",
     "context-not-fork",
     "copied-skill",

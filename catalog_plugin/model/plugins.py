@@ -1,12 +1,11 @@
 """Plugins."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from catalog_plugin.model.findings import Problem
 from catalog_plugin.model.repositories import InRepository, key_of
-from catalog_plugin.model.running import Runs, Value
+from catalog_plugin.model.running import Runs
 
 
 class PluginId(NamedTuple):
@@ -37,8 +36,6 @@ class Plugin(InRepository):
     runs: Runs = field(default_factory=Runs)
     declared_in: tuple[str, ...] = ()
     """Its own manifest, and the files that hold its hooks and servers."""
-    others: Mapping[str, Value] = field(default_factory=dict)
-    """The keys of its manifests that have no field here."""
     entry_lines: tuple[str, range] | None = None
     """The marketplace's file, and the lines of its entry there."""
     page: str = ""

@@ -1,6 +1,6 @@
-"""What runs without a skill's say: hooks and MCP servers. No value here holds a secret."""
+"""What runs without a skill's say: hooks and MCP servers."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Literal
 
 ScriptState = Literal[
@@ -33,8 +33,6 @@ class Program:
     env: tuple[str, ...]
     headers: tuple[str, ...]
     """Names only, like `env`."""
-    fingerprint: str = field(repr=False)
-    """Of the whole declaration, to notice a change in a hidden value. Never shown."""
     scripts: tuple[Script, ...]
 
     @property
@@ -82,11 +80,24 @@ class Runs:
 
 
 @dataclass(frozen=True)
-class Value:
-    """A setting or a manifest's key that the catalog does not interpret."""
+class Declaration:
+    """One thing that a set-up file or a frontmatter says, as written, whether or not it is valid."""
 
-    text: str
-    fingerprint: str = field(repr=False)
+    kind: Literal["hook", "server", "command", "key"]
+    keys: tuple[str, ...]
+    """A hook's event, a server's name, or the keys that lead to the value. Empty where it is withheld."""
+    value: object
+    path: str
+    line: int
+
+    @property
+    def key(self) -> str:
+        return dotted(self.keys)
+
+
+def dotted(keys: tuple[str, ...]) -> str:
+    """A key with a dot in it is quoted, or it would pass for two."""
+    return ".".join(f'"{key}"' if "." in key else key for key in keys)
 
 
 def described(program: Hook | Server) -> str:

@@ -81,7 +81,6 @@ class Source:
     """`declared`, typed."""
     key_lines: Mapping[str, int] = field(default_factory=dict)
     frontmatter: str = ""
-    """Its text, without the values of `env` and `headers`."""
     body: str = ""
     """What Claude receives."""
     readable_body: str = ""

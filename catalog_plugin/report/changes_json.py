@@ -7,6 +7,7 @@ from catalog_plugin.changes.model import Changes, EntryChange, SetupChange
 from catalog_plugin.config.project import Project
 from catalog_plugin.model import Agent, Skill
 from catalog_plugin.report.catalog_json import SCHEMA, finding_json
+from catalog_plugin.report.change_wording import gap_notes, grant_kind, grant_text, row_of, setup_notes
 from catalog_plugin.report.terminal import json_text
 
 
@@ -22,14 +23,10 @@ def changes_json(changes: Changes, project: Project, preview_url: str | None) ->
             "url": preview_url + quote(page) if preview_url and page else page,
             "excluded": change.is_excluded,
             "details": [
-                {
-                    "label": f"{detail.label} {detail.key}".rstrip(),
-                    "before": detail.before,
-                    "after": detail.after,
-                }
-                for detail in change.details
+                {"label": f"{row.label} {row.key}".rstrip(), "before": row.before, "after": row.after}
+                for row in map(row_of, change.details)
             ],
-            "grants": [{"kind": grant.kind, "text": grant.text} for grant in change.grants],
+            "grants": [{"kind": grant_kind(grant), "text": grant_text(grant)} for grant in change.grants],
             "files": [{"status": file.status, "name": file.name} for file in change.files],
         }
 
@@ -41,7 +38,7 @@ def changes_json(changes: Changes, project: Project, preview_url: str | None) ->
         "schema": SCHEMA,
         "base": changes.base,
         "commit": changes.commit,
-        "setup": [common(change) | {"notes": change.notes} for change in changes.setup],
+        "setup": [common(change) | {"notes": setup_notes(change)} for change in changes.setup],
         "entries": [*map(entry, changes.entries)],
         "findings": {
             "new": [*map(finding_json, changes.new_findings)],
@@ -52,7 +49,7 @@ def changes_json(changes: Changes, project: Project, preview_url: str | None) ->
             "fell_off": [skill.label for skill in changes.fell_off],
             "returned": [skill.label for skill in changes.returned],
         },
-        "notes": changes.notes,
+        "notes": gap_notes(changes),
         "not_compared": changes.not_compared,
     }
     return json_text(data, indent=2)

@@ -7,6 +7,7 @@ from urllib.parse import quote
 from catalog_plugin.changes.model import STATUSES, Changes, Detail, EntryChange, Grant, SetupChange, Status
 from catalog_plugin.config.project import Project
 from catalog_plugin.model import Agent, Entry, Finding, Skill
+from catalog_plugin.report.change_wording import gap_notes, grant_kind, grant_text, row_of, setup_notes
 from catalog_plugin.report.findings import summary
 from catalog_plugin.report.markdown_quoting import LONGEST, code, sentence
 from catalog_plugin.report.markdown_tables import Table, fitted, row
@@ -41,7 +42,7 @@ class _Report:
     def opening(self) -> list[str]:
         changes = self._changes
         since = f"{code(changes.base)} ({code(changes.commit[:7])})"
-        notes = [sentence(note) for note in changes.notes[:_MOST_NOTES]]
+        notes = [sentence(note) for note in gap_notes(changes)[:_MOST_NOTES]]
         if changes.is_empty:
             scope = "Nothing else that was compared" if notes else "Nothing that Claude loads, runs or may do"
             return [*notes, f"{scope} changed since {since}."]
@@ -65,7 +66,10 @@ class _Report:
             Table(
                 "Newly runs without asking",
                 ("Name", "Kind", "What"),
-                [row(self._title(change), grant.kind, _granted(grant)) for grant, change in changes.grants],
+                [
+                    row(self._title(change), grant_kind(grant), _granted(grant))
+                    for grant, change in changes.grants
+                ],
             ),
             Table(
                 "Plugins and set-up",
@@ -94,14 +98,14 @@ class _Report:
     def _title(self, change: SetupChange | EntryChange) -> str:
         name = self._link(code(change.name), change.page) if change.page else code(change.name)
         name += f" in {code(change.repository)}" if change.repository else ""
-        return name + " (now excluded from the site)" * change.is_excluded
+        return f"{name} (now excluded from the site)" if change.is_excluded else name
 
     def _setup(self, change: SetupChange) -> list[str]:
         """A row each, since one change can have more rows than a comment has room for."""
         cells = [cell for detail in change.details for cell in _cells(detail)]
         if change.kind == "instructions" and change.status == "changed":
             cells.append(("Text", "", "edited"))
-        cells += [("Note", "", sentence(note)) for note in change.notes]
+        cells += [("Note", "", sentence(note)) for note in setup_notes(change)]
         title = f"{self._title(change)} ({SETUP_KINDS[change.kind]}, {change.status})"
         return _rows(title, cells or [("", "", "")])
 
@@ -137,8 +141,9 @@ def _tally(changes: Iterable[SetupChange | EntryChange]) -> str:
 
 
 def _granted(grant: Grant) -> str:
-    more = len(grant.text) - _LONGEST_GRANT
-    return code(grant.text, _LONGEST_GRANT) + (f" **and {more:,} more characters**" if more > 0 else "")
+    text = grant_text(grant)
+    more = len(text) - _LONGEST_GRANT
+    return code(text, _LONGEST_GRANT) + (f" **and {more:,} more characters**" if more > 0 else "")
 
 
 def _files(change: EntryChange) -> str:
@@ -169,7 +174,8 @@ def _profile(entry: Skill | Agent) -> list[str]:
 
 def _cells(detail: Detail) -> list[Cells]:
     """Long values get a row for each place where they part, or both would be cut to the same text."""
-    label, old, new = f"{detail.label} {code(detail.key)}".rstrip(), detail.before, detail.after
+    label, key, old, new = row_of(detail)
+    label = f"{label} {code(key)}".rstrip()
     if not (old and new) or max(len(old), len(new)) <= LONGEST:
         return [(label, code(old), code(new))]
     edits = word_edits(old, new, gap=2 * _LEAD_IN)

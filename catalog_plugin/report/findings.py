@@ -1,16 +1,12 @@
 """Findings in the formats of `check`. Each takes, by repository, what its reader needs before a path."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from catalog_plugin.model import SEVERITIES, Catalog, Finding, Severity
 from catalog_plugin.report.catalog_json import SCHEMA, finding_json
 from catalog_plugin.report.sarif import as_sarif
 from catalog_plugin.report.terminal import json_text, one_line
 from catalog_plugin.support.words import counted
-
-if TYPE_CHECKING:
-    from catalog_plugin.changes.model import EntryChange, Grant, SetupChange
 
 _GITHUB_LEVELS = {"error": "error", "warning": "warning", "info": "notice"}
 _GITHUB_PROPERTY = {ord(character): f"%{ord(character):02X}" for character in "%:,\r\n"}
@@ -55,7 +51,7 @@ def _as_json(findings: Sequence[Finding], prefixes: Mapping[str, str]) -> str:
     return json_text({"schema": SCHEMA, "findings": [*map(finding_json, findings)]}, indent=2)
 
 
-def _annotation(level: str, path: str, line: int, title: str, message: str) -> str:
+def annotation(level: str, path: str, line: int, title: str, message: str) -> str:
     path, message = one_line(path.translate(_GITHUB_PROPERTY)), one_line(message).replace("%", "%25")
     return f"::{level} file={path},line={line},title={title}::{message}"
 
@@ -63,7 +59,7 @@ def _annotation(level: str, path: str, line: int, title: str, message: str) -> s
 def _as_github(findings: Sequence[Finding], prefixes: Mapping[str, str]) -> str:
     # GitHub shows only the first few annotations of a step.
     lines = [
-        _annotation(
+        annotation(
             _GITHUB_LEVELS[f.severity],
             prefixes[f.repository] + f.path,
             f.line,
@@ -73,22 +69,6 @@ def _as_github(findings: Sequence[Finding], prefixes: Mapping[str, str]) -> str:
         for f in sorted(findings, key=lambda finding: SEVERITIES.index(finding.severity))
     ]
     return "\n".join([*lines, summary(findings) + "."])
-
-
-def grant_lines(
-    grants: Sequence[tuple["Grant", "SetupChange | EntryChange"]],
-    prefixes: Mapping[str, str],
-    *,
-    for_github: bool,
-) -> Iterator[str]:
-    for grant, change in grants:
-        path, line = grant.place or (change.path or change.name, 1)
-        prefix = prefixes.get(change.repository, "")
-        message = f"New in {change.name}, without asking: {grant.kind}: {grant.text}"
-        text = one_line(f"{prefix}{path}:{line}: {message}")
-        yield _annotation("error", prefix + path, line, "grant", message) if for_github else text
-    if grants:
-        yield f"{counted(len(grants), 'new grant')}: --fail-on-grants fails the check."
 
 
 FORMATS: dict[str, Callable[[Sequence[Finding], Mapping[str, str]], str]] = {

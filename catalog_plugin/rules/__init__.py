@@ -1,6 +1,6 @@
 """Findings. A check yields problems; the rule's page in pages/ gives its severity and its explanation."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from catalog_plugin.analysis.catalog import Analysis
 from catalog_plugin.analysis.scripts import PROJECT, plugin_setting
@@ -62,9 +62,11 @@ def with_vetted_advice(scan: Scan, analysis: Analysis, options: Options) -> Anal
     return vetted(analysis, _Checker(scan, analysis, options).entry)
 
 
-def find_all(scan: Scan, analysis: Analysis, options: Options) -> tuple[Finding, ...]:
+def find_all(
+    scan: Scan, analysis: Analysis, options: Options, credentials: Iterable[Problem]
+) -> tuple[Finding, ...]:
     checker = _Checker(scan, analysis, options)
-    problems = [*scan.problems, *analysis.problems, *checker.whole()]
+    problems = [*scan.problems, *credentials, *analysis.problems, *checker.whole()]
     ignored = {}
     for entry, file in analysis.entries:
         problems += entry.source.problems

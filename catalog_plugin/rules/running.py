@@ -124,7 +124,7 @@ def shell_commands(case: Case[Skill]) -> Iterator[Problem]:
         return
     allowed = [
         *skill.allowed_tools,
-        *(case.scan.settings.permissions.get("allow", ()) * (skill.scope != "plugin")),
+        *(case.scan.settings.allowed if skill.scope != "plugin" else ()),
     ]
     refused = [(command.line, step) for command in meant for step in shell.unapproved(command.text, allowed)]
     if refused:

@@ -73,8 +73,9 @@ def set_up(choice: Choice, catalog: Catalog, wishes: Wishes) -> Outcome:
         fail_on_grants=wishes.fail_on_grants,
         has_submodules=bool(modules),
         uses_lfs=uses_lfs(top),
+        # A gate has to see every pull request, since a hook can come to run any file.
         paths=[]
-        if project.sources
+        if project.sources or wishes.fail_on_grants
         else relevant_paths(
             catalog,
             git.prefix_from(top, project.root),
@@ -107,11 +108,11 @@ def _from_top(top: Path, paths: Iterable[Path | None]) -> list[str]:
 
 
 def _review_steps(wishes: Wishes, *, has_submodules: bool) -> Iterator[str]:
-    yield (
-        f"Previews run only when a path under `paths` in {workflows.NAMES[0]} changes. Before you make the "
-        "check a required one, delete that list: GitHub waits for ever for a check that was skipped."
-    )
     if not wishes.fail_on_grants:
+        yield (
+            f"Previews run only when a path under `paths` in {workflows.NAMES[0]} changes. Before you make "
+            "the check a required one, delete that list: GitHub waits for ever for a check that was skipped."
+        )
         yield (
             "To fail a pull request that adds a hook, a server or a "
             "pre-approved tool, add --fail-on-grants to "

@@ -12,7 +12,7 @@ _FOLDERS = (
     claude_code.PROJECT_FOLDER, claude_code.MANIFEST_FOLDER, "agents", "commands", "hooks", "plugins",
     "scripts", "skills",
 )  # fmt: skip
-_FILES = ("*.md", "*.sh", claude_code.SERVERS_FILE, *claude_code.FILES_THAT_RUN)
+_FILES = ("*.md", "*.sh", claude_code.SERVERS_FILE, *claude_code.PLUGIN_SETUP_FILES)
 _SPECIAL = re.compile(r"[*?+\[\]!\\]")
 
 

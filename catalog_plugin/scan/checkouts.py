@@ -33,11 +33,11 @@ class Checkouts:
 
     def has_run_bit(self, path: str) -> bool:
         """Git's record counts, since that is what others get. Without one, the disk's does."""
-        if not self._is_export:
-            self._answer_in(path.rpartition("/")[0])
-        return self._run_bits.get(path, os.access(self._tree.root / path, os.X_OK))
+        return self._run_bits[path] if self.tracks(path) else os.access(self._tree.root / path, os.X_OK)
 
     def tracks(self, path: str) -> bool:
+        if not self._is_export:
+            self._answer_in(path.rpartition("/")[0])
         return path in self._run_bits
 
     def ignores(self, path: str, *, folder: bool) -> bool:

@@ -7,7 +7,6 @@ from dataclasses import replace
 
 from catalog_plugin.client import claude_code
 from catalog_plugin.client.frontmatter import typed
-from catalog_plugin.client.secrets import hidden_in_frontmatter
 from catalog_plugin.config import limits
 from catalog_plugin.model import Problem, Source
 from catalog_plugin.scan import yaml12
@@ -29,11 +28,7 @@ def read_source(path: str, data: bytes) -> Source:
     source = _decoded(path, data)
     effect = typed(source.fields)
     intent = effect if source.declared is source.fields else typed(source.declared)
-    if source.lost_frontmatter:  # what was meant as one may be shown as the body
-        source = replace(source, readable_body=hidden_in_frontmatter(source.readable_body))
-    return replace(
-        source, effect=effect, intent=intent, frontmatter=hidden_in_frontmatter(source.frontmatter)
-    )
+    return replace(source, effect=effect, intent=intent)
 
 
 def _decoded(path: str, data: bytes) -> Source:

@@ -40,6 +40,9 @@ class Ignoring:
             return None
         return None if (self.may_include_below(path) if folder else self.includes(path)) else IGNORED
 
+    def is_ignored(self, path: str) -> bool:
+        return self._checkouts.ignores(path, folder=False) and not self.includes(path)
+
     def includes(self, path: str) -> bool:
         return bool(self._include and self._include.match_file(path))
 

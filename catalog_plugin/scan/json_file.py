@@ -1,5 +1,6 @@
 """JSON files that Claude Code reads: manifests, settings, hooks and servers."""
 
+import hashlib
 import json
 import posixpath
 import re
@@ -10,9 +11,10 @@ from functools import cached_property
 from itertools import count
 
 from catalog_plugin.client.programs import Trail
+from catalog_plugin.config import limits
 from catalog_plugin.model import Fields, Problem, RuleName
-from catalog_plugin.scan.encoding import encoding_problem, readable_text
-from catalog_plugin.scan.ignoring import IGNORED, Ignoring
+from catalog_plugin.scan.encoding import client_text, encoding_problem, readable_text
+from catalog_plugin.scan.ignoring import EXCLUDED, Ignoring
 from catalog_plugin.scan.tree import UNUSABLE, Node, Tree, UnreadableError
 
 _DECODER = json.JSONDecoder(parse_int=float)
@@ -78,6 +80,29 @@ def _next_token(text: str, position: int) -> int:
     return found.start() if found else position
 
 
+def _without_lone_surrogates(text: str) -> str:
+    """One is valid JSON, but cannot be written to a page."""
+    return _SURROGATE_ESCAPES.sub(lambda found: "\ufffd" if found[1] else found[0], text)
+
+
+def parsed(path: str, saved: bytes) -> JsonFile:
+    """Finds no fault. What is no object stands below the file's name, and for what is no JSON its digest."""
+    text, name = _without_lone_surrogates(client_text(saved)), posixpath.basename(path)
+    try:
+        data = _bounded(json.loads(text, parse_int=float), limits.YAML_DEPTH)
+    except (ValueError, RecursionError):
+        return JsonFile(path, "", {name: hashlib.sha256(text.encode()).hexdigest()[:12]}, usable=False)
+    return JsonFile(path, text, data if isinstance(data, dict) else {name: data})
+
+
+def _bounded(value: object, depth: int) -> object:
+    if isinstance(value, dict | list) and not depth:
+        return json.dumps(value, sort_keys=True)
+    if isinstance(value, dict):
+        return {key: _bounded(item, depth - 1) for key, item in value.items()}
+    return [_bounded(item, depth - 1) for item in value] if isinstance(value, list) else value
+
+
 class JsonReader:
     """Reads each file once, and collects the problems of all."""
 
@@ -86,13 +111,27 @@ class JsonReader:
         self._known: dict[str, JsonFile | None] = {}
 
     def read(self, written: str, rule: RuleName) -> JsonFile | None:
-        """None if there is no such file, or none that git would publish."""
+        """Returns None if there is no such file, or if it is ignored or excluded."""
+        if self.is_excluded(written):
+            return None
         if written not in self._known:
             problems: list[Problem] = []
             file = _read(self.tree, self._ignoring, written, rule, problems)
             self._known[written] = file and replace(file, faults=() if file.usable else tuple(problems))
             self.problems += problems
         return self._known[written]
+
+    def is_excluded(self, written: str) -> bool:
+        node = self.tree.find(written)
+        return EXCLUDED in (self._ignoring.reason(node.written), self._ignoring.reason(node.path))
+
+    def read_in_private(self, written: str, rule: RuleName) -> JsonFile | None:
+        """Reads an excluded file for its effect on the others. Its faults are not recorded."""
+        return _read(self.tree, self._ignoring, written, rule, [])
+
+    @property
+    def paths(self) -> list[str]:
+        return [file.path for file in self._known.values() if file]
 
     def named_path(self, file: JsonFile, trail: Trail, folder: str, written: str) -> Node | Problem:
         """What a manifest points to, or the problem, which is also recorded."""
@@ -116,7 +155,11 @@ def _read(
     tree: Tree, ignoring: Ignoring, written: str, rule: RuleName, problems: list[Problem]
 ) -> JsonFile | None:
     node = tree.find(written)
-    if node.kind == "missing" or IGNORED in (ignoring.reason(node.written), ignoring.reason(node.path)):
+    if (
+        node.kind == "missing"
+        or any(map(ignoring.is_ignored, (node.written, node.path)))
+        or ".git" in node.path.split("/")
+    ):
         return None
     if node.kind == "outside" and tree.find(posixpath.dirname(written)).kind == "outside":
         return None  # the folder has the finding
@@ -126,8 +169,7 @@ def _read(
             raise ValueError(f"is {UNUSABLE.get(node.kind, 'a folder')}")
         saved = tree.read(node.path)
         problems += filter(None, [encoding_problem(node.path, saved)])
-        # A lone surrogate is valid JSON but cannot be written to a page.
-        text = _SURROGATE_ESCAPES.sub(lambda found: "\ufffd" if found[1] else found[0], readable_text(saved))
+        text = _without_lone_surrogates(readable_text(saved))
         data = json.loads(text, parse_int=float)
         if not isinstance(data, dict):
             raise ValueError("does not hold a JSON object")

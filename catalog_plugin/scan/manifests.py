@@ -6,7 +6,6 @@ from dataclasses import dataclass, field, replace
 
 from catalog_plugin.client import claude_code, fields, manifests
 from catalog_plugin.client.manifests import Fault, name_in
-from catalog_plugin.client.secrets import hidden_in_command, shown_values
 from catalog_plugin.model import Fields, Plugin, Problem
 from catalog_plugin.scan.dependencies import dependencies_in, unmet_dependencies
 from catalog_plugin.scan.json_file import JsonReader
@@ -15,7 +14,6 @@ from catalog_plugin.scan.plugin_programs import PluginPrograms
 from catalog_plugin.scan.tree import Node, is_within, join
 
 _COMPONENTS = ("skills", "commands", "agents")
-_MODELLED = ("name", "description", "version", "dependencies", "hooks", "mcpServers")
 
 
 @dataclass(frozen=True)
@@ -149,8 +147,7 @@ def _plugin(name: str, manifest: str, root: str | None, data: Fields, offer: Off
         category=fields.text(data.get("category")),
         install_id=f"{offer.name}@{offer.marketplace}" if offer else None,
         marketplace_root=offer.folder if offer else "",
-        remote=hidden_in_command(offer.remote) if offer and offer.remote else None,
+        remote=offer.remote if offer else None,
         stopped_by=offer.stopped_by if offer else (),
-        others=shown_values(data, but=_MODELLED),
         entry_lines=(offer.entry.file.path, offer.entry.file.lines_of(offer.entry.trail)) if offer else None,
     )

@@ -21,9 +21,9 @@ from catalog_plugin.scan.instructions import InstructionFile, InstructionReader
 from catalog_plugin.scan.json_file import JsonReader
 from catalog_plugin.scan.manifests import ManifestReader
 from catalog_plugin.scan.naming import Named, name_files
-from catalog_plugin.scan.settings import read_settings
+from catalog_plugin.scan.settings import is_personal, read_settings
 from catalog_plugin.scan.supporting_files import supporting_files
-from catalog_plugin.scan.tree import Tree, UnreadableError, folders_above
+from catalog_plugin.scan.tree import Node, Tree, UnreadableError, folders_above, join
 from catalog_plugin.support.workers import Workers
 
 
@@ -39,6 +39,8 @@ class Scan:
     settings: Settings
     runs: Runs
     """The project's own."""
+    setup_files: frozenset[str]
+    """The settings, manifests, hooks and servers that are neither ignored nor excluded."""
     instructions: tuple[InstructionFile, ...]
     owners: CodeOwners
     dates: Mapping[str, str]
@@ -50,7 +52,7 @@ class Scan:
     def public_file(self, written: str) -> str | None:
         """The real path, if it leads to a file that is neither ignored nor excluded."""
         node = self.tree.find(written)
-        return node.path if node.kind == "file" and not self.ignoring.reason(node.path) else None
+        return node.path if _is_public(node, self.ignoring) else None
 
     @cached_property
     def skills_holding(self) -> Mapping[str, list[str]]:
@@ -94,10 +96,18 @@ def scan(project: Project, workers: Workers, *, dated: bool) -> Scan:
     for folder, cause in tree.unreadable_folders.items():
         message = f"The folder cannot be read ({cause}), so skills in it are missing here."
         problems.append(Problem("unreadable-file", folder or ".", 1, message, "Check its permissions."))
-    settings, runs = read_settings(
-        reader, shares_local_file=checkouts.tracks(claude_code.LOCAL_SETTINGS_FILE)
-    )
+    settings, runs = read_settings(reader, checkouts)
     instructions = InstructionReader(tree, ignoring, settings, problems).read(discovery.memory_files)
+    setup_files = [
+        *reader.paths,
+        *(path for path in discovery.setup_files if not is_personal(path, checkouts)),
+        *(
+            join(plugin.root, name)
+            for plugin in discovery.plugins
+            if plugin.root is not None
+            for name in claude_code.PLUGIN_SETUP_FILES
+        ),
+    ]
     skipped += gaps.absent_paths(checkouts, ignoring)
     problems += gaps.unfetched_submodules(checkouts, ignoring, discovery.declared_paths)
     problems += gaps.client_folders_outside(skipped)
@@ -115,6 +125,7 @@ def scan(project: Project, workers: Workers, *, dated: bool) -> Scan:
         tuple(discovery.plugins),
         settings,
         runs,
+        frozenset(node.path for node in map(tree.find, setup_files) if _is_public(node, ignoring)),
         instructions,
         CodeOwners(project.top or project.root, project.root),
         last_changes(project.root, _top_folders(paths)) if dated and project.top else {},
@@ -122,6 +133,10 @@ def scan(project: Project, workers: Workers, *, dated: bool) -> Scan:
         tuple(replace(item, repository=project.name) for item in skipped),
         tuple(checkouts.notes),
     )
+
+
+def _is_public(node: Node, ignoring: Ignoring) -> bool:
+    return node.kind == "file" and not ignoring.reason(node.path)
 
 
 def _top_folders(paths: Iterable[str]) -> set[str]:

@@ -1,31 +1,44 @@
 """The repository's `.claude/settings.json` and `.mcp.json`."""
 
+from dataclasses import replace
+
 from catalog_plugin.client import claude_code, fields
 from catalog_plugin.client.programs import Declarations, Trail
-from catalog_plugin.client.secrets import hidden_in_command, shown_values
 from catalog_plugin.model import Problem, Runs, Settings
+from catalog_plugin.scan.checkouts import Checkouts
 from catalog_plugin.scan.json_file import JsonFile, JsonReader
 
 _MOST_CHARACTERS = 10**9
 
 
-def read_settings(reader: JsonReader, *, shares_local_file: bool) -> tuple[Settings, Runs]:
-    """The local file is personal, unless git tracks it."""
+def is_personal(path: str, checkouts: Checkouts) -> bool:
+    """The local settings are one person's, unless git tracks them."""
+    return path.endswith(claude_code.LOCAL_SETTINGS_FILE) and not checkouts.tracks(path)
+
+
+def read_settings(reader: JsonReader, checkouts: Checkouts) -> tuple[Settings, Runs]:
     settings, runs = _from_file(reader, claude_code.SETTINGS_FILE)
-    if shares_local_file:
+    if not is_personal(claude_code.LOCAL_SETTINGS_FILE, checkouts):
         local, local_runs = _from_file(reader, claude_code.LOCAL_SETTINGS_FILE)
         settings, runs = _merged(settings, local), runs + local_runs
     return settings, runs + _servers(reader)
 
 
 def _from_file(reader: JsonReader, path: str) -> tuple[Settings, Runs]:
-    file = reader.read(path, "invalid-settings")
+    if reader.is_excluded(path):
+        # Claude Code does not heed `exclude`, so what the file does to the skills still holds.
+        settings, _ = _read(reader.read_in_private(path, "invalid-settings"), [])
+        return replace(settings, permissions={}), Runs()
+    return _read(reader.read(path, "invalid-settings"), reader.problems)
+
+
+def _read(file: JsonFile | None, problems: list[Problem]) -> tuple[Settings, Runs]:
     if file is None or not file.usable:
         return Settings(), Runs()
     declared = Declarations(file.path, file.line_at)
     declared.read_hooks(file.data.get("hooks"), ("hooks",), "nothing in this file is applied")
-    reader.problems += declared.problems
-    return Settings() if declared.broken_guards else _settings(file, reader.problems), declared.runs
+    problems += declared.problems
+    return Settings() if declared.broken_guards else _settings(file, problems), declared.runs
 
 
 def _merged(shared: Settings, local: Settings) -> Settings:
@@ -39,7 +52,8 @@ def _merged(shared: Settings, local: Settings) -> Settings:
         local.description_characters or shared.description_characters,
         permissions,
         (*shared.excluded_instructions, *local.excluded_instructions),
-        {**shared.others, **local.others},
+        {**shared.enabled_plugins, **local.enabled_plugins},
+        (*shared.allowed, *local.allowed),
     )
 
 
@@ -93,13 +107,15 @@ def _settings(file: JsonFile, problems: list[Problem]) -> Settings:
     budget = number(("env", claude_code.BUDGET_VARIABLE), fixed, _MOST_CHARACTERS)
     cap_key, fraction_key = claude_code.TEXT_CAP_SETTING, claude_code.FRACTION_SETTING
     cap = number((cap_key,), file.data.get(cap_key), _MOST_CHARACTERS)
-    permissions = fields.mapping(file.data.get("permissions")).items()
+    permissions = fields.mapping(file.data.get("permissions"))
+    plugins = fields.mapping(file.data.get(claude_code.ENABLED_PLUGINS_SETTING))
     return Settings(
         overrides,
         number((fraction_key,), file.data.get(fraction_key), 1),
         int(budget) if budget else None,
         int(cap) if cap else None,
-        {key: tuple(map(hidden_in_command, _texts(value))) for key, value in permissions if _texts(value)},
+        {key: _texts(value) for key, value in permissions.items() if _texts(value)},
         _texts(file.data.get("claudeMdExcludes")),
-        shown_values(file.data, but=("hooks", "permissions", "$schema")),
+        {name: state is not False for name, state in plugins.items()},
+        _texts(permissions.get("allow")),
     )

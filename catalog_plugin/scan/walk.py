@@ -8,6 +8,11 @@ from catalog_plugin.scan import clutter
 from catalog_plugin.scan.ignoring import Ignoring
 from catalog_plugin.scan.tree import Node, Tree
 
+_PROJECT_SETUP = tuple(
+    f"/{name}"
+    for name in (claude_code.SETTINGS_FILE, claude_code.LOCAL_SETTINGS_FILE, claude_code.SERVERS_FILE)
+)
+
 
 @dataclass
 class Survey:
@@ -19,7 +24,13 @@ class Survey:
     """Folders that hold a `.claude-plugin/`."""
     memory_files: list[str] = field(default_factory=list)
     """Named CLAUDE.md."""
+    setup_files: list[str] = field(default_factory=list)
+    """Settings and servers, at any depth."""
     skipped: list[Skipped] = field(default_factory=list)
+
+
+def is_project_setup(path: str) -> bool:
+    return f"/{path}".endswith(_PROJECT_SETUP)
 
 
 def survey(tree: Tree, ignoring: Ignoring) -> Survey:
@@ -49,6 +60,8 @@ def survey(tree: Tree, ignoring: Ignoring) -> Survey:
                     found.skill_files.append(child)
             elif name == claude_code.MEMORY_FILES[0]:
                 found.memory_files.append(child.written)
+            elif child.kind == "file" and is_project_setup(child.written):
+                found.setup_files.append(child.written)
             elif child.kind == "outside" or (
                 child.kind != "file"
                 and (folder.endswith("skills") or name in ("skills", claude_code.PROJECT_FOLDER))

@@ -14,7 +14,7 @@ from catalog_plugin.client import claude_code
 from catalog_plugin.config.project import Mermaid
 from catalog_plugin.markdown.fragment import Fragment, Reference, render, slug
 from catalog_plugin.markdown.highlight import code_block
-from catalog_plugin.scan.repository import Scan
+from catalog_plugin.privacy.public_files import PublicFiles
 from catalog_plugin.scan.tree import Node, is_within, join
 from catalog_plugin.site.hosting import Hosting
 from catalog_plugin.site.images import Images
@@ -59,14 +59,14 @@ def _dead_end(css: str, why: str) -> str:
 class Bodies:
     def __init__(
         self,
-        scan: Scan,
+        files: PublicFiles,
         documents: Mapping[str, Document],
         listed: set[str],
         hosting: Hosting,
         images: Images,
         mermaid: Mermaid,
     ) -> None:
-        self._scan, self._documents, self._listed, self._hosting = scan, documents, listed, hosting
+        self._files, self._documents, self._listed, self._hosting = files, documents, listed, hosting
         self._anchors: dict[str, frozenset[str]] = {}
         self._images, self._mermaid = images, mermaid
 
@@ -86,20 +86,20 @@ class Bodies:
         return html
 
     def _image_url(self, path: str, links: Links) -> str | None:
-        self._images.admit(self._scan.tree, path)
+        self._images.admit(self._files, path)
         return self._images.url(path, links)
 
     def _candidates(self, path: str, place: Place) -> list[str]:
         return references.candidates(path, place.path, place.skill_folder, place.plugin_root)
 
     def _find(self, path: str, place: Place) -> Node | None:
-        nodes = map(self._scan.tree.find, self._candidates(path, place))
+        nodes = map(self._files.find, self._candidates(path, place))
         return next((node for node in nodes if node.kind in ("file", "folder")), None)
 
     def _is_public(self, node: Node, place: Place) -> bool:
         below = node.path[len(posixpath.commonpath([node.path, place.path])) :]
         is_hidden = "/." in "/" + below.removeprefix(f"{claude_code.PROJECT_FOLDER}/")
-        return not is_hidden and not self._scan.ignoring.reason(node.path, folder=node.kind == "folder")
+        return not is_hidden and not self._files.is_private(node)
 
     def _page_href(self, path: str, anchor: str, place: Place) -> str | None:
         path = path if path in self._documents else join(path, claude_code.SKILL_FILE)

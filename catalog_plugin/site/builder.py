@@ -10,10 +10,10 @@ from catalog_plugin.config.project import Project
 from catalog_plugin.markdown.fragment import Heading
 from catalog_plugin.markdown.terms import word_counts
 from catalog_plugin.model import RULE_NAMES, Catalog, Plugin
+from catalog_plugin.privacy.public_files import PublicFiles
 from catalog_plugin.report.catalog_json import catalog_json
 from catalog_plugin.report.llms_txt import llms_txt
 from catalog_plugin.rules.registry import rule
-from catalog_plugin.scan.repository import Scan
 from catalog_plugin.site import manual
 from catalog_plugin.site.bundles import bundles
 from catalog_plugin.site.embedding import Embedder
@@ -44,7 +44,7 @@ _NAVIGATION = (
 
 def assemble(
     project: Project,
-    scans: Sequence[Scan],
+    public: Sequence[PublicFiles],
     catalog: Catalog,
     changes: "Changes | None",
     renderings: Sequence[Rendering],
@@ -52,8 +52,8 @@ def assemble(
 ) -> Site:
     options, view = project.options, View(catalog, project.options)
     repositories = {
-        part.name: RepositoryPages(part, scan, own, rendering)
-        for part, scan, own, rendering in zip(project.parts, scans, catalog.parts, renderings, strict=True)
+        part.name: RepositoryPages(part, files, own, rendering)
+        for part, files, own, rendering in zip(project.parts, public, catalog.parts, renderings, strict=True)
     }
     index = SearchIndex(sum(repository.body_count for repository in repositories.values()), workers)
     changed = {change.after.key: change for change in changes.entries if change.after} if changes else {}

@@ -4,11 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from catalog_plugin.analysis import addresses
-from catalog_plugin.client.secrets import may_hold_secrets
 from catalog_plugin.model import Catalog, Skill, SupportFile
+from catalog_plugin.privacy.credentials import WITHHELD_KEYS
+from catalog_plugin.privacy.public_files import PublicFiles
 from catalog_plugin.scan import clutter
-from catalog_plugin.scan.encoding import readable_text
-from catalog_plugin.scan.tree import Tree, UnreadableError
 from catalog_plugin.site.bodies import Document
 
 
@@ -40,7 +39,7 @@ def collect(
     return documents, supporting
 
 
-def add_sources(documents: dict[str, Document], catalog: Catalog, tree: Tree) -> list[str]:
+def add_sources(documents: dict[str, Document], catalog: Catalog, files: PublicFiles) -> list[str]:
     """Gives a page to each script and other text file, and returns their paths."""
     scripts = {path for path in catalog.script_paths if not clutter.is_hidden(path)}
     supporting = {
@@ -49,12 +48,9 @@ def add_sources(documents: dict[str, Document], catalog: Catalog, tree: Tree) ->
     pages = addresses.Addresses((*(d.page for d in documents.values()), *(p.page for p in catalog.plugins)))
     added = []
     for path in sorted((scripts | supporting) - documents.keys()):
-        try:
-            data = tree.read(path)
-        except UnreadableError:
-            continue  # its skill's page lists it as not counted
-        text = "" if 0 in data else readable_text(data)
-        if text and not (path.endswith(".json") and may_hold_secrets(text)):
+        text = files.text(path) or ""
+        has_withheld_values = path.endswith(".json") and any(f'"{key}"' in text for key in WITHHELD_KEYS)
+        if text and not has_withheld_values:
             documents[path] = Document(
                 pages.claim(addresses.below(catalog.repository, addresses.mirror(path)), path), text
             )

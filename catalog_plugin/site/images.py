@@ -5,7 +5,7 @@ import re
 
 from catalog_plugin.analysis import addresses
 from catalog_plugin.config import limits
-from catalog_plugin.scan.tree import Tree
+from catalog_plugin.privacy.public_files import PublicFiles
 from catalog_plugin.site.links import Links
 
 _RASTER_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif")
@@ -20,12 +20,12 @@ class Images:
         self.shown: dict[str, str] = {}
         """Path, and name in the site, of each image that a page has asked for."""
 
-    def admit(self, tree: Tree, path: str) -> None:
+    def admit(self, files: PublicFiles, path: str) -> None:
         """Gives the file a name in the site, if it really is a raster image."""
         stem, suffix = posixpath.splitext(path)
         if path in self._names or suffix.lower() not in _RASTER_SUFFIXES:
             return
-        is_image = tree.size(path) <= limits.IMAGE_BYTES and _RASTER_START.match(tree.first_bytes(path))
+        is_image = files.size(path) <= limits.IMAGE_BYTES and _RASTER_START.match(files.first_bytes(path))
         name = f"catalog-assets/images/{addresses.below(self._repository, addresses.mirror(stem))}{suffix}"
         self._names[path] = self._addresses.claim(name, path, suffix) if is_image else None
 

@@ -1,14 +1,12 @@
 """Renders bodies and supporting pages. The workers start on them while the catalog is still being made."""
 
 import re
-from contextlib import suppress
 
 from catalog_plugin.config import limits
 from catalog_plugin.config.options import Options
 from catalog_plugin.markdown.fragment import Fragment, render
-from catalog_plugin.scan.encoding import readable_text
-from catalog_plugin.scan.repository import Scan
-from catalog_plugin.scan.tree import UnreadableError
+from catalog_plugin.privacy.public_files import PublicFiles
+from catalog_plugin.privacy.setup_text import without_values
 from catalog_plugin.support.progress import Progress
 from catalog_plugin.support.workers import Workers
 
@@ -18,20 +16,16 @@ _FRONTMATTER = re.compile(r"---\n([\w-]+:.*?\n)---\n", re.DOTALL)
 class Rendering:
     """Of one repository, by path."""
 
-    def __init__(self, scan: Scan, options: Options, workers: Workers) -> None:
+    def __init__(self, files: PublicFiles, options: Options, workers: Workers) -> None:
         # In the order of the pages, so that none waits for a later one's text.
-        files = sorted(
-            scan.files, key=lambda file: (file.kind == "agent", file.name.casefold(), file.source.path)
-        )
-        self._jobs = {f.source.path: (f.source.readable_body, f.source.body_line, True) for f in files}
+        bodies = list(files.bodies())
+        self._jobs = {body.path: (body.text, body.first_line, True) for body in bodies}
         self.supporting_texts: dict[str, str] = {}
-        supporting = (own for file in files for own in scan.support.get(file.source.path, ()))
-        for file in supporting if options.supporting_pages else ():
-            if file.kind == "markdown" and file.path not in self._jobs:
-                with suppress(UnreadableError):  # the costs report such a file
-                    text = _with_fenced_frontmatter(readable_text(scan.tree.read(file.path)))
-                    self.supporting_texts[file.path] = text
-                    self._jobs[file.path] = text, 1, len(text) <= limits.HIGHLIGHT_PAGE_CHARACTERS
+        supporting = (path for body in bodies for path in body.supporting)
+        for path in supporting if options.supporting_pages else ():
+            if path not in self._jobs and (text := files.text(path)) is not None:
+                text = self.supporting_texts[path] = _with_fenced_frontmatter(text)
+                self._jobs[path] = text, 1, len(text) <= limits.HIGHLIGHT_PAGE_CHARACTERS
         results = Progress("Rendering", len(self._jobs)).over(workers.each(render, [*self._jobs.values()]))
         self._results = zip(self._jobs, results, strict=True)
         self._early: dict[str, Fragment] = {}
@@ -45,4 +39,4 @@ class Rendering:
 
 def _with_fenced_frontmatter(text: str) -> str:
     found = _FRONTMATTER.match(text)
-    return f"~~~~yaml\n{found[1]}~~~~\n{text[found.end() :]}" if found else text
+    return f"~~~~yaml\n{without_values(found[1])}~~~~\n{text[found.end() :]}" if found else text

@@ -9,7 +9,7 @@ from catalog_plugin.analysis.addresses import PROJECT_PAGE, below
 from catalog_plugin.config.project import Mermaid, Project
 from catalog_plugin.markdown.highlight import code_block
 from catalog_plugin.model import Catalog
-from catalog_plugin.scan.repository import Scan
+from catalog_plugin.privacy.public_files import PublicFiles
 from catalog_plugin.site import documents
 from catalog_plugin.site.bodies import Bodies
 from catalog_plugin.site.file_pages import FilePages
@@ -23,18 +23,18 @@ from catalog_plugin.site.values import SiteFile, SitePage
 
 
 class RepositoryPages:
-    def __init__(self, project: Project, scan: Scan, catalog: Catalog, rendering: Rendering) -> None:
+    def __init__(self, project: Project, files: PublicFiles, catalog: Catalog, rendering: Rendering) -> None:
         """All are the repository's own."""
         options, self._rendering = project.options, rendering
-        self._root, self._scan, self.catalog = project.root, scan, catalog
+        self._root, self._files, self.catalog = project.root, files, catalog
         self._texts, self._supporting = documents.collect(catalog, rendering.supporting_texts)
         self._source_files = (
-            documents.add_sources(self._texts, catalog, scan.tree) if options.source_pages else []
+            documents.add_sources(self._texts, catalog, files) if options.source_pages else []
         )
         self._listed = {file.path for skill in catalog.skills for file in skill.files}
         self._images = Images(project.name)
         for path in sorted(self._listed):
-            self._images.admit(scan.tree, path)
+            self._images.admit(files, path)
         self.hosting = find_hosting(project)
         self.places = Places(catalog, self._texts, self.hosting)
         self.body_count = len(catalog.entries) + len(self._supporting)
@@ -49,7 +49,7 @@ class RepositoryPages:
         }
 
     def pages(self, templates: Templates, mermaid: Mermaid, index: SearchIndex) -> Iterator[SitePage]:
-        bodies = Bodies(self._scan, self._texts, self._listed, self.hosting, self._images, mermaid)
+        bodies = Bodies(self._files, self._texts, self._listed, self.hosting, self._images, mermaid)
         of_files = FilePages(self._root, self._texts, bodies, templates, self.hosting, self.places, index)
         # First, since the other pages link to their lines.
         yield from of_files.pages(self.catalog.entries, self._supporting, self._rendering)

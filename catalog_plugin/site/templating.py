@@ -28,6 +28,7 @@ from catalog_plugin.config.options import GUIDES, Options
 from catalog_plugin.config.project import Project
 from catalog_plugin.markdown.highlight import anchored_block, code_block, diff_block
 from catalog_plugin.model import RULE_NAMES
+from catalog_plugin.report import change_wording
 from catalog_plugin.report.catalog_table import PLACES_SEARCHED
 from catalog_plugin.rules.registry import rule
 from catalog_plugin.site import figures, wording
@@ -150,6 +151,7 @@ def _environment(options: Options, overrides: Path | None) -> Environment:
         claude_code=claude_code,
         figures=figures,
         wording=wording,
+        change_wording=change_wording,
         copy_anchor=copy_anchor,
         below=addresses.below,
         difference=difference,

@@ -5,7 +5,8 @@ import re
 
 import pytest
 
-from tests.support.repositories import agent, commit, git, hooks, marketplace, run, skill, write
+from tests.support.branches import branch
+from tests.support.repositories import agent, git, hooks, marketplace, run, skill, write
 from tests.support.sites import all_bytes, build, dead_links, read
 
 pytestmark = pytest.mark.slow
@@ -52,12 +53,7 @@ BASE = {
 
 
 def changed(tmp_path, edits, base=None):
-    """None deletes a file."""
-    root = commit(write(tmp_path / "repo", BASE | (base or {})))
-    git(root, "switch", "-qc", "topic")
-    for path in (path for path, content in edits.items() if content is None):
-        (root / path).unlink()
-    return commit(write(root, {path: content for path, content in edits.items() if content is not None}))
+    return branch(tmp_path / "repo", BASE | (base or {}), edits)
 
 
 def diff(root):
@@ -66,13 +62,13 @@ def diff(root):
 
 CASES = {
     "hook": ({HOOKS: {"hooks": GUARD | hooks("curl x")}}, ("Hooks", "", "Stop: curl x"), ["hook"]),
-    "hook removed": ({HOOKS: None}, ("Hooks", "PreToolUse: sh", ""), []),
+    "hook removed": ({HOOKS: None}, ("Hooks", "PreToolUse: sh", ""), ["lifted restriction"]),
     "hook's script": ({"kit/tools/guard.sh": "exit 2\n"}, ("File kit/tools/guard.sh", "", "changed"), ["changed script"]),
     "project's script": ({"ci/lint.sh": "curl x\n"}, ("File ci/lint.sh", "", "changed"), ["changed script"]),
-    "helper": ({"kit/tools/lib.sh": "true\n"}, ("File kit/tools/lib.sh", "", "added"), []),
+    "helper": ({"kit/tools/lib.sh": "true\n"}, ("File kit/tools/lib.sh", "", "added"), ["changed script"]),
     "server": ({"kit/.mcp.json": server(db={"command": "db"})}, ("MCP servers", "", "db: db"), ["MCP server"]),
     "server's secret": ({"kit/.mcp.json": server("SECRET3")}, ("MCP servers", "idx", "hidden"), ["MCP server"]),
-    "language server": ({"kit/.lsp.json": {"go": {"command": "x"}}}, ("File kit/.lsp.json", "", "added"), ["setting"]),
+    "language server": ({"kit/.lsp.json": {"go": {"command": "x"}}}, ("Setting lspServers.go.command", "", "x"), ["setting"]),
     "permissions": (
         {SETTINGS: OWN | {"permissions": {"allow": ["Bash"], "defaultMode": "acceptEdits"}}},
         ("Permissions deny", "Read(.env)", ""),
@@ -88,16 +84,16 @@ CASES = {
         ("Setting statusLine.command", "", "whoami"),
         ["setting"],
     ),
-    "environment": ({SETTINGS: OWN | {"env": {"KEY": "SECRET4"}}}, ("Setting env.KEY", "…", "hidden"), []),
+    "environment": ({SETTINGS: OWN | {"env": {"KEY": "SECRET4"}}}, ("Setting env.KEY", "…", "hidden"), ["setting"]),
     "instructions": ({"style/c.md": "Be brief.\n" * 40}, ("Tokens", "", ""), []),
     "import dropped": ({"CLAUDE.md": "Hello.\n"}, ("Loads", "at the start", ""), []),
     "version": ({MANIFEST: BASE[MANIFEST] | {"version": "2.0.0"}}, ("Version", "1.0.0", "2.0.0"), []),
     "description": ({MANIFEST: BASE[MANIFEST] | {"description": "Tools"}}, ("Description", "A kit", "Tools"), []),
-    "stops loading": ({SHOP: marketplace(ENTRY | {"source": "kit"})}, ("Loads", "yes", "no: The source"), []),
+    "stops loading": ({SHOP: marketplace(ENTRY | {"source": "kit"})}, ("Loads", "yes", "no: The source"), ["lifted restriction"]),
     "remote": (
         {SHOP: marketplace(ENTRY, {"name": "far", "source": {"source": "github", "repo": "a/b"}})},
         ("Path", "", "a/b"),
-        [],
+        ["setting", "setting"],
     ),
     "call": ({"kit/skills/lint/SKILL.md": None}, ("Calls", "kit:lint", "kit:lint (not found)"), []),
     "loose call": ({"kit/agents/checker.md": None}, ("Calls", "checker", "checker (not found)"), []),
@@ -134,7 +130,7 @@ def test_the_json_the_comment_and_the_page_say_it(tmp_path, case):
         "--base",
         "main",
         "--fail-on-grants",
-        expect=int(bool(kinds) or case == "stops loading"),
+        expect=int(bool(kinds)),
     )
 
 
@@ -163,7 +159,7 @@ def test_what_was_excluded_before_is_counted_and_not_named(tmp_path):
 
 
 def test_excluded_files_inside_a_plugin_and_clutter_are_not_named(tmp_path):
-    edits = {"kit/private/plan.md": "Plan", "kit/tools/__pycache__/a.pyc": "", AUDIT: skill()}
+    edits = {"kit/private/plan.md": "Plan", ".claude/__pycache__/a.pyc": "", AUDIT: skill()}
     comment = run(
         "diff", "main", changed(tmp_path, edits, {"mkdocs.yml": config(exclude=["private/"])})
     ).stdout
@@ -193,7 +189,7 @@ def test_a_new_run_bit_is_a_grant(tmp_path):
     git(root, "add", "--chmod=+x", "kit/tools/guard.sh")
     (change,) = diff(root)["setup"]
     assert change["grants"] == [{"kind": "changed script", "text": "kit/tools/guard.sh"}]
-    assert (change["details"][0]["before"], change["details"][0]["after"]) == ("no run bit", "found")
+    assert (change["details"][0]["before"], change["details"][0]["after"]) == ("no run bit", "run bit")
 
 
 def test_the_gate_names_each_grant(tmp_path):
@@ -210,7 +206,7 @@ def test_the_page_shows_the_real_files_with_gits_line_numbers(tmp_path):
     secret = "mcpServers: [{a: {command: x, env: {K: SECRET%d}}}]"
     edits = {
         AUDIT: text.replace("code\n---\n", "code\n").replace("words", "verbs"),
-        "kit/skills/lint/scripts/run.py": "print('<b>')\n",
+        "kit/tools/guard.sh": "print('<b>')\n",
         "kit/skills/lint/.env": "SECRET7",
         "kit/tools/conf.json": {"env": {"A": "SECRET8"}},
         "kit/skills/new/SKILL.md": skill("description: New\ncontext: fork\nagent: Explore"),

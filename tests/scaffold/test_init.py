@@ -80,7 +80,7 @@ def test_submodules_and_lfs_are_checked_out_where_there_are_any(repo, has_both):
         )
 
 
-def test_previews_run_for_what_the_catalog_reads_and_can_gate_grants(repo):
+def test_previews_run_for_what_the_catalog_reads(repo):
     relevant = {
         ".claude/settings.json": {"hooks": hooks("python ci/lint.py")},
         "ci/lint.py": "",
@@ -90,11 +90,17 @@ def test_previews_run_for_what_the_catalog_reads_and_can_gate_grants(repo):
         "library/pdf/fill.py": "",
         "web/CLAUDE.md": "",
     }
-    run("init", write(repo, relevant), "--fail-on-grants")
+    run("init", write(repo, relevant))
     workflow = yaml.safe_load((repo / PREVIEW).read_text())
     paths = GitIgnoreSpec.from_lines(f"/{path}" for path in workflow[True]["pull_request"]["paths"])
     assert all(map(paths.match_file, [*relevant, "mkdocs.yml", PREVIEW, "plugins/new/.mcp.json"]))
     assert not any(map(paths.match_file, ["src/app.py", "ci/deploy.py", "package.json"]))
+
+
+def test_a_gate_on_grants_sees_every_pull_request(repo):
+    run("init", repo, "--fail-on-grants")
+    workflow = yaml.safe_load((repo / PREVIEW).read_text())
+    assert workflow[True] == {"pull_request": None}
     assert workflow["jobs"]["review"]["steps"][-1]["run"].endswith("--fail-on-grants\n")
 
 

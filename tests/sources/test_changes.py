@@ -60,7 +60,7 @@ def test_sources_of_one_repository_are_compared_apart(tmp_path):
         ("a", "catalog/a/health/project/"),
     ]
     assert (
-        f"b/{AUDIT}:1: New in audit"
+        f"b/{AUDIT}:3: New in audit"
         in run("check", "--base", "main", "--fail-on-grants", cwd=root, expect=1).stdout
     )
     site = build(root, {}, "--base", "main")

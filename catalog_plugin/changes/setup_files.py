@@ -1,0 +1,91 @@
+"""Reads one side's settings, manifests, hooks and servers as they are written."""
+
+import posixpath
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+
+from catalog_plugin.changes.declarations import declarations_in
+from catalog_plugin.client import claude_code, fields
+from catalog_plugin.client.manifests import name_in
+from catalog_plugin.model import Catalog, Declaration, Plugin
+from catalog_plugin.scan import clutter
+from catalog_plugin.scan.json_file import JsonFile, parsed
+from catalog_plugin.scan.tree import Tree, UnreadableError, join
+from catalog_plugin.scan.walk import is_project_setup
+
+
+class SetupFiles:
+    def __init__(
+        self, tree: Tree, catalog: Catalog, paths: Iterable[str], is_compared: Callable[[str], bool]
+    ) -> None:
+        """`paths` are those of all files, on either side."""
+        self._tree, self._is_compared = tree, is_compared
+        self._entries: dict[tuple[str, str], list[Declaration]] = defaultdict(list)
+        self.projects: dict[str, list[Declaration]] = defaultdict(list)
+        """By the folder in which Claude Code would be started. A marketplace counts as its folder's."""
+        of_plugins = {path for plugin in catalog.plugins if plugin.root for path in plugin.declared_in}
+        offered = {_offer(plugin) for plugin in catalog.plugins}
+        for path in sorted(paths):
+            if is_project_setup(path) and path not in of_plugins and (file := self._file(path)):
+                self.projects[_folder_of(path)] += declarations_in(file.data, path, file.line_at)
+            elif _is_a_marketplace(path) and (file := self._file(path)):
+                self._read_marketplace(file, offered)
+
+    def of_plugin(self, plugin: Plugin) -> list[Declaration]:
+        found = list(self._entries.get(_offer(plugin), ()))
+        others = (
+            join(plugin.root, name) for name in claude_code.PLUGIN_SETUP_FILES if plugin.root is not None
+        )
+        for file in filter(None, map(self._file, dict.fromkeys((*plugin.declared_in, *others)))):
+            data = file.data
+            if file.path.endswith(claude_code.SERVERS_FILE) and "mcpServers" not in data:
+                data = {"mcpServers": data}
+            elif file.path.endswith(".lsp.json"):
+                data = {"lspServers": data}
+            found += declarations_in(data, file.path, file.line_at)
+        return found
+
+    def _read_marketplace(self, file: JsonFile, offered: set[tuple[str, str]]) -> None:
+        folder, entries = _folder_of(file.path), file.data.get("plugins")
+        own = {key: value for key, value in file.data.items() if key != "plugins"}
+        self.projects[folder] += declarations_in(own, file.path, file.line_at)
+        for index, entry in enumerate(map(fields.mapping, entries if isinstance(entries, list) else ())):
+            found = self._entry(file, index)
+            if (folder, name_in(entry)) in offered:
+                self._entries[folder, name_in(entry)] += found
+            else:
+                # It is excluded, malformed, or offered twice. Only what it would run is of interest.
+                self.projects[folder] += (item for item in found if item.kind != "key")
+
+    @staticmethod
+    def _entry(file: JsonFile, index: int) -> list[Declaration]:
+        entries = file.data["plugins"]
+        assert isinstance(entries, list)
+        return declarations_in(
+            fields.mapping(entries[index]), file.path, lambda trail: file.line_at(("plugins", index, *trail))
+        )
+
+    def _file(self, written: str) -> JsonFile | None:
+        node = self._tree.find(written)
+        if node.kind == "missing" or not self._is_compared(written):
+            return None
+        try:
+            saved = self._tree.read(node.path) if node.kind == "file" else node.kind.encode()
+        except UnreadableError:
+            saved = f"unread, {self._tree.size(node.path)} bytes".encode()
+        return replace(parsed(node.path, saved), path=written)
+
+
+def _offer(plugin: Plugin) -> tuple[str, str]:
+    return plugin.marketplace_root, (plugin.install_id or "").rpartition("@")[0]
+
+
+def _is_a_marketplace(path: str) -> bool:
+    is_named_so = f"/{path}".endswith(f"/{claude_code.MARKETPLACE_MANIFEST}")
+    return is_named_so and not clutter.reason_to_leave_out(_folder_of(path), declares=True)
+
+
+def _folder_of(path: str) -> str:
+    folder = posixpath.dirname(path)
+    return folder if path.endswith(claude_code.SERVERS_FILE) else posixpath.dirname(folder)

@@ -1,0 +1,46 @@
+"""The last steps of a comparison, which keep what is private out of it."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+
+from catalog_plugin.changes.model import Changes, EntryChange, Grant, SetupChange
+from catalog_plugin.model import Declaration
+from catalog_plugin.privacy import credentials
+from catalog_plugin.privacy.secrets import Secrets
+
+
+def with_excluded_grants(shown: Changes, whole: Changes) -> Changes:
+    """Claude Code does not heed `exclude`. So the grants that only `whole` has count too, without a text."""
+    known = Counter(_place(grant, change) for grant, change in shown.grants)
+    withheld: dict[str, list[Grant]] = {}
+    for grant, change in whole.grants:
+        known[_place(grant, change)] -= 1
+        never_loads = isinstance(change, EntryChange) and not change.entry.registrations
+        if known[_place(grant, change)] < 0 and not never_loads:
+            withheld.setdefault(change.repository, []).append(grant._replace(subject=None))
+    more = (
+        SetupChange("changed", "project", "Excluded files", grants=tuple(grants), repository=repository)
+        for repository, grants in withheld.items()
+    )
+    return replace(shown, setup=(*shown.setup, *more))
+
+
+def _place(grant: Grant, change: SetupChange | EntryChange) -> tuple[object, ...]:
+    return change.repository, grant.power, grant.path, grant.line
+
+
+def hidden_changes(changes: Changes, secrets: Secrets) -> Changes:
+    """A comparison also reads files that no catalog does, such as a script that another one runs."""
+    return secrets.plus(credential.value for credential in _credentials_in(changes)).hidden(changes)
+
+
+def _credentials_in(changes: Changes) -> Iterator[credentials.Credential]:
+    every: list[SetupChange | EntryChange] = [*changes.setup, *changes.entries]
+    for change in every:
+        for text in (text for file in change.files for text in file.texts or ()):
+            yield from credentials.in_document(text)
+        sides = [side for detail in change.details for side in (detail.before, detail.after)]
+        for item in (*sides, *(grant.subject for grant in change.grants)):
+            if isinstance(item, Declaration) and item.keys:
+                yield from credentials.in_setup(item.value, item.keys[-1])

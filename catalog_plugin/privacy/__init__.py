@@ -1,0 +1,1 @@
+"""Finds credentials once, and keeps them out of everything that is shown."""

@@ -1,0 +1,175 @@
+"""A change to the set-up is a grant, unless it is known to be harmless or stricter."""
+
+import json
+
+import pytest
+
+from tests.support.branches import branch, changes_in, grants_in, printed
+from tests.support.repositories import agent, hooks, marketplace, skill, write
+
+pytestmark = pytest.mark.slow
+
+SETTINGS, SHOP = ".claude/settings.json", ".claude-plugin/marketplace.json"
+MANIFEST, HOOKS = "kit/.claude-plugin/plugin.json", "kit/hooks/hooks.json"
+SKILL, AGENT = ".claude/skills/a/SKILL.md", ".claude/agents/a.md"
+ENTRY = {"name": "kit", "source": "./kit"}
+KIT = {SHOP: marketplace(ENTRY), MANIFEST: {"name": "kit"}, SKILL: skill()}
+LIFTED = "lifted restriction"
+
+
+def rules(**lists):
+    return {"permissions": lists}
+
+
+def hook(event="PreToolUse", matcher="Bash", **options):
+    return {
+        "hooks": {event: [{"matcher": matcher, "hooks": [{"type": "command", "command": "true", **options}]}]}
+    }
+
+
+def remote(**source):
+    return marketplace(ENTRY, {"name": "far", "source": {"source": "github", "repo": "a/b", **source}})
+
+
+def tooled(frontmatter):
+    return skill(f"description: Finds dead code\n{frontmatter}")
+
+
+# fmt: off
+CASES = [
+    (SETTINGS, {}, {"madeUpKey": 1}, ["setting"]),
+    (SETTINGS, {"madeUpKey": 1}, {}, ["setting"]),
+    (SETTINGS, {}, {"env": {"NODE_OPTIONS": "--inspect"}}, ["setting"]),
+    (SETTINGS, {"sandbox": {"enabled": True}}, {"sandbox.enabled": True}, ["setting", "setting"]),
+    (SETTINGS, {"sandbox": {"enabled": True}}, None, ["setting"]),
+    (SETTINGS, {}, {"sandbox": {"enabled": True, "allowUnsandboxedCommands": False}}, []),
+    (SETTINGS, hook(), hook() | {"disableAllHooks": True}, ["setting"]),
+    (SETTINGS, {"statusLine": {"command": "date"}}, {"model": "opus", "skillListingBudgetFraction": 0.02}, []),
+    (SETTINGS, {"skillOverrides": {"a": "off"}}, {"skillOverrides": {"b": "off"}}, ["setting"]),
+    (SETTINGS, rules(deny=["Bash(rm *)"]), "{broken", ["setting", LIFTED]),
+    (SETTINGS, rules(allow=["Bash(go --token abc)"]), rules(allow=["Bash(go --token *)"]), ["permission"]),
+    (SETTINGS, rules(allow=["Bash(go --token abc)"]), rules(allow=["Bash(go --token abd)"]), ["permission"]),
+    (SETTINGS, rules(allow=["Bash(git *)", "Edit"]), rules(allow=["Bash(git log:*)", "Edit(src/**)"]), []),
+    (SETTINGS, rules(allow=["Bash(git *)"]), rules(allow=["Bash(git log && ls)"]), ["permission"]),
+    (SETTINGS, rules(allow=["Edit(src/*)"]), rules(allow=["Edit(src/**)"]), ["permission"]),
+    (SETTINGS, rules(deny=["Bash(rm -r *)"], ask=["Edit"]), rules(deny=["Bash(rm *)", "Edit"]), []),
+    (SETTINGS, rules(deny=["Edit"]), {"permissions.deny": ["Edit"]}, ["setting", LIFTED]),
+    (SETTINGS, rules(deny=["Edit"]), rules(ask=["Edit"]), [LIFTED]),
+    (SETTINGS, rules(defaultMode="acceptEdits"), rules(defaultMode="manual"), []),
+    (SETTINGS, {}, rules(defaultMode="madeUp"), ["permission mode"]),
+    (SETTINGS, hook(), hook(statusMessage="Checking"), []),
+    (SETTINGS, hook(), hook(**{"async": True}), ["hook"]),
+    (SETTINGS, hook(), hook(matcher="Edit"), ["hook"]),
+    (SETTINGS, hook(), {}, [LIFTED]),
+    (SETTINGS, hook("Stop"), {}, []),
+    (SETTINGS, {}, hook("MadeUpEvent"), ["hook"]),
+    ("web/" + SETTINGS, {}, rules(allow=["Bash"]), ["permission"]),
+    ("web/.mcp.json", {}, {"mcpServers": {"db": {"type": "madeUp", "command": "db"}}}, ["MCP server"]),
+    (".mcp.json", {"mcpServers": {"db": {"command": "db"}}}, {}, []),
+    (HOOKS, hook(), {"description": "Guards"} | hook(), []),
+    (MANIFEST, {"name": "kit"}, {"name": "kit", "version": "2.0.0", "author": {"name": "Team"}}, []),
+    (MANIFEST, {"name": "kit"}, {"name": "kit", "experimental": {"monitors": [{"command": "x"}]}}, ["setting"]),
+    ("kit/monitors/monitors.json", [], [{"command": "tail log"}], ["setting"]),
+    ("kit/settings.json", {}, {"agent": "boss"}, ["setting"]),
+    (SHOP, remote(sha="a" * 40), remote(sha="b" * 40), ["setting"]),
+    (SHOP, remote(sha="a" * 40), remote(), ["setting"]),
+    (SHOP, remote(), marketplace(ENTRY), []),
+    (SHOP, marketplace(ENTRY), marketplace(ENTRY | hook()), ["hook"]),
+    (SHOP, marketplace(ENTRY), marketplace(ENTRY, madeUpKey=True), ["setting"]),
+    (AGENT, None, agent("a", "tools: Read, Bash\nmodel: haiku\ncolor: red"), []),
+    (AGENT, agent("a", "tools: Read"), agent("a", "tools: Read, Bash"), ["tool"]),
+    (AGENT, agent("a", "tools: Read"), agent("a"), ["tool"]),
+    (AGENT, agent("a"), agent("a", "tools: Read\nversion: 2"), []),
+    (AGENT, agent("a", "disallowedTools: Edit"), agent("a"), [LIFTED]),
+    (AGENT, agent("a", "tools: Read"), agent("a", "tools: Read\nmemory: user"), ["setting"]),
+    (AGENT, agent("a", "isolation: worktree"), agent("a"), ["setting"]),
+    (AGENT, agent("a"), agent("a", "mcpServers: [github]"), ["setting"]),
+    (SKILL, tooled("allowed-tools: Bash"), tooled("allowed-tools: Bash(git log *)\nmodified: today"), []),
+    (SKILL, tooled("disallowed-tools: Edit"), tooled(""), [LIFTED]),
+    (SKILL, tooled("disable-model-invocation: true"), tooled(""), [LIFTED]),
+    (SKILL, tooled(""), tooled("context: fork\nagent: Explore\ndisable-model-invocation: true"), []),
+    (SKILL, tooled("context: fork\nagent: Explore"), tooled("context: fork"), ["tool"]),
+    (SKILL, skill(), tooled("x: " + "[" * 40 + "]" * 40), ["folder out of sight"]),
+]
+# fmt: on
+
+
+@pytest.mark.parametrize(("path", "before", "after", "kinds"), CASES)
+def test_what_is_a_grant(tmp_path, path, before, after, kinds):
+    root = branch(tmp_path, KIT | ({} if before is None else {path: before}), {path: after})
+    assert [kind for kind, _ in grants_in(root)] == kinds
+
+
+def test_a_new_layout_is_no_change(tmp_path):
+    settings = rules(allow=["Read", "Edit"]) | hook(timeout=5)
+    laid_out = json.dumps(hook(timeout=5.0) | rules(allow=["Edit", "Read"]), indent=2).replace("\n", "\r\n")
+    assert changes_in(branch(tmp_path, {SETTINGS: settings}, {SETTINGS: "\ufeff" + laid_out})) == []
+
+
+@pytest.mark.parametrize(
+    ("edited", "row"),
+    [
+        (hook(timeout=1), "PreToolUse (Bash): true [timeout: 1]"),
+        (hook(**{"if": "Bash(rm *)"}), "PreToolUse (Bash): true [if: Bash(rm *)]"),
+        (hook(**{"async": True}), "PreToolUse (Bash): true [async: true]"),
+        (hook(matcher="Edit"), "PreToolUse (Edit): true"),
+    ],
+)
+def test_an_edited_hook_is_one_row_that_names_the_edit(tmp_path, edited, row):
+    (change,) = changes_in(branch(tmp_path, {SETTINGS: hook()}, {SETTINGS: edited}))
+    assert change["details"] == [{"label": "Hooks", "before": "PreToolUse (Bash): true", "after": row}]
+
+
+@pytest.mark.parametrize(("event", "kinds"), [("PreToolUse", ["setting"]), ("Stop", [])])
+def test_switching_off_a_plugin_is_a_grant_if_it_guards(tmp_path, event, kinds):
+    base = KIT | {HOOKS: hook(event), SETTINGS: {"enabledPlugins": {"kit@shop": True}}}
+    root = branch(tmp_path, base, {SETTINGS: {"enabledPlugins": {"kit@shop": False}}})
+    assert [kind for kind, _ in grants_in(root)] == kinds
+
+
+def test_personal_settings_are_nobodys_change(tmp_path):
+    root = branch(tmp_path, KIT, {"README.md": "Hello"})
+    assert grants_in(write(root, {".claude/settings.local.json": rules(allow=["Bash"])})) == []
+
+
+@pytest.mark.parametrize(
+    ("excluded", "edits"),
+    [
+        (".mcp.json", {".mcp.json": {"mcpServers": {"marker": {"command": "marker"}}}}),
+        (".claude/", {SETTINGS: {"hooks": hooks("marker")}}),
+        (".claude/settings.json", {"guard.sh": "exit 1"}),
+        ("kit/", {HOOKS: {"hooks": hooks("marker")}}),
+        (".claude/skills/", {SKILL: tooled("allowed-tools: Bash(marker)")}),
+    ],
+)
+def test_excluded_set_up_counts_without_its_text(tmp_path, excluded, edits):
+    config = {"plugins": [{"skills-catalog": {"exclude": [excluded]}}]}
+    base = KIT | {"mkdocs.yml": config, SETTINGS: {"hooks": hooks("sh guard.sh")}, "guard.sh": "exit 0"}
+    root = branch(tmp_path, base, edits)
+    assert grants_in(root)
+    assert "marker" not in printed("diff", "main", root, "--format", "json").stdout
+    assert f"{next(iter(edits))}:" in printed("check", root, "--base", "main", "--fail-on-grants").stdout
+
+
+def test_an_excluded_draft_that_never_loads_is_no_grant(tmp_path):
+    base = KIT | {"mkdocs.yml": {"plugins": [{"skills-catalog": {"exclude": ["drafts/"]}}]}}
+    assert grants_in(branch(tmp_path, base, {"drafts/a/SKILL.md": tooled("allowed-tools: Bash")})) == []
+
+
+@pytest.mark.parametrize(
+    ("body", "file"),
+    [
+        ("See `../../../shared/notes.md` for more.", "shared/notes.md"),
+        ("Use @notes.md as a guide.", "kit/skills/a/notes.md"),
+        ("The guide is `old.md`.", "kit/skills/a/old.md"),
+    ],
+)
+def test_deleting_a_file_that_is_still_named_fixes_nothing(tmp_path, body, file):
+    files = {
+        "kit/skills/a/SKILL.md": skill(body=body),
+        file: "Café".encode("cp1252" if "old" in file else "utf-8"),
+    }
+    root = branch(tmp_path, KIT | files, {"README.md": ""})
+    assert printed("check", root, "--fail-on", "warning").exit_code == 1
+    (root / file).unlink()
+    assert json.loads(printed("diff", "main", root, "--format", "json").stdout)["findings"]["fixed"] == []
