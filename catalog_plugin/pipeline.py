@@ -125,7 +125,7 @@ def _of_repository(
         findings=find_all(scanned, analysis, options, found.problems),
         skipped=scanned.skipped,
         settings=scanned.settings,
-        runs=analysis.runs,
+        programs=analysis.programs,
         instructions=analysis.instructions,
         savings=() if survey.findings_only else find_savings(analysis, scanned.settings, options),
         notes=scanned.notes,

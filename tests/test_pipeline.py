@@ -21,7 +21,7 @@ def test_the_site_outlives_its_sources(tmp_path):
     assert b"Brief notes" in pages["skills/a/notes"].html
     assert site.navigation.pages == ("", "budget", "budget/savings", "health")
     warnings = []
-    html = site.embedder.embed('<a href="skill:a#steps">A</a><!-- skills-catalog -->', "../", warnings.append)
+    html = site.embed('<a href="skill:a#steps">A</a><!-- skills-catalog -->', "../", warnings.append)
     assert 'href="../skills/a/#steps"' in html and "Finds dead code" in html
     assert warnings == []
 

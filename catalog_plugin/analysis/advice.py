@@ -46,7 +46,9 @@ def with_override(verdict: ForkVerdict, source: Source) -> ForkVerdict:
     return verdict
 
 
-def plan_for(file: Named, verdict: ForkVerdict, needs: Needs, runs: Execution, lookup: NameLookup) -> Plan:
+def plan_for(
+    file: Named, verdict: ForkVerdict, needs: Needs, execution: Execution, lookup: NameLookup
+) -> Plan:
     read = file.source.effect
     if verdict.verdict == "unsuitable" and not read.forks:
         return _stay_inline(file, verdict, lookup)
@@ -56,7 +58,7 @@ def plan_for(file: Named, verdict: ForkVerdict, needs: Needs, runs: Execution, l
         caveats: tuple[Caveat, ...] = (*obstacle, "model-goes-inline") if model_of(read) else obstacle
         return Plan("stop-forking", _edit(read, dict.fromkeys(_FORK_KEYS)), caveats=caveats)
     if read.forks:
-        return _mended(file, verdict, needs, runs, lookup)
+        return _mended(file, verdict, needs, execution, lookup)
     if verdict.verdict == "possible":
         return Plan("may-fork" if verdict.sure else "check-first")
     return _new_fork(file, needs, lookup)
@@ -100,35 +102,37 @@ def _awaited_in(agent: str, file: Named, lookup: NameLookup) -> Execution:
 
 
 def _would_do(name: str, file: Named, needs: Needs, lookup: NameLookup) -> bool:
-    runs = _awaited_in(name, file, lookup)
-    if runs.agent != name or lacking_tools(needs, runs.tools, file.source.effect.disallowed_tools):
+    execution = _awaited_in(name, file, lookup)
+    if execution.agent != name or lacking_tools(needs, execution.tools, file.source.effect.disallowed_tools):
         return False
     return bool(needs.only_reads) or (
-        can_write(runs.tools) and (not needs.agents or runs.tools.has(claude_code.AGENT_TOOL))
+        can_write(execution.tools) and (not needs.agents or execution.tools.has(claude_code.AGENT_TOOL))
     )
 
 
-def _mended(file: Named, verdict: ForkVerdict, needs: Needs, runs: Execution, lookup: NameLookup) -> Plan:
+def _mended(
+    file: Named, verdict: ForkVerdict, needs: Needs, execution: Execution, lookup: NameLookup
+) -> Plan:
     """Its author chose this fork, so only what is surely wrong with it changes."""
     read = file.source.effect
     wanted: dict[str, str | bool | None] = {}
     caveats: list[Caveat] = []
     agent = read.agent or None
-    if agent and agent != runs.agent:
+    if agent and agent != execution.agent:
         if meant := lookup.meant_agent(agent, file):
             wanted["agent"] = agent = meant
-        elif runs.agent is None:
+        elif execution.agent is None:
             wanted["agent"] = agent = None
-    runs = _awaited_in(agent or "", file, lookup)
+    execution = _awaited_in(agent or "", file, lookup)
     lacking = [
         tool
-        for tool in lacking_tools(needs, runs.tools, read.disallowed_tools)
+        for tool in lacking_tools(needs, execution.tools, read.disallowed_tools)
         if tool not in claude_code.SUBAGENTS_LACK
     ]
     if lacking and agent:
         wanted["agent"] = agent = None
-        caveats.append("own-agent-lacks-tool" if runs.agent_path else "agent-lacks-tool")
-    edits = verdict.edits_files and (not agent or can_write(runs.tools))
+        caveats.append("own-agent-lacks-tool" if execution.agent_key else "agent-lacks-tool")
+    edits = verdict.edits_files and (not agent or can_write(execution.tools))
     if read.background and (reason := _reason_to_wait(needs, edits=edits)):
         wanted["background"] = False
         caveats.append(reason)
@@ -136,25 +140,25 @@ def _mended(file: Named, verdict: ForkVerdict, needs: Needs, runs: Execution, lo
         wanted["argument-hint"] = _QUESTION_HINT
         caveats.append("pass-request")
     edit = _edit(read, wanted)
-    action = "mend-fork" if edit else _without_an_edit(verdict, needs, runs)
+    action = "mend-fork" if edit else _without_an_edit(verdict, needs, execution)
     return Plan(
         action, edit, None if agent == claude_code.DEFAULT_AGENT else agent, tuple(caveats), tuple(lacking)
     )
 
 
-def _without_an_edit(verdict: ForkVerdict, needs: Needs, runs: Execution) -> Action:
+def _without_an_edit(verdict: ForkVerdict, needs: Needs, execution: Execution) -> Action:
     has_obstacle = needs.asks or needs.conversation or needs.lasting
     if verdict.verdict == "unsuitable" or (has_obstacle and not verdict.overruled):
         return "check-fork"
-    return "check-agent" if _may_lack(needs, runs) else "keep-fork"
+    return "check-agent" if _may_lack(needs, execution) else "keep-fork"
 
 
-def _may_lack(needs: Needs, runs: Execution) -> bool:
+def _may_lack(needs: Needs, execution: Execution) -> bool:
     """On signs too weak for a warning, but too strong to say that all is well."""
     return bool(
-        (needs.writes and not can_write(runs.tools))
-        or (needs.agents and not runs.tools.has(claude_code.AGENT_TOOL))
-        or (needs.acts and is_read_only_built_in(runs))
+        (needs.writes and not can_write(execution.tools))
+        or (needs.agents and not execution.tools.has(claude_code.AGENT_TOOL))
+        or (needs.acts and is_read_only_built_in(execution))
     )
 
 

@@ -20,8 +20,8 @@ class Calls:
         found: dict[tuple[object, ...], tuple[Call, set[int]]] = {}
         for mention in mentions:
             call = self._skill(mention, caller) if mention.kind == "skill" else self._agent(mention, caller)
-            if call and call.path != caller.key:
-                target = call.name if call.fault or not call.path else call.path
+            if call and call.key != caller.key:
+                target = call.name if call.fault or not call.key else call.key
                 found.setdefault((call.kind, target, call.fault), (call, set()))[1].add(mention.line)
         calls = (replace(call, lines=tuple(sorted(lines))) for call, lines in found.values())
         return tuple(sorted(calls, key=lambda call: call.lines))
@@ -39,7 +39,7 @@ class Calls:
         skill = skill or lookup.by_short_name("skill", name, caller)
         if skill is None:
             return self._unresolved(call, mention, caller)
-        call = replace(call, path=skill.key)
+        call = replace(call, key=skill.key)
         if not lookup.claude_may_invoke(skill):
             # Loose wording about such a skill is meant for the user.
             return None if mention.firmness == "loose" else replace(call, fault="closed")
@@ -50,7 +50,7 @@ class Calls:
     def _agent(self, mention: Mention, caller: Named) -> Call | None:
         lookup, call = self._lookup, Call("agent", mention.name, ())
         if agent := lookup.started_agent(mention.name, caller):
-            return replace(call, path=agent.key)
+            return replace(call, key=agent.key)
         if name := lookup.agent_from_elsewhere(mention.name):
             # In loose wording, "plan" and "claude" are only words.
             is_a_word = (
@@ -60,7 +60,7 @@ class Calls:
         agent = lookup.by_short_name("agent", mention.name, caller)
         if agent is None:
             return self._unresolved(call, mention, caller)
-        call = replace(call, path=agent.key)
+        call = replace(call, key=agent.key)
         if mention.firmness == "literal" and agent.registrations:
             return replace(call, fault="misnamed", meant=agent.registrations[0].name)
         return call

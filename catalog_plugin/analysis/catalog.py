@@ -8,12 +8,12 @@ from catalog_plugin.analysis import addresses
 from catalog_plugin.analysis.costs import FileCosts
 from catalog_plugin.analysis.entries import Assembler
 from catalog_plugin.analysis.name_lookup import NameLookup
-from catalog_plugin.analysis.scripts import PROJECT, Scripts, plugin_setting
+from catalog_plugin.analysis.scripts import PROJECT, Scripts, plugin_surroundings
 from catalog_plugin.analysis.survey import Survey
 from catalog_plugin.client.editing import edited
 from catalog_plugin.config.options import Options
 from catalog_plugin.measurements.store import Measurements, load_measurements
-from catalog_plugin.model import Agent, Instruction, Plugin, Problem, Runs, Skill
+from catalog_plugin.model import Agent, Instruction, Plugin, Problem, Programs, Skill
 from catalog_plugin.scan.naming import Named
 from catalog_plugin.scan.repository import Scan
 from catalog_plugin.support.errors import CatalogError
@@ -27,7 +27,7 @@ class Analysis:
     advised: Mapping[str, tuple[Skill, Named]]
     """By path, each skill as it would be after the edit that its advice makes."""
     plugins: tuple[Plugin, ...]
-    runs: Runs
+    programs: Programs
     instructions: tuple[Instruction, ...]
     survey: Survey
     lookup: NameLookup
@@ -61,7 +61,7 @@ def analyse(scan: Scan, survey: Survey, options: Options, workers: Workers) -> A
         tuple(entries),
         advised,
         _placed(scan.plugins, survey.plugin_names, pages, scripts),
-        scripts.followed(scan.runs, PROJECT),
+        scripts.followed(scan.programs, PROJECT),
         costs.instructions,
         survey,
         survey.lookups[scan.repository],
@@ -80,7 +80,7 @@ def _placed(
             page=pages.claim(
                 addresses.below(plugin.repository, f"plugin/{addresses.segment(plugin.name)}"), plugin.root
             ),
-            runs=scripts.followed(plugin.runs, plugin_setting(plugin.root)),
+            programs=scripts.followed(plugin.programs, plugin_surroundings(plugin.root)),
             has_namesake=names[plugin.name] > 1,
         )
         for plugin in plugins

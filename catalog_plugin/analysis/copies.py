@@ -23,7 +23,7 @@ def find_copies(files: Sequence[Named], similar: Mapping[str, Sequence[Likeness]
     copies = {}
 
     def likenesses(file: Named) -> Iterator[tuple[float, Named]]:
-        alike = [original_of.get(like.path) for like in similar.get(file.key, ())]
+        alike = [original_of.get(like.key) for like in similar.get(file.key, ())]
         for other in (*originals[file.kind == "agent", file.name], *filter(None, alike)):
             if other.repository != file.repository:
                 own, theirs = lines(file.source), lines(other.source)

@@ -3,7 +3,7 @@
 import posixpath
 from dataclasses import replace
 
-from catalog_plugin.analysis import references
+from catalog_plugin.analysis import written_paths
 from catalog_plugin.client import claude_code
 from catalog_plugin.model import Attachment, Instruction, Problem, Quote, SupportFile
 from catalog_plugin.scan.encoding import client_text, encoding_problem
@@ -71,7 +71,7 @@ class FileCosts:
                 continue
             if target.startswith((claude_code.SKILL_DIRECTORY_VARIABLE, claude_code.PLUGIN_ROOT_VARIABLE)):
                 path = self._scan.public_file(
-                    references.candidates(target, skill.source.path, folder, skill.plugin_root)[0]
+                    written_paths.candidates(target, skill.source.path, folder, skill.plugin_root)[0]
                 )
             elif skill.scope != "plugin" and (path := self._scan.public_file(target)):
                 pass  # for a plugin, the project root is the user's and not this one

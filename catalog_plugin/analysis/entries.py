@@ -4,13 +4,14 @@ import posixpath
 from dataclasses import replace
 from typing import Any
 
-from catalog_plugin.analysis import advice, execution
+from catalog_plugin.analysis import advice
 from catalog_plugin.analysis.advice_wording import worded
 from catalog_plugin.analysis.calls import Calls
 from catalog_plugin.analysis.costs import FileCosts
+from catalog_plugin.analysis.execution import agent_tools, is_read_only_built_in, model_of, resolve
 from catalog_plugin.analysis.listed import listed_lines
 from catalog_plugin.analysis.running import declared_by
-from catalog_plugin.analysis.scripts import Scripts, body_setting, hook_setting
+from catalog_plugin.analysis.scripts import Scripts, body_surroundings, hook_surroundings
 from catalog_plugin.analysis.survey import Survey
 from catalog_plugin.client import claude_code, listing
 from catalog_plugin.client.placeholders import takes_arguments
@@ -53,7 +54,7 @@ class Assembler:
             "registrations": file.registrations,
             "not_loaded_because": file.not_loaded_because,
             "source": source,
-            "runs": self._scripts.followed(declared_by(file).runs, hook_setting(file)),
+            "programs": self._scripts.followed(declared_by(file).programs, hook_surroundings(file)),
             "calls": self._calls.of(file, self._inspections[file.key].calls),
             "measured": self._measured(file),
             "owner": read.owner or self._scan.owners.of(source.path) or (plugin.owner if plugin else ""),
@@ -91,14 +92,14 @@ class Assembler:
         )
 
     def agent(self, file: Named, page: str) -> Agent:
-        tools, preloads = execution.agent_tools(file), self._lookup.preloads(file)
+        tools, preloads = agent_tools(file), self._lookup.preloads(file)
         description = file.source.effect.description
         lines = [
             listing.agent_line(registration.name, description, tools) for registration in file.registrations
         ]
         return Agent(
             **self._common(file, page),
-            model=execution.model_of(file.source.effect),
+            model=model_of(file.source.effect),
             tools=tools,
             preloads=preloads,
             preload_tokens=self._preload_tokens(preloads),
@@ -113,7 +114,7 @@ class Assembler:
         overrides = {
             listing.override(registration, self._scan.settings) for registration in file.registrations
         }
-        runs = execution.resolve(file, self._lookup)
+        execution = resolve(file, self._lookup)
         needs = self._following.needs(file)
         needs = replace(needs, request=None) if needs.request and takes_arguments(source) else needs
         verdict = advice.with_override(with_needs(inspection.verdict, needs), source)
@@ -136,12 +137,12 @@ class Assembler:
             allowed_tools=read.allowed_tools,
             disallowed_tools=read.disallowed_tools,
             shell_commands=tuple(
-                ShellCommand(line, text, self._scripts.of(text, body_setting(file)))
+                ShellCommand(line, text, self._scripts.of(text, body_surroundings(file)))
                 for line, text in inspection.shell_commands
             ),
             attachments=attachments,
             files=files,
-            execution=runs,
+            execution=execution,
             cost=Cost(
                 always_on=always_on if file.scope in ("project", "plugin", "nested") else 0,
                 always_on_if_loaded=always_on,
@@ -150,20 +151,20 @@ class Assembler:
                 on_demand=sum(support.tokens or 0 for support in files if support.path not in attached),
                 must_read=sum(self._costs.on_demand(path) or 0 for path in required),
             ),
-            fork_start=self._fork_start(runs),
+            fork_start=self._fork_start(execution),
             needs=needs,
             fork=verdict,
-            advice=worded(advice.plan_for(file, verdict, needs, runs, self._lookup)),
+            advice=worded(advice.plan_for(file, verdict, needs, execution, self._lookup)),
             similar=self._survey.similar[file.key],
         )
 
     def _preload_tokens(self, preloads: tuple[Preload, ...]) -> int:
-        loaded = {preload.path for preload in preloads if preload.path and not preload.skipped_because}
-        return sum(self._inspections[path].tokens for path in loaded)
+        loaded = {preload.key for preload in preloads if preload.key and not preload.skipped_because}
+        return sum(self._inspections[key].tokens for key in loaded)
 
-    def _fork_start(self, runs: Execution) -> ForkStart:
+    def _fork_start(self, execution: Execution) -> ForkStart:
         return ForkStart(
-            agent_prompt=self._inspections[runs.agent_path].tokens if runs.agent_path else None,
-            preloads=self._preload_tokens(runs.preloads),
-            memory=0 if execution.is_read_only_built_in(runs) else self._costs.memory,
+            agent_prompt=self._inspections[execution.agent_key].tokens if execution.agent_key else None,
+            preloads=self._preload_tokens(execution.preloads),
+            memory=0 if is_read_only_built_in(execution) else self._costs.memory,
         )

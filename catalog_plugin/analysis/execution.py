@@ -55,7 +55,7 @@ def resolve(skill: Named, lookup: NameLookup) -> Execution:
     return Execution(
         "fork",
         agent=name,
-        agent_path=agent.key if agent else None,
+        agent_key=agent.key if agent else None,
         background=background,
         model=model_of(read) or (model_of(agent.source.effect) if agent else None),
         tools=_less(tools, denied),
@@ -64,7 +64,7 @@ def resolve(skill: Named, lookup: NameLookup) -> Execution:
 
 
 def is_read_only_built_in(execution: Execution) -> bool:
-    return execution.agent in claude_code.READ_ONLY_AGENTS and execution.agent_path is None
+    return execution.agent in claude_code.READ_ONLY_AGENTS and execution.agent_key is None
 
 
 def _denied(rules: Iterable[str]) -> list[str]:

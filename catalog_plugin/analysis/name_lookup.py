@@ -144,7 +144,7 @@ class NameLookup:
     def preloaded(self) -> set[str | None]:
         """The keys of the skills that some agent lists."""
         return {
-            preload.path
+            preload.key
             for agents in self._agents.values()
             for agent in agents
             for preload in self.preloads(agent)

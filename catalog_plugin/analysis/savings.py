@@ -35,7 +35,7 @@ _SUBSTITUTED = re.compile(claude_code.SUBSTITUTED, re.DOTALL)
 
 
 def best_measured(skill: Skill) -> Measured | None:
-    return max(skill.measured, key=lambda runs: (not runs.changed_since, runs.runs), default=None)
+    return max(skill.measured, key=lambda measured: (not measured.changed_since, measured.runs), default=None)
 
 
 def kept_out_by_a_fork(skill: Skill, options: Options) -> int:

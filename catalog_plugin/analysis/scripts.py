@@ -10,7 +10,7 @@ from catalog_plugin.analysis.running import declared_by
 from catalog_plugin.client import shell
 from catalog_plugin.client.claude_code import PLUGIN_DATA, PLUGIN_ROOT, PROJECT_DIR, SKILL_DIR
 from catalog_plugin.client.placeholders import shell_commands
-from catalog_plugin.model import Hook, Runs, Script, Server
+from catalog_plugin.model import Hook, Programs, Script, Server
 from catalog_plugin.scan.naming import Named
 from catalog_plugin.scan.repository import Scan
 from catalog_plugin.scan.tree import is_within
@@ -22,7 +22,7 @@ _UNKNOWABLE = re.compile(r"[$*?{}<>`~\[\\]|^/|://|^@")
 _MADE_LATER = re.compile(r"(?:^|/)(?:node_modules|\.?venv|vendor)/")
 
 
-class Setting(NamedTuple):
+class Surroundings(NamedTuple):
     """Where a command runs. Whatever is not named here is on the user's machine, and unknown."""
 
     folders: Mapping[str, str]
@@ -37,26 +37,26 @@ class Setting(NamedTuple):
     """Claude Code fills the variables in as text, and the shell has none of them."""
 
 
-PROJECT = Setting({PROJECT_DIR: ""}, (SKILL_DIR, PLUGIN_ROOT, PLUGIN_DATA), working_folder="")
+PROJECT = Surroundings({PROJECT_DIR: ""}, (SKILL_DIR, PLUGIN_ROOT, PLUGIN_DATA), working_folder="")
 
 
-def plugin_setting(root: str) -> Setting:
-    return Setting({PLUGIN_ROOT: root}, (SKILL_DIR,), home=root, plugin_root=root)
+def plugin_surroundings(root: str) -> Surroundings:
+    return Surroundings({PLUGIN_ROOT: root}, (SKILL_DIR,), home=root, plugin_root=root)
 
 
-def hook_setting(file: Named) -> Setting:
+def hook_surroundings(file: Named) -> Surroundings:
     folder = posixpath.dirname(file.source.path)
     if file.own_plugin and file.plugin_root is not None:
-        return plugin_setting(file.plugin_root)._replace(home=folder)
-    setting = Setting({}, (SKILL_DIR,))
+        return plugin_surroundings(file.plugin_root)._replace(home=folder)
+    surroundings = Surroundings({}, (SKILL_DIR,))
     if file.scope == "project":
         # In its own hooks, a skill passes for a plugin.
         own = {PLUGIN_ROOT: folder} if file.kind == "skill" else {}
-        setting = setting._replace(folders={PROJECT_DIR: "", **own}, working_folder="", home=folder)
-    return setting
+        surroundings = surroundings._replace(folders={PROJECT_DIR: "", **own}, working_folder="", home=folder)
+    return surroundings
 
 
-def body_setting(file: Named) -> Setting:
+def body_surroundings(file: Named) -> Surroundings:
     folder, is_skill = posixpath.dirname(file.source.path), file.kind == "skill"
     folders = {SKILL_DIR: folder} if is_skill else {}
     empty: tuple[str, ...] = () if is_skill or file.scope == "library" else (SKILL_DIR,)
@@ -65,7 +65,7 @@ def body_setting(file: Named) -> Setting:
     elif file.scope != "library":
         empty += (PLUGIN_ROOT, PLUGIN_DATA)
     is_project = file.scope == "project"
-    return Setting(
+    return Surroundings(
         folders | ({PROJECT_DIR: ""} if is_project else {}),
         empty,
         working_folder="" if is_project else None,
@@ -79,49 +79,64 @@ class Scripts:
     def __init__(self, scan: Scan) -> None:
         self._scan = scan
 
-    def followed(self, runs: Runs, setting: Setting) -> Runs:
+    def followed(self, programs: Programs, surroundings: Surroundings) -> Programs:
         def follow(program: ProgramT) -> ProgramT:
-            return replace(program, scripts=self.of(program.command or "", setting))
+            return replace(program, scripts=self.of(program.command or "", surroundings))
 
-        return Runs(
-            tuple(follow(hook) for hook in runs.hooks), tuple(follow(server) for server in runs.servers)
+        return Programs(
+            tuple(follow(hook) for hook in programs.hooks),
+            tuple(follow(server) for server in programs.servers),
         )
 
-    def of(self, command: str, setting: Setting) -> tuple[Script, ...]:
-        scripts = dict.fromkeys(self._scripts(command, setting))
+    def of(self, command: str, surroundings: Surroundings) -> tuple[Script, ...]:
+        scripts = dict.fromkeys(self._scripts(command, surroundings))
         if shell.is_guarded(command):
             return tuple(script for script in scripts if script.state != "missing")
         return tuple(scripts)
 
-    def _scripts(self, command: str, setting: Setting) -> Iterator[Script]:
+    def _scripts(self, command: str, surroundings: Surroundings) -> Iterator[Script]:
         for step in shell.steps(command):
-            runs, words = step.script, step.plain
+            started, words = step.script, step.plain
             for word in words:
-                script = self._script(word, setting, is_run=word == runs, is_direct=word == runs == words[0])
+                script = self._script(
+                    word, surroundings, is_run=word == started, is_direct=word == started == words[0]
+                )
                 yield from [script] if script else ()
             if words[:1] == ["cd"]:
-                target = self._folder_and_path(words[-1], setting)
+                target = self._folder_and_path(words[-1], surroundings)
                 folder = target and self._scan.tree.find(posixpath.join(*target))
-                setting = setting._replace(working_folder=folder.path if folder else None, home=None)
+                surroundings = surroundings._replace(
+                    working_folder=folder.path if folder else None, home=None
+                )
 
     @staticmethod
-    def _folder_and_path(word: str, setting: Setting) -> tuple[str, str] | None:
+    def _folder_and_path(word: str, surroundings: Surroundings) -> tuple[str, str] | None:
         found = _VARIABLE.match(word)
-        folder = setting.folders.get(found[1] or found[2]) if found else setting.working_folder
+        folder = surroundings.folders.get(found[1] or found[2]) if found else surroundings.working_folder
         path = word[found.end() :].lstrip("/") if found else word
         return None if folder is None or _UNKNOWABLE.search(path) else (folder, path)
 
-    def _script(self, word: str, setting: Setting, *, is_run: bool, is_direct: bool) -> Script | None:
+    def _script(
+        self, word: str, surroundings: Surroundings, *, is_run: bool, is_direct: bool
+    ) -> Script | None:
         found = _VARIABLE.search(word)
         if not (found or is_run):
             return None
         variable = (found[1] or found[2]) if found else ""
         is_a_folder = variable in (SKILL_DIR, PLUGIN_ROOT, PLUGIN_DATA, PROJECT_DIR)
-        if found and is_a_folder and (variable in setting.empty or (setting.needs_braces and found[2])):
-            return Script(word, "empty-variable", self._at_home(word[found.end() :], setting), variable)
-        place = self._folder_and_path(word, setting)
+        if (
+            found
+            and is_a_folder
+            and (variable in surroundings.empty or (surroundings.needs_braces and found[2]))
+        ):
+            return Script(word, "empty-variable", self._at_home(word[found.end() :], surroundings), variable)
+        place = self._folder_and_path(word, surroundings)
         node = place and self._scan.tree.find(posixpath.join(*place))
-        if node and setting.plugin_root is not None and not is_within(node.written, setting.plugin_root):
+        if (
+            node
+            and surroundings.plugin_root is not None
+            and not is_within(node.written, surroundings.plugin_root)
+        ):
             return Script(word, "outside-plugin", self._scan.public_file(node.written), variable)
         if node and node.kind == "file":
             path = self._scan.public_file(node.written)
@@ -129,13 +144,13 @@ class Scripts:
             return Script(word, "no-run-bit" if lacks_bit else "found" if path else "private", path, variable)
         if not is_run or _MADE_LATER.search(word) or (node and node.kind != "missing"):
             return None
-        if not found and (meant := self._at_home(word, setting)):
+        if not found and (meant := self._at_home(word, surroundings)):
             return Script(word, "wrong-folder", meant)
         is_known = node and not self._scan.may_be_elsewhere(node.written)
         return Script(word, "missing", variable=variable) if is_known else None
 
-    def _at_home(self, path: str, setting: Setting) -> str | None:
-        homes = (home for home in (setting.home, setting.plugin_root) if home is not None)
+    def _at_home(self, path: str, surroundings: Surroundings) -> str | None:
+        homes = (home for home in (surroundings.home, surroundings.plugin_root) if home is not None)
         places = (posixpath.join(home, path.lstrip("/")) for home in homes if not path.startswith("~"))
         return next(filter(None, map(self._scan.public_file, places)), None)
 
@@ -143,10 +158,12 @@ class Scripts:
 def script_paths(scan: Scan) -> Iterator[str]:
     """Yields the public files that the hooks, servers and `!` commands name."""
     scripts = Scripts(scan)
-    yield from scripts.followed(scan.runs, PROJECT).script_paths
+    yield from scripts.followed(scan.programs, PROJECT).script_paths
     for plugin in scan.plugins:
-        yield from scripts.followed(plugin.runs, plugin_setting(plugin.root or "")).script_paths
+        yield from scripts.followed(plugin.programs, plugin_surroundings(plugin.root or "")).script_paths
     for file in scan.files:
-        yield from scripts.followed(declared_by(file).runs, hook_setting(file)).script_paths
+        yield from scripts.followed(declared_by(file).programs, hook_surroundings(file)).script_paths
         for command in shell_commands(file.source.readable_body, file.source.body_line):
-            yield from (script.path for script in scripts.of(command.text, body_setting(file)) if script.path)
+            yield from (
+                script.path for script in scripts.of(command.text, body_surroundings(file)) if script.path
+            )

@@ -23,71 +23,70 @@ _EMPTY_WORDS = frozenset({
 
 def similar_skills(sources: Mapping[str, Source], workers: Workers) -> dict[str, tuple[Likeness, ...]]:
     """Both by key."""
-    copies = _twins((path, s.body.strip()) for path, s in sources.items() if len(s.body) >= _SHORTEST_COPY)
+    copies = _twins((key, s.body.strip()) for key, s in sources.items() if len(s.body) >= _SHORTEST_COPY)
     # Apart from the bodies, so that editing one under `serve` compares no descriptions again.
     described_alike = workers.once(
-        _described_alike, *((path, source.intent.description) for path, source in sources.items())
+        _described_alike, *((key, source.intent.description) for key, source in sources.items())
     )
     return {
-        path: _first_of_each([*(Likeness(other, "copy") for other in copies.get(path, ())), *alike])
-        for path, alike in described_alike.items()
+        key: _first_of_each([*(Likeness(other, "copy") for other in copies.get(key, ())), *alike])
+        for key, alike in described_alike.items()
     }
 
 
 def _described_alike(*descriptions: tuple[str, str]) -> dict[str, tuple[Likeness, ...]]:
     words = {
-        path: frozenset(words_in(text[:_DESCRIPTION_CHARACTERS])) - _EMPTY_WORDS
-        for path, text in descriptions
+        key: frozenset(words_in(text[:_DESCRIPTION_CHARACTERS])) - _EMPTY_WORDS for key, text in descriptions
     }
     holders: dict[str, list[str]] = defaultdict(list)
-    for path, own in words.items():
+    for key, own in words.items():
         for word in own:
-            holders[word].append(path)
-    weights = {word: math.log(1 + len(words) / len(paths)) ** 2 for word, paths in holders.items()}
-    sizes = {path: math.sqrt(math.fsum(weights[word] for word in own)) for path, own in words.items()}
-    namesakes = _twins((path, own) for path, own in words.items() if len(own) >= _FEWEST_WORDS)
+            holders[word].append(key)
+    weights = {word: math.log(1 + len(words) / len(keys)) ** 2 for word, keys in holders.items()}
+    sizes = {key: math.sqrt(math.fsum(weights[word] for word in own)) for key, own in words.items()}
+    namesakes = _twins((key, own) for key, own in words.items() if len(own) >= _FEWEST_WORDS)
 
-    def closest(path: str) -> Iterable[Likeness]:
-        yield from (Likeness(other, "indistinct") for other in namesakes.get(path, ()))
+    def closest(key: str) -> Iterable[Likeness]:
+        yield from (Likeness(other, "indistinct") for other in namesakes.get(key, ()))
         scores = (
             (
-                math.fsum(weights[word] for word in words[path] & words[other]) / sizes[path] / sizes[other],
+                math.fsum(weights[word] for word in words[key] & words[other]) / sizes[key] / sizes[other],
                 other,
             )
-            for other in _candidates(path, words[path], holders)
+            for other in _candidates(key, words[key], holders)
         )
         for score, other in sorted(scores, reverse=True):
-            if score >= _SIMILAR and len(words[path] & words[other]) > 1:
+            if score >= _SIMILAR and len(words[key] & words[other]) > 1:
                 # Alike but for "PDF" and "Word" is distinct enough, and such a word is in the path too.
                 is_indistinct = (
                     score >= _INDISTINCT
-                    and len(words[path]) >= _FEWEST_WORDS
-                    and (words[path] ^ words[other]).isdisjoint(words_in(f"{path} {other}"))
+                    and len(words[key]) >= _FEWEST_WORDS
+                    and (words[key] ^ words[other]).isdisjoint(words_in(f"{key} {other}"))
                 )
                 yield Likeness(other, "indistinct" if is_indistinct else "similar")
 
-    return {path: _first_of_each(closest(path)) for path in words}
+    return {key: _first_of_each(closest(key)) for key in words}
 
 
-def _candidates(path: str, own: frozenset[str], holders: Mapping[str, list[str]]) -> list[str]:
+def _candidates(key: str, own: frozenset[str], holders: Mapping[str, list[str]]) -> list[str]:
     shared = sorted((len(holders[word]), word) for word in own if 1 < len(holders[word]) <= _MOST_SHARING)
-    votes = Counter(other for _, word in shared[:_RARE_WORDS] for other in holders[word] if other != path)
+    votes = Counter(other for _, word in shared[:_RARE_WORDS] for other in holders[word] if other != key)
     return nlargest(_MOST_WEIGHED, votes, key=votes.__getitem__)
 
 
-def _twins(keyed: Iterable[tuple[str, Hashable]]) -> dict[str, list[str]]:
+def _twins(traits: Iterable[tuple[str, Hashable]]) -> dict[str, list[str]]:
     groups = defaultdict(list)
-    for path, key in keyed:
-        groups[key].append(path)
+    for key, trait in traits:
+        groups[trait].append(key)
     return {
-        path: [other for other in group[: MOST_SIMILAR + 1] if other != path]
+        key: [other for other in group[: MOST_SIMILAR + 1] if other != key]
         for group in groups.values()
-        for path in group
+        for key in group
     }
 
 
 def _first_of_each(likenesses: Iterable[Likeness]) -> tuple[Likeness, ...]:
     first: dict[str, Likeness] = {}
     for likeness in likenesses:
-        first.setdefault(likeness.path, likeness)
+        first.setdefault(likeness.key, likeness)
     return tuple(first.values())[:MOST_SIMILAR]

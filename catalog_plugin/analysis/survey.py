@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 
 from catalog_plugin.analysis.copies import find_copies
+from catalog_plugin.analysis.following import Following
 from catalog_plugin.analysis.inspection import inspect
 from catalog_plugin.analysis.name_lookup import NameLookup, offered_elsewhere
-from catalog_plugin.analysis.needs import Following
 from catalog_plugin.analysis.similarity import similar_skills
 from catalog_plugin.config.options import Options
 from catalog_plugin.scan.repository import Scan

@@ -55,7 +55,7 @@ def compare(
         pairs,
         lambda path: os.path.lexists(export.root / path) != os.path.lexists(project.root / path),
     )
-    deleted = [path for path in files.in_doubt_below("") if files.is_deleted(path)]
+    deleted = [path for path in files.maybe_changed_below("") if files.is_deleted(path)]
     fell_off, returned = _listing_moves(before, after, pairs, project.options)
     return Changes(
         base=base,
@@ -142,7 +142,9 @@ def _paths_read(catalog: Catalog) -> Iterator[str]:
 
 def _gaps(export: Export, files: Files, after: Catalog) -> Iterator[Gap]:
     yield from (Gap("submodule", (path, commit[:12])) for path, commit in export.unfetched_commits)
-    if count := export.count_differing([path for path in export.in_doubt if not files.is_compared(path)]):
+    if count := export.count_differing(
+        [path for path in export.maybe_changed if not files.is_compared(path)]
+    ):
         yield Gap("excluded", files=count)
     unread = {item.path.rstrip("/") for item in after.unread}
     yield from (Gap("out-of-reach", (path,)) for path in export.moved_submodules if path in unread)

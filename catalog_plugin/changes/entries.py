@@ -119,7 +119,7 @@ def _fork_grants(before: Skill | Agent | None, after: Skill | Agent | None) -> I
         old, new = before.execution, after.execution
         tools = {*claude_code.BACKGROUND_TOOLS, *(new.tools.only or ())} - set(before.disallowed_tools)
         gained = sorted(tool for tool in tools if new.tools.has(tool) and not old.tools.has(tool))
-        if gained and old.agent and (old.agent, old.agent_path) != (new.agent, new.agent_path):
+        if gained and old.agent and (old.agent, old.agent_key) != (new.agent, new.agent_key):
             line = after.source.line_of("agent")
             yield Grant(
                 Power.TOOL,

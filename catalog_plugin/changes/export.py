@@ -10,7 +10,7 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from catalog_plugin.changes.reachable_files import Mentions, catalog_files, files_within, is_instruction
+from catalog_plugin.changes.reachable_files import SpeltPaths, catalog_files, files_within, is_instruction
 from catalog_plugin.client import claude_code
 from catalog_plugin.config import limits
 from catalog_plugin.config.exclusions import only_this_path
@@ -33,7 +33,7 @@ class Export:
         self._working = project.root
         # The folder's name can become a plugin's or a skill's.
         self.root = scratch.resolve().joinpath(*project.root.parts[1:][-4:])
-        self._files, self.in_doubt, self.unfetched_commits = history.read_commit(project.root, commit)
+        self._files, self.maybe_changed, self.unfetched_commits = history.read_commit(project.root, commit)
         self.paths = frozenset(self._files)
         self._written: set[str] = set()
         self._links: dict[str, str] = {}
@@ -45,14 +45,14 @@ class Export:
         submodules = (path for path, file in self._files.items() if file.mode == SUBMODULE)
         unfetched = tuple(path for path in submodules if not any((project.root / path).glob("*")))
         self.moved_submodules = history.moved_submodules(project.root, commit, unfetched)
-        self.in_doubt.update(self.moved_submodules)
+        self.maybe_changed.update(self.moved_submodules)
         self.run_bits = {path: file.mode == RUNNABLE for path, file in self._files.items() if file.mode}
         self.project = replace(
             project, root=self.root, options=options, export=Exported(project.root, unfetched, self.run_bits)
         )
 
     def count_differing(self, paths: Collection[str]) -> int:
-        """Of paths in doubt. Git also doubts a file that was merely touched."""
+        """Git lists a file that was merely touched too, so the contents decide."""
         files = {path: self._files[path] for path in paths if path in self._files}
         plain = {path: file for path, file in files.items() if file.mode not in (LINK, SUBMODULE)}
         blobs = history.read_blobs(list(plain.values()))
@@ -76,7 +76,7 @@ class Export:
         found |= files_within(files, self._linked_from(found))
         found |= self._imported_by(found)
         manifests = {path for path in found if f"/{claude_code.MANIFEST_FOLDER}/" in f"/{path}"}
-        declared = Mentions(manifests, self._texts(manifests))
+        declared = SpeltPaths(manifests, self._texts(manifests))
         folders = {folder for path in files for folder in folders_above(path)}
         # A manifest can name any folder as the home of its commands or agents.
         homes = set(filter(declared.lead_to, folders)) - declared.starts
@@ -85,11 +85,11 @@ class Export:
         self._write(found)
         targets = map(os.fsencode, self._links.values())
         texts = self._texts(path for path in found if path.lower().endswith((".md", ".json")))
-        mentions = Mentions(found, [*texts, *targets])
+        spelt = SpeltPaths(found, [*texts, *targets])
         self._write(
-            {path for path in files if mentions.lead_to(path) or path.rpartition("/")[0] in mentions.starts}
+            {path for path in files if spelt.lead_to(path) or path.rpartition("/")[0] in spelt.starts}
         )
-        for folder in filter(mentions.lead_to, folders):
+        for folder in filter(spelt.lead_to, folders):
             with suppress(OSError):
                 (self.root / folder).mkdir(parents=True, exist_ok=True)
         ignored = set(ignored_paths(self._working)) - {"."} - folders - files.keys()
@@ -98,7 +98,7 @@ class Export:
         self._files |= {path: Tracked("", "", self._working, is_untouched=True) for path in included}
         self._write(included)
         ignored -= included | {folder for path in included for folder in folders_above(path)}
-        return [path for path in sorted(ignored) if self._stand_in(path, mentions)]
+        return [path for path in sorted(ignored) if self._stand_in(path, spelt)]
 
     def _imported_by(self, paths: set[str]) -> set[str]:
         """What the instruction files among these paths may import."""
@@ -134,9 +134,9 @@ class Export:
             with suppress(OSError), open(self.root / path, "rb") as file:
                 yield file.read(limits.FILE_BYTES)
 
-    def _stand_in(self, path: str, mentions: Mentions) -> bool:
+    def _stand_in(self, path: str, spelt: SpeltPaths) -> bool:
         """An ignored file is in no commit, yet a link to it is as sound in the base as it is now."""
-        if not mentions.lead_to(path):
+        if not spelt.lead_to(path):
             return False
         working, copy = self._working / path, self.root / path
         with suppress(OSError):
@@ -144,7 +144,7 @@ class Export:
             if working.is_dir() and not working.is_symlink():
                 copy.mkdir(exist_ok=True)
                 for name in os.listdir(working):
-                    self._stand_in(f"{path}/{name}", mentions)
+                    self._stand_in(f"{path}/{name}", spelt)
             else:
                 copy.touch()
         return True

@@ -65,7 +65,7 @@ def _lost_calls(before: Skill | Agent, after: Skill | Agent) -> Iterator[Call]:
 
 def _calls(calls: Iterable[Call]) -> tuple[tuple[str, str], ...]:
     """Returns each name with its outcome. Lines and paths may move, and change nothing."""
-    return tuple(sorted((call.name, call.fault or ("found" if call.path else "elsewhere")) for call in calls))
+    return tuple(sorted((call.name, call.fault or ("found" if call.key else "elsewhere")) for call in calls))
 
 
 def _facts(entry: Skill | Agent) -> dict[Fact, object]:
@@ -77,7 +77,7 @@ def _facts(entry: Skill | Agent) -> dict[Fact, object]:
         Fact.KIND: entry.kind,
         Fact.SCOPE: False if entry.not_loaded_because else entry.scope,
         **(_skill_facts(entry) if isinstance(entry, Skill) else _agent_facts(entry)),
-        Fact.DEPRECATED: gone and replace(gone, replacement_path=None),
+        Fact.DEPRECATED: gone and replace(gone, replacement_key=None),
         Fact.CALLS: _calls(entry.calls),
         Fact.DESCRIPTION: entry.description,
     }

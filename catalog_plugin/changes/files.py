@@ -41,10 +41,10 @@ class Files:
         )
         self._ignore_files = IgnoreFiles(self.old), IgnoreFiles(self.working)
         self._left_out = Exclusions(base.project.options.exclude)
-        self.paths = {path for path in {*base.paths, *base.in_doubt} if self.is_compared(path)}
+        self.paths = {path for path in {*base.paths, *base.maybe_changed} if self.is_compared(path)}
         """Of the files on either side."""
         self._below: dict[str, list[str]] = {}
-        for path in sorted(path for path in base.in_doubt & self.paths if not is_clutter(path)):
+        for path in sorted(path for path in base.maybe_changed & self.paths if not is_clutter(path)):
             for folder in folders_above(path):
                 self._below.setdefault(folder, []).append(path)
 
@@ -65,7 +65,7 @@ class Files:
             for has_it, ignore_files in zip(is_there, self._ignore_files, strict=True)
         )
 
-    def in_doubt_below(self, folder: str) -> list[str]:
+    def maybe_changed_below(self, folder: str) -> list[str]:
         return self._below.get(folder, [])
 
     def is_deleted(self, path: str) -> bool:
@@ -89,10 +89,10 @@ class Files:
 
     def fetch(self, pairs: Iterable[tuple[str, str]]) -> None:
         """Takes the paths now and before, and gets those of the base with one call to git."""
-        self._base.add(was for now, was in pairs if was != now or now in self._base.in_doubt)
+        self._base.add(was for now, was in pairs if was != now or now in self._base.maybe_changed)
 
     def code_change(self, was: str, now: str, *, is_script: bool) -> FileChange | None:
-        if was == now and now not in self._base.in_doubt:
+        if was == now and now not in self._base.maybe_changed:
             return None
         data = self._data(self.old, was) if now.endswith(".json") else None
         if data is not None and data == self._data(self.working, now):

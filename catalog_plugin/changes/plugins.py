@@ -39,7 +39,7 @@ def _powers(plugin: Plugin, setup: SetupFiles, files: Files) -> Powers:
         return Powers(setup.of_plugin(plugin), (claude_code.MANIFEST_FOLDER,), claude_code.MANIFEST_FOLDER)
     # Claude Code puts this folder on the PATH, where a file can take a pre-approved program's name.
     programs = join(plugin.root, claude_code.PLUGIN_PROGRAMS_FOLDER)
-    on_the_path = [path for path in files.in_doubt_below(plugin.root) if is_within(path, programs)]
+    on_the_path = [path for path in files.maybe_changed_below(plugin.root) if is_within(path, programs)]
     return Powers(setup.of_plugin(plugin), (plugin.root,), plugin.root, on_the_path)
 
 
@@ -121,4 +121,6 @@ def _facts(plugin: Plugin | None) -> Facts:
 def _own_files(plugin: Plugin, files: Files) -> list[str]:
     """At the top of a repository, only the usual folders are taken for the plugin's."""
     folders = [plugin.root] if plugin.root else claude_code.PLUGIN_FOLDERS if plugin.root == "" else ()
-    return [path for folder in folders for path in files.in_doubt_below(folder) if not files.is_setup(path)]
+    return [
+        path for folder in folders for path in files.maybe_changed_below(folder) if not files.is_setup(path)
+    ]

@@ -25,7 +25,7 @@ def project_change(
     scripts = {script.path for script in outcome.scripts}
     loose = (
         path
-        for path in files.in_doubt_below(join(folder, claude_code.PROJECT_FOLDER))
+        for path in files.maybe_changed_below(join(folder, claude_code.PROJECT_FOLDER))
         if not (path in scripts or path in accounted_for or files.is_setup(path))
     )
     changed = tuple(sorted((*outcome.scripts, *files.among(loose)), key=lambda file: file.path))

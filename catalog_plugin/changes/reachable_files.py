@@ -41,7 +41,7 @@ def files_within(paths: Iterable[str], places: set[str]) -> set[str]:
     return {path for path in paths if path in places or not places.isdisjoint(folders_above(path))}
 
 
-class Mentions:
+class SpeltPaths:
     """Any other file is reached through a path that some text spells out.
 
     This errs towards yes: it asks only whether each word of a name occurs anywhere in the texts.

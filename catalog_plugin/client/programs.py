@@ -5,7 +5,7 @@ import shlex
 from collections.abc import Callable, Mapping
 
 from catalog_plugin.client import claude_code, fields
-from catalog_plugin.model import Fields, Hook, Problem, Program, RuleName, Runs, Server
+from catalog_plugin.model import Fields, Hook, Problem, Program, Programs, RuleName, Server
 from catalog_plugin.support.suggestions import Spellings
 
 Trail = tuple[str | int, ...]
@@ -27,8 +27,8 @@ class Declarations:
         """Those of `problems` that void what is declared beside them."""
 
     @property
-    def runs(self) -> Runs:
-        return Runs(() if self.broken_guards else tuple(self._hooks), tuple(self._servers))
+    def programs(self) -> Programs:
+        return Programs(() if self.broken_guards else tuple(self._hooks), tuple(self._servers))
 
     def read_hooks(self, events: object, trail: Trail, voided: str) -> None:
         """`voided` says what a broken guard costs here."""

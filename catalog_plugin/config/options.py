@@ -83,9 +83,8 @@ def _parsed(kind: Any, written: Mapping[Any, Any], owner: str, noun: str) -> Any
                 values[name] = parsers[name](value)
         except ValueError as error:
             cause = str(error)
-            raise ValueError(
-                f"{noun.capitalize()} `{name}` of {owner}: {cause}{'.' * (cause[-1] not in '.?')}"
-            ) from None
+            sentence = cause if cause.endswith((".", "?")) else f"{cause}."
+            raise ValueError(f"{noun.capitalize()} `{name}` of {owner}: {sentence}") from None
     return kind(**values)
 
 

@@ -52,10 +52,10 @@ class _Finder:
         }
 
     def needs(self) -> Needs:
-        told = dict(self._tools_named())
-        writes, agents, acts = self._writes(told), self._agents(), self._acts(told)
+        named_tools = dict(self._tools_named())
+        writes, agents, acts = self._writes(named_tools), self._agents(), self._acts(named_tools)
         if commands := self._commands_ordered():
-            told.setdefault(claude_code.SHELL_TOOL, commands)
+            named_tools.setdefault(claude_code.SHELL_TOOL, commands)
         return Needs(
             asks=self._asks(),
             conversation=self._conversation(),
@@ -67,7 +67,7 @@ class _Finder:
             writes=writes,
             agents=agents,
             acts=acts,
-            tools=told | self._declared,
+            tools=named_tools | self._declared,
             only_reads=None if writes or agents or acts else self._only_reads(),
         )
 
@@ -114,7 +114,7 @@ class _Finder:
             unsure += self._firm("may_speak_of_people") + self._sometimes("may_speak_of_people")
         return self._first(conversation.works_on_conversation(self._skill).hits, unsure)
 
-    def _writes(self, told: dict[str, Sign]) -> Sign | None:
+    def _writes(self, named_tools: dict[str, Sign]) -> Sign | None:
         skill, orders = self._skill, self._orders
         saves = [hit for hit in self._firm("saves") if not _SAVED.match(hit.words)]
         changes = self._firm("changes_files")
@@ -122,7 +122,12 @@ class _Finder:
         is_about_changes = len(changes) * 12 > sentence_count(skill) and not self._hands_off
         is_meant = is_about_changes and (brief.brevity(skill) or purpose.described_as_edit(skill).hits)
         named = next(
-            (told[tool] for tool in sorted(claude_code.EDIT_TOOLS) if tool in told and told[tool].sure), None
+            (
+                named_tools[tool]
+                for tool in sorted(claude_code.EDIT_TOOLS)
+                if tool in named_tools and named_tools[tool].sure
+            ),
+            None,
         )
         if sure := self._first(saves or (changes if is_meant else ())) or named:
             return sure
@@ -138,7 +143,7 @@ class _Finder:
         unsure += [Hit(code.line + 1, "") for code in skill.code if _AGENT_CALL.search(code.text)]
         return self._first(self._firm("starts_agents"), unsure) or self._if_declared(claude_code.AGENT_TOOL)
 
-    def _acts(self, told: dict[str, Sign]) -> Sign | None:
+    def _acts(self, named_tools: dict[str, Sign]) -> Sign | None:
         skill = self._skill
         for rule in skill.source.intent.allowed_tools:
             allowed = _RULE.search(rule)
@@ -167,7 +172,7 @@ class _Finder:
             ]
         others = (
             sign
-            for tool, sign in told.items()
+            for tool, sign in named_tools.items()
             if tool not in (*claude_code.READING_TOOLS, claude_code.SHELL_TOOL)
         )
         return self._first((), hits) or next((sign._replace(sure=False) for sign in others), None)

@@ -23,7 +23,7 @@ class Tracked(NamedTuple):
 
 class Commit(NamedTuple):
     files: dict[str, Tracked]
-    in_doubt: set[str]
+    maybe_changed: set[str]
     """The paths in which the working tree may differ, new ones included."""
     unfetched_commits: list[tuple[str, str]]
     """Each submodule that lacks the commit which this one names, with that commit."""
@@ -83,7 +83,7 @@ def read_commit(folder: Path, commit: str) -> Commit:
                 object_id = "HEAD"
             inner = read_commit(folder / path, object_id)
             read.files.update({f"{path}/{name}": file for name, file in inner.files.items()})
-            read.in_doubt.update(f"{path}/{name}" for name in inner.in_doubt)
+            read.maybe_changed.update(f"{path}/{name}" for name in inner.maybe_changed)
             read.unfetched_commits.extend(inner.unfetched_commits)
     return read
 

@@ -73,7 +73,9 @@ def outline(body: str, first_line: int = 1) -> Outline:
                     parts.append(" | ")
                 continue
             if value == "CodeBlock" and not opening:
-                code.append(Code(block_line, language, "".join(parts), block_line + is_fenced))
+                code.append(
+                    Code(block_line, language, "".join(parts), block_line + 1 if is_fenced else block_line)
+                )
             elif parts:
                 level = heading_level if kinds[-1] == "heading" else len(lists)
                 blocks.append(Block(kinds[-1], block_line, "".join(parts), level))

@@ -1,6 +1,6 @@
 """The frozen values that pass between the stages. Paths are POSIX and relative to the scanned root.
 
-Where one entry points to another, as in `agent_path`, it holds that one's key.
+Where one entry points to another, it holds that one's key: its repository and its path.
 """
 
 from catalog_plugin.model.advice import (
@@ -48,7 +48,7 @@ from catalog_plugin.model.running import (
     Declaration,
     Hook,
     Program,
-    Runs,
+    Programs,
     Script,
     ScriptState,
     Server,
@@ -98,10 +98,10 @@ __all__ = [
     "Preload",
     "Problem",
     "Program",
+    "Programs",
     "Quote",
     "Registration",
     "RuleName",
-    "Runs",
     "Saving",
     "Scope",
     "Script",

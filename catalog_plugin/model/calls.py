@@ -12,7 +12,7 @@ class Call:
     name: str
     """As written."""
     lines: tuple[int, ...]
-    path: str | None = None
+    key: str | None = None
     """None for one that is built in, comes from elsewhere or is absent."""
     fault: CallFault | None = None
     meant: str | None = None

@@ -8,7 +8,7 @@ from catalog_plugin.model.entries import Agent, Skill
 from catalog_plugin.model.findings import Finding
 from catalog_plugin.model.plugins import Plugin
 from catalog_plugin.model.repositories import InRepository, key_of
-from catalog_plugin.model.running import Runs
+from catalog_plugin.model.running import Programs
 from catalog_plugin.model.savings import Saving
 
 
@@ -63,7 +63,7 @@ class Catalog(InRepository):
     findings: tuple[Finding, ...]
     skipped: tuple[Skipped, ...]
     settings: Settings
-    runs: Runs
+    programs: Programs
     """The project's own hooks and servers."""
     instructions: tuple[Instruction, ...]
     savings: tuple[Saving, ...]
@@ -91,19 +91,23 @@ class Catalog(InRepository):
         """By the key of the skill or agent that they call, in vain or not."""
         callers: dict[str, list[Skill | Agent]] = {}
         for entry in self.entries:
-            for path in dict.fromkeys(call.path for call in entry.calls if call.path):
-                callers.setdefault(path, []).append(entry)
+            for key in dict.fromkeys(call.key for call in entry.calls if call.key):
+                callers.setdefault(key, []).append(entry)
         return callers
 
     @property
     def has_project_setup(self) -> bool:
-        return bool(self.instructions or self.runs or self.settings.permissions)
+        return bool(self.instructions or self.programs or self.settings.permissions)
 
     @property
     def script_paths(self) -> list[str]:
         """Of every hook and server: the project's, the plugins' and the entries'."""
-        runs = (self.runs, *(owner.runs for owner in self.plugins), *(owner.runs for owner in self.entries))
-        return [path for own in runs for path in own.script_paths]
+        programs = (
+            self.programs,
+            *(owner.programs for owner in self.plugins),
+            *(owner.programs for owner in self.entries),
+        )
+        return [path for own in programs for path in own.script_paths]
 
     @property
     def instruction_tokens(self) -> int:
@@ -129,7 +133,7 @@ def merged(parts: Sequence[Catalog]) -> Catalog:
         findings=tuple(finding for part in parts for finding in part.findings),
         skipped=tuple(item for part in parts for item in part.skipped),
         settings=Settings(),
-        runs=Runs(),
+        programs=Programs(),
         instructions=(),
         savings=tuple(sorted(savings, key=lambda saving: -saving.tokens)),
         notes=tuple(f"{part.repository}: {note}" for part in parts for note in part.notes),

@@ -8,7 +8,7 @@ from catalog_plugin.model.advice import Advice, ForkVerdict, Needs
 from catalog_plugin.model.calls import Call
 from catalog_plugin.model.plugins import PluginId
 from catalog_plugin.model.repositories import InRepository, key_of
-from catalog_plugin.model.running import Runs, Script, described
+from catalog_plugin.model.running import Programs, Script, described
 from catalog_plugin.model.source import Source, SupportFile
 
 Scope = Literal["project", "plugin", "nested", "library"]
@@ -50,7 +50,7 @@ class ToolSet:
 @dataclass(frozen=True)
 class Preload:
     name: str
-    path: str | None
+    key: str | None
     skipped_because: str | None = None
 
 
@@ -58,7 +58,7 @@ class Preload:
 class Execution:
     mode: Mode
     agent: str | None = None
-    agent_path: str | None = None
+    agent_key: str | None = None
     background: bool | None = None
     model: str | None = None
     """None stands for the conversation's."""
@@ -134,22 +134,22 @@ class Deprecation:
     reason: str
     replaced_by: str
     """As written. Either can be empty."""
-    replacement_path: str | None
+    replacement_key: str | None
 
 
 @dataclass(frozen=True)
 class Likeness:
-    """Of one skill to another."""
+    """How one skill resembles another."""
 
-    path: str
+    key: str
     kind: Literal["copy", "indistinct", "similar"]
 
 
 @dataclass(frozen=True)
 class Copy:
-    """Of an entry in a repository that `sources` names earlier."""
+    """Says that an entry is a copy of one in a repository that `sources` names earlier."""
 
-    path: str
+    key: str
     is_same: bool
     share: float
     """Of the longer text, how much is in lines that both have."""
@@ -170,7 +170,7 @@ class Entry(InRepository):
     not_loaded_because: str | None
     """Set where the file looks meant to load and does not."""
     source: Source
-    runs: Runs
+    programs: Programs
     calls: tuple[Call, ...]
     measured: tuple[Measured, ...]
     owner: str
@@ -193,7 +193,7 @@ class Entry(InRepository):
 
     @property
     def hooks(self) -> tuple[str, ...]:
-        return tuple(map(described, self.runs.hooks))
+        return tuple(map(described, self.programs.hooks))
 
     @property
     def plugins(self) -> tuple[str, ...]:

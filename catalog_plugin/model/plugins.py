@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from catalog_plugin.model.findings import Problem
 from catalog_plugin.model.repositories import InRepository, key_of
-from catalog_plugin.model.running import Runs
+from catalog_plugin.model.running import Programs
 
 
 class PluginId(NamedTuple):
@@ -33,7 +33,7 @@ class Plugin(InRepository):
     stopped_by: tuple[Problem, ...] = ()
     """Why Claude Code will not install or load it."""
     dependencies: tuple[str, ...] = ()
-    runs: Runs = field(default_factory=Runs)
+    programs: Programs = field(default_factory=Programs)
     declared_in: tuple[str, ...] = ()
     """Its own manifest, and the files that hold its hooks and servers."""
     entry_lines: tuple[str, range] | None = None

@@ -56,23 +56,23 @@ class Server(Program):
 
 
 @dataclass(frozen=True)
-class Runs:
+class Programs:
     hooks: tuple[Hook, ...] = ()
     servers: tuple[Server, ...] = ()
 
     def __bool__(self) -> bool:
         return bool(self.hooks or self.servers)
 
-    def __add__(self, other: "Runs") -> "Runs":
-        return Runs((*self.hooks, *other.hooks), (*self.servers, *other.servers))
+    def __add__(self, other: "Programs") -> "Programs":
+        return Programs((*self.hooks, *other.hooks), (*self.servers, *other.servers))
 
     @property
-    def programs(self) -> tuple[Hook | Server, ...]:
+    def all(self) -> tuple[Hook | Server, ...]:
         return (*self.hooks, *self.servers)
 
     @property
     def scripts(self) -> list[Script]:
-        return [script for program in self.programs for script in program.scripts]
+        return [script for program in self.all for script in program.scripts]
 
     @property
     def script_paths(self) -> list[str]:

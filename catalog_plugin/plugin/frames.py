@@ -88,7 +88,8 @@ class Frames:
         """Text and the numbers of the values between it, in turn."""
         real = {name: getattr(page, name) for name in (*_FILLED, "toc")}
         for number, name in enumerate(_FILLED):
-            setattr(page, name, real[name] and _CONTENT_START * (name == "content") + _gap(number))
+            stand_in_text = _CONTENT_START + _gap(number) if name == "content" else _gap(number)
+            setattr(page, name, real[name] and stand_in_text)
         stand_in = AnchorLink("", _gap(len(_FILLED) + 1), 2)
         page.toc = TableOfContents([stand_in] if page.toc else [])
         # From folders that no other page is in, every link goes through the root, and so suits any page.

@@ -166,7 +166,7 @@ class SkillsCatalogPlugin(BasePlugin[LegacyConfig]):
             return None
         to_site = get_relative_url(self._languages.folder or ".", page.url).rstrip("/") + "/"
         with reported():
-            return self._site.embedder.embed(
+            return self._site.embed(
                 html,
                 "" if to_site == "./" else to_site,
                 lambda message: log.warning(f"`{page.file.src_uri}` {message}"),
@@ -223,19 +223,15 @@ class SkillsCatalogPlugin(BasePlugin[LegacyConfig]):
             self._watcher.building = False
 
     def on_serve(self, server: "LiveReloadServer", /, *, config: MkDocsConfig, builder: object) -> None:
-        def rebuild() -> None:
-            with server._rebuild_cond:  # the server has no public way to ask
-                server._want_rebuild = True
-                server._rebuild_cond.notify_all()
-
-        self._watcher = Watcher(self._project, self._site.catalog, rebuild)
+        self._watcher = Watcher(self._project, self._site.catalog)
+        server.watch(self._watcher.signal_folder.name)
         self._watcher.start()
         if self._project.templates:
             server.watch(str(self._project.templates))
 
     def on_shutdown(self) -> None:
         if self._watcher:
-            self._watcher.stopped.set()
+            self._watcher.stop()
 
 
 def _replaced_guides(project: Project, files: Files) -> Iterator[tuple[str, str, File]]:

@@ -8,8 +8,10 @@ import os
 import posixpath
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from catalog_plugin.client import claude_code
 from catalog_plugin.config.project import Project
@@ -58,21 +60,22 @@ def _watched_folders(catalog: Catalog) -> set[str]:
 
 def _watched_files(catalog: Catalog) -> set[str]:
     """Those that can lie outside the watched folders, whether or not they exist yet."""
-    runs = [catalog.runs, *(plugin.runs for plugin in catalog.plugins)]
+    programs = [catalog.programs, *(plugin.programs for plugin in catalog.plugins)]
     return {
         *_USUAL_FILES,
         *(file.path for file in catalog.instructions),
         *(path for plugin in catalog.plugins for path in plugin.declared_in),
-        *(path for own in runs for path in own.script_paths),
+        *(path for own in programs for path in own.script_paths),
     }
 
 
 class Watcher(threading.Thread):
-    def __init__(self, project: Project, catalog: Catalog, on_change: Callable[[], None]) -> None:
+    def __init__(self, project: Project, catalog: Catalog) -> None:
         super().__init__(daemon=True)
-        self._on_change = on_change
+        self.signal_folder = TemporaryDirectory(prefix="skills-catalog-")
+        """MkDocs watches it, and rebuilds when the file there grows."""
         self.building = False
-        self.stopped = threading.Event()
+        self._stopped = threading.Event()
         self._first_folders: dict[Path, set[Path]] = {}
         self._folders: set[Path] = set()
         self._files: set[Path] = set()
@@ -89,7 +92,7 @@ class Watcher(threading.Thread):
 
     def run(self) -> None:
         pause = _POLL_SECONDS
-        while not self.stopped.wait(pause):
+        while not self._stopped.wait(pause):
             if self.building:
                 continue
             start = time.thread_time()
@@ -97,7 +100,12 @@ class Watcher(threading.Thread):
             pause = max(_POLL_SECONDS, (time.thread_time() - start) / _POLL_SHARE)
             if state != self._seen:
                 self._seen = state
-                self._on_change()
+                with suppress(OSError), open(os.path.join(self.signal_folder.name, "edits"), "a") as signal:
+                    signal.write(".")
+
+    def stop(self) -> None:
+        self._stopped.set()
+        self.signal_folder.cleanup()
 
     def _state(self) -> _State:
         state: _State = {}

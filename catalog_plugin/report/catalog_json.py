@@ -11,13 +11,14 @@ from catalog_plugin.config.options import Options
 from catalog_plugin.config.project import Project
 from catalog_plugin.model import (
     Agent,
+    Call,
     Catalog,
     Edit,
     Entry,
     Finding,
     Hook,
     Problem,
-    Runs,
+    Programs,
     Saving,
     Server,
     Skill,
@@ -51,7 +52,7 @@ def catalog_json(catalog: Catalog, project: Project, *, private: bool = False) -
                 "loads": plugin.installs,
                 "stopped_by": [_problem(problem) for problem in plugin.stopped_by],
                 "dependencies": plugin.dependencies,
-                "runs": _runs(plugin.runs),
+                "runs": _programs(plugin.programs),
             }
             for plugin in catalog.plugins
         ],
@@ -74,7 +75,7 @@ def _own(place: Workplace, options: Options) -> dict[str, Any]:
     catalog, fit = place.catalog, place.fit
     return {
         "project": {
-            "runs": _runs(catalog.runs),
+            "runs": _programs(catalog.programs),
             "permissions": catalog.settings.permissions,
         },
         "instructions": [
@@ -107,15 +108,15 @@ def _problem(problem: Problem) -> dict[str, Any]:
     return {key: getattr(problem, key) for key in ("rule", "path", "line", "message", "fix")}
 
 
-def _runs(runs: Runs) -> dict[str, Any]:
+def _programs(programs: Programs) -> dict[str, Any]:
     def program(program: Hook | Server) -> dict[str, Any]:
         keys = ("kind", "action", "path", "line", "env", "headers")
         scripts = [script.path for script in program.scripts if script.path]
         return {key: getattr(program, key) for key in keys} | {"scripts": scripts}
 
     return {
-        "hooks": [{"event": hook.event, "matcher": hook.matcher} | program(hook) for hook in runs.hooks],
-        "servers": [{"name": server.name} | program(server) for server in runs.servers],
+        "hooks": [{"event": hook.event, "matcher": hook.matcher} | program(hook) for hook in programs.hooks],
+        "servers": [{"name": server.name} | program(server) for server in programs.servers],
     }
 
 
@@ -137,6 +138,11 @@ def _saving(saving: Saving, skill: Entry, project: Project) -> dict[str, Any]:
     }
 
 
+def _call(call: Call, catalog: Catalog) -> dict[str, Any]:
+    own = {key: getattr(call, key) for key in ("kind", "name", "lines", "fault", "meant")}
+    return own | _place(catalog.by_key.get(call.key or ""))
+
+
 def _entry(entry: Entry, catalog: Catalog, project: Project) -> dict[str, Any]:
     gone, copy, at = entry.deprecation, entry.copy_of, catalog.by_key.get
     callers = catalog.callers.get(entry.key, ())
@@ -153,11 +159,13 @@ def _entry(entry: Entry, catalog: Catalog, project: Project) -> dict[str, Any]:
         "category": entry.category or None,
         "tags": entry.tags,
         "last_changed": entry.last_changed,
-        "deprecated": gone and vars(gone) | _place(at(gone.replacement_path or ""), "replacement_"),
-        "copy_of": copy and _place(at(copy.path)) | {"drifted": not copy.is_same},
+        "deprecated": gone
+        and {"reason": gone.reason, "replaced_by": gone.replaced_by}
+        | _place(at(gone.replacement_key or ""), "replacement_"),
+        "copy_of": copy and _place(at(copy.key)) | {"drifted": not copy.is_same},
         "hooks": entry.hooks,
-        "runs": _runs(entry.runs),
-        "calls": [vars(call) | _place(at(call.path or "")) for call in entry.calls],
+        "runs": _programs(entry.programs),
+        "calls": [_call(call, catalog) for call in entry.calls],
         "called_by": [caller.path for caller in callers if caller.repository == entry.repository],
         "called_from": [_place(caller) for caller in callers if caller.repository != entry.repository],
         "measured": [asdict(measured) for measured in entry.measured],
@@ -177,7 +185,9 @@ def _skill(skill: Skill, catalog: Catalog, project: Project) -> dict[str, Any]:
         "model": skill.execution.model,
         "allowed_tools": skill.allowed_tools,
         "shell_commands": [command.text for command in skill.shell_commands],
-        "similar": [vars(likeness) | _place(catalog.by_key[likeness.path]) for likeness in skill.similar],
+        "similar": [
+            {"kind": likeness.kind} | _place(catalog.by_key[likeness.key]) for likeness in skill.similar
+        ],
         "cost": vars(skill.cost),
         "fork": {
             "verdict": verdict.verdict,

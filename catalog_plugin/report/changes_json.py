@@ -61,11 +61,11 @@ def _state(entry: Skill | Agent | None) -> dict[str, Any] | None:
     common = {"name": entry.label, "path": entry.path, "scope": entry.scope}
     if isinstance(entry, Agent):
         return common | {"cost": {"always_on": entry.always_on, "body": entry.prompt_tokens}}
-    runs = entry.execution
+    execution = entry.execution
     return common | {
-        "mode": runs.mode,
-        "agent": runs.agent,
-        "background": runs.background,
+        "mode": execution.mode,
+        "agent": execution.agent,
+        "background": execution.background,
         "verdict": entry.fork.verdict,
         "cost": vars(entry.cost),
     }

@@ -160,8 +160,8 @@ def _profile(entry: Skill | Agent) -> list[str]:
     kind = f"{entry.kind}, not loaded" if entry.not_loaded_because else f"{entry.scope} {entry.kind}"
     if isinstance(entry, Agent):
         return [kind, "subagent", "", f"{entry.always_on:,}", f"{entry.prompt_tokens:,}", ""]
-    runs, cost = entry.execution, entry.cost
-    mode = MODE_LABELS[runs.style] + (f", in {code(runs.agent)}" if runs.agent else "")
+    execution, cost = entry.execution, entry.cost
+    mode = MODE_LABELS[execution.style] + (f", in {code(execution.agent)}" if execution.agent else "")
     return [
         kind,
         mode,
@@ -190,4 +190,5 @@ def _cells(detail: Detail) -> list[Cells]:
 
 def _excerpt(text: str, start: int, end: int) -> str:
     start, end = max(start - _LEAD_IN, 0), end + _LEAD_IN
-    return code("…" * bool(start) + text[start:end] + "…" * bool(text[end:]))
+    opening, closing = "…" if start else "", "…" if text[end:] else ""
+    return code(opening + text[start:end] + closing)

@@ -17,7 +17,7 @@ def code(text: str, most: int = LONGEST) -> str:
     if not text:
         return ""
     fence = "`" * (max(map(len, _BACKTICKS.findall(text)), default=0) + 1)
-    gap = " " * (len(fence) > 1)
+    gap = " " if len(fence) > 1 else ""
     # Parsers disagree on `\\|`, so a zero-width space parts the text's own backslash from ours.
     text = text.replace("\\|", "\\\u200b|").replace("|", "\\|")
     return f"{fence}{gap}{text}{gap}{fence}"

@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator
 
 from catalog_plugin.analysis.catalog import Analysis
-from catalog_plugin.analysis.scripts import PROJECT, plugin_setting
+from catalog_plugin.analysis.scripts import PROJECT, plugin_surroundings
 from catalog_plugin.config.options import Options
 from catalog_plugin.model import Agent, Finding, Problem, Skill
 from catalog_plugin.rules import agents, body, calls, descriptions, forks, keys, overlap, paths
-from catalog_plugin.rules.case import AGENT_CHECKS, SKILL_CHECKS, Case
+from catalog_plugin.rules.checked import AGENT_CHECKS, SKILL_CHECKS, Checked
 from catalog_plugin.rules.listing import cut_descriptions
 from catalog_plugin.rules.registry import rule
 from catalog_plugin.rules.running import program_problems
@@ -39,20 +39,22 @@ class _Checker:
         if not entry.source.digest:  # it could not be read, and that is its one finding
             return []
         inspection = self._analysis.survey.inspections[entry.key]
-        case = Case(entry, file, inspection, self._analysis.lookup, self._scan, self._servers, self._options)
+        checked = Checked(
+            entry, file, inspection, self._analysis.lookup, self._scan, self._servers, self._options
+        )
         silenced = (*self._options.ignore, *entry.source.intent.ignored_rules)
         checks = AGENT_CHECKS if isinstance(entry, Agent) else SKILL_CHECKS
-        return [problem for check in checks for problem in check(case) if problem.rule not in silenced]
+        return [problem for check in checks for problem in check(checked) if problem.rule not in silenced]
 
     def whole(self) -> Iterator[Problem]:
         analysis = self._analysis
         # A plugin at the top shares its `.mcp.json` with the project, and it is written for the plugin.
         of_plugins = {path for plugin in analysis.plugins for path in plugin.declared_in}
-        of_project = program_problems(analysis.runs, PROJECT, self._servers, None)
+        of_project = program_problems(analysis.programs, PROJECT, self._servers, None)
         yield from (problem for problem in of_project if problem.path not in of_plugins)
         for plugin in analysis.plugins:
             yield from program_problems(
-                plugin.runs, plugin_setting(plugin.root or ""), self._servers, plugin.id
+                plugin.programs, plugin_surroundings(plugin.root or ""), self._servers, plugin.id
             )
         skills = [entry for entry, _ in analysis.entries if isinstance(entry, Skill)]
         yield from cut_descriptions(skills, analysis.plugins, self._scan.settings, self._options)

@@ -3,16 +3,16 @@
 from collections.abc import Iterator
 
 from catalog_plugin.model import Call, Entry, Problem
-from catalog_plugin.rules.case import Case, on_agents, on_skills
+from catalog_plugin.rules.checked import Checked, on_agents, on_skills
 from catalog_plugin.support.suggestions import hint
 
 
 @on_skills
 @on_agents
-def broken_calls(case: Case[Entry]) -> Iterator[Problem]:
-    for call in case.entry.calls:
+def broken_calls(checked: Checked[Entry]) -> Iterator[Problem]:
+    for call in checked.entry.calls:
         if call.fault:
-            yield case.at_lines("broken-call", call.lines, *_explained(call), call.name)
+            yield checked.at_lines("broken-call", call.lines, *_explained(call), call.name)
 
 
 def _explained(call: Call) -> tuple[str, str]:
@@ -20,7 +20,7 @@ def _explained(call: Call) -> tuple[str, str]:
     if call.fault == "closed":
         return (
             f"`{call.name}` is closed to Claude, so the Skill tool refuses it.",
-            f"Tell the user to type it instead, or let Claude invoke `{call.path}`.",
+            f"Tell the user to type it instead, or let Claude invoke `{call.key}`.",
         )
     if call.fault == "misnamed":
         return (

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from catalog_plugin.client import claude_code, listing
 from catalog_plugin.model import Problem, Skill
-from catalog_plugin.rules.case import Case, on_skills
+from catalog_plugin.rules.checked import Checked, on_skills
 
 _NEVER_TOLD = {
     False: "There is no `description`, so Claude is never told that this plugin {kind} exists.",
@@ -20,11 +20,11 @@ _BY_FIRST_LINE = {
 
 
 @on_skills
-def description(case: Case[Skill]) -> Iterator[Problem]:
-    skill = case.entry
-    if case.fields.description or skill.source.lost_frontmatter or skill.not_loaded_because:
+def description(checked: Checked[Skill]) -> Iterator[Problem]:
+    skill = checked.entry
+    if checked.fields.description or skill.source.lost_frontmatter or skill.not_loaded_because:
         return
-    is_collection = "description" in case.fields.filled_keys
+    is_collection = "description" in checked.fields.filled_keys
     fix = (
         "Put it in quotes."
         if is_collection
@@ -32,44 +32,46 @@ def description(case: Case[Skill]) -> Iterator[Problem]:
     )
     if skill.scope == "plugin" and skill.model_invocable:
         message = _NEVER_TOLD[is_collection].format(kind=skill.kind)
-        yield case.problem("missing-description", "description", message, fix)
+        yield checked.problem("missing-description", "description", message, fix)
         return
     message = _BY_FIRST_LINE[is_collection].format(line=listing.full_text(skill.source)[:100])
     is_typed = not is_collection and (skill.kind == "command" or not skill.model_invocable)
-    yield case.problem(
+    yield checked.problem(
         "described-by-first-line" if is_typed else "missing-description", "description", message, fix
     )
 
 
 @on_skills
-def long_description(case: Case[Skill]) -> Iterator[Problem]:
-    length, cap = len(listing.full_text(case.file.source)), listing.text_cap(case.scan.settings)
-    if length > cap and case.entry.model_invocable:
+def long_description(checked: Checked[Skill]) -> Iterator[Problem]:
+    length, cap = len(listing.full_text(checked.file.source)), listing.text_cap(checked.scan.settings)
+    if length > cap and checked.entry.model_invocable:
         message = f"The listing text has {length:,} characters. Claude sees only the first {cap - 1:,}."
-        yield case.problem("description-too-long", "description", message, "Move the detail into the body.")
+        yield checked.problem(
+            "description-too-long", "description", message, "Move the detail into the body."
+        )
 
 
 @on_skills
-def nobody_can_invoke(case: Case[Skill]) -> Iterator[Problem]:
-    if not (case.fields.user_invocable or case.fields.model_invocable):
+def nobody_can_invoke(checked: Checked[Skill]) -> Iterator[Problem]:
+    if not (checked.fields.user_invocable or checked.fields.model_invocable):
         message = "It is hidden from users and from Claude, and no agent can preload it."
         fix = "Remove `user-invocable` or `disable-model-invocation`."
-        yield case.problem("nobody-can-invoke", "user-invocable", message, fix)
+        yield checked.problem("nobody-can-invoke", "user-invocable", message, fix)
 
 
 @on_skills
-def readme(case: Case[Skill]) -> Iterator[Problem]:
-    skill = case.entry
+def readme(checked: Checked[Skill]) -> Iterator[Problem]:
+    skill = checked.entry
     if skill.kind == "command" and skill.registrations and skill.name.lower().rpartition(":")[2] == "readme":
         is_meant = "description" in skill.source.intent.keys or skill.name.endswith("readme")
         if not is_meant:
             message = f"Claude Code loads this README as the command `/{skill.label}`."
-            yield case.problem("readme-loaded", 1, message, "Move it out of the commands folder.")
+            yield checked.problem("readme-loaded", 1, message, "Move it out of the commands folder.")
 
 
 @on_skills
-def compaction(case: Case[Skill]) -> Iterator[Problem]:
-    skill, most = case.entry, claude_code.COMPACTION_TOKENS_PER_SKILL
+def compaction(checked: Checked[Skill]) -> Iterator[Problem]:
+    skill, most = checked.entry, claude_code.COMPACTION_TOKENS_PER_SKILL
     if skill.execution.mode == "inline" and skill.cost.body > most:
         body = skill.source.readable_body
         line = skill.source.body_line + body.count("\n", 0, len(body) * most // skill.cost.body)
@@ -78,17 +80,17 @@ def compaction(case: Case[Skill]) -> Iterator[Problem]:
             f"{most:,} return, to about this line."
         )
         fix = "Put what matters first, and move the rest into supporting files."
-        yield case.problem("body-cut-by-compaction", line, message, fix)
+        yield checked.problem("body-cut-by-compaction", line, message, fix)
 
 
 @on_skills
-def token_limits(case: Case[Skill]) -> Iterator[Problem]:
-    cost = case.entry.cost
+def token_limits(checked: Checked[Skill]) -> Iterator[Problem]:
+    cost = checked.entry.cost
     layers = {"always_on": cost.always_on_if_loaded, "on_invoke": cost.on_invoke, "on_demand": cost.on_demand}
-    for layer, most in case.options.limits.items():
+    for layer, most in checked.options.limits.items():
         if layers[layer] > most:
             message = f"It costs {layers[layer]:,} tokens {layer.replace('_', ' ')}; the limit is {most:,}."
-            at = "description" if layer == "always_on" else case.file.source.body_line
-            yield case.problem(
+            at = "description" if layer == "always_on" else checked.file.source.body_line
+            yield checked.problem(
                 "token-limit-exceeded", at, message, f"Shorten it, or raise `limits.{layer}`.", layer
             )

@@ -8,7 +8,7 @@ from catalog_plugin.analysis.advice_wording import as_fix
 from catalog_plugin.analysis.execution import lacking_tools
 from catalog_plugin.client import claude_code
 from catalog_plugin.model import Problem, Skill
-from catalog_plugin.rules.case import Case, lines_by, on_skills
+from catalog_plugin.rules.checked import Checked, lines_by, on_skills
 from catalog_plugin.support.suggestions import hint
 
 _STACK = re.compile(r"/(?<![\w/]/)([\w:-]{1,100}) /([\w:-]{1,100})")
@@ -22,74 +22,74 @@ _UNSUITABLE = {
 
 
 @on_skills
-def context_value(case: Case[Skill]) -> Iterator[Problem]:
-    value = case.fields.context
+def context_value(checked: Checked[Skill]) -> Iterator[Problem]:
+    value = checked.fields.context
     if value is not None and value not in ("fork", "inline"):
         if value.strip():
             message = f"`context: {value.strip()[:40]}` runs inline. Only the exact value `fork` forks."
         else:
             message = "This `context` runs inline. Only the exact value `fork` forks."
-        yield case.problem(
+        yield checked.problem(
             "context-not-fork", "context", message, "Write `context: fork`, or remove the line."
         )
 
 
 @on_skills
-def misplaced_fork(case: Case[Skill]) -> Iterator[Problem]:
-    if case.entry.execution.mode == "fork":
+def misplaced_fork(checked: Checked[Skill]) -> Iterator[Problem]:
+    if checked.entry.execution.mode == "fork":
         return
     fix = "Make `context: fork` a top-level line of the frontmatter."
-    if case.fields.misplaced_fork == "metadata":
-        yield case.problem(
+    if checked.fields.misplaced_fork == "metadata":
+        yield checked.problem(
             "misplaced-fork", "metadata", "Under `metadata`, `context: fork` does nothing.", fix
         )
-    elif case.fields.misplaced_fork:
-        yield case.problem("misplaced-fork", "fork", "`fork: true` does nothing.", fix)
-    elif (line := case.inspection.fork_in_prose_at) and not case.file.source.lost_frontmatter:
-        yield case.problem("misplaced-fork", line, "In the body, `context: fork` is only text.", fix)
+    elif checked.fields.misplaced_fork:
+        yield checked.problem("misplaced-fork", "fork", "`fork: true` does nothing.", fix)
+    elif (line := checked.inspection.fork_in_prose_at) and not checked.file.source.lost_frontmatter:
+        yield checked.problem("misplaced-fork", line, "In the body, `context: fork` is only text.", fix)
 
 
 @on_skills
-def settings_without_fork(case: Case[Skill]) -> Iterator[Problem]:
-    if case.fields.context not in (None, "inline"):
+def settings_without_fork(checked: Checked[Skill]) -> Iterator[Problem]:
+    if checked.fields.context not in (None, "inline"):
         return
     for key in ("agent", "background"):
-        if key in case.fields.filled_keys:
+        if key in checked.fields.filled_keys:
             message = f"`{key}` does nothing without `context: fork`: the skill runs inline."
-            suits = case.entry.fork.verdict != "unsuitable"
+            suits = checked.entry.fork.verdict != "unsuitable"
             fix = f"Add `context: fork`, or remove `{key}`." if suits else f"Remove `{key}`."
-            yield case.problem("setting-needs-fork", key, message, fix, key)
+            yield checked.problem("setting-needs-fork", key, message, fix, key)
 
 
 @on_skills
-def unknown_agent(case: Case[Skill]) -> Iterator[Problem]:
-    runs, written = case.entry.execution, case.fields.agent
-    if runs.mode == "inline" or not written or written == runs.agent:
+def unknown_agent(checked: Checked[Skill]) -> Iterator[Problem]:
+    execution, written = checked.entry.execution, checked.fields.agent
+    if execution.mode == "inline" or not written or written == execution.agent:
         return
-    meant = case.lookup.meant_agent(written, case.file)
-    if runs.agent is None:
+    meant = checked.lookup.meant_agent(written, checked.file)
+    if execution.agent is None:
         message = f"Its plugin has no agent `{written}`, so the skill refuses to run.{hint(meant)}"
         fix = f"Write `agent: {meant}`." if meant else "Add the agent to the plugin, or remove `agent`."
-        yield case.problem("missing-plugin-agent", "agent", message, fix, written)
+        yield checked.problem("missing-plugin-agent", "agent", message, fix, written)
     else:
         message = (
-            f"No agent `{written}` loads here, so `{runs.agent}` runs the skill, and it can write."
+            f"No agent `{written}` loads here, so `{execution.agent}` runs the skill, and it can write."
             + hint(meant)
         )
         fix = f"Write `agent: {meant}`." if meant else "Add the agent, or list it under `external_agents`."
-        yield case.problem("unknown-agent", "agent", message, fix, written)
+        yield checked.problem("unknown-agent", "agent", message, fix, written)
 
 
 @on_skills
-def fork_lacks_tool(case: Case[Skill]) -> Iterator[Problem]:
-    skill, runs = case.entry, case.entry.execution
-    if runs.agent is None:
+def fork_lacks_tool(checked: Checked[Skill]) -> Iterator[Problem]:
+    skill, execution = checked.entry, checked.entry.execution
+    if execution.agent is None:
         return
-    for tool, sign in lacking_tools(skill.needs, runs.tools, skill.disallowed_tools).items():
+    for tool, sign in lacking_tools(skill.needs, execution.tools, skill.disallowed_tools).items():
         line = sign.via.line if sign.via else sign.line
         if tool == claude_code.ASK_TOOL:
             message = f"The skill counts on `{tool}`, which no fork has."
-            yield case.problem(
+            yield checked.problem(
                 "fork-cannot-ask", line, message, "Take the answer as an argument, or run it inline."
             )
             continue
@@ -98,42 +98,42 @@ def fork_lacks_tool(case: Case[Skill]) -> Iterator[Problem]:
                 f"The skill needs `{tool}`, which no fork has.",
                 "Run it inline, or do without the tool.",
             )
-        elif runs.background and tool in claude_code.FOREGROUND_TOOLS:
+        elif execution.background and tool in claude_code.FOREGROUND_TOOLS:
             message, fix = (
                 f"The skill needs `{tool}`, which a background fork does not have.",
                 "Add `background: false`.",
             )
         else:
-            message = f"The skill needs `{tool}`, which the agent `{runs.agent}` does not have."
+            message = f"The skill needs `{tool}`, which the agent `{execution.agent}` does not have."
             fix = (
-                f"Allow it in `{runs.agent_path}`, or remove `agent`."
-                if runs.agent_path
+                f"Allow it in `{execution.agent_key}`, or remove `agent`."
+                if execution.agent_key
                 else "Remove `agent`, or do without the tool."
             )
-        yield case.problem("fork-lacks-tool", line, message, fix, tool)
+        yield checked.problem("fork-lacks-tool", line, message, fix, tool)
 
 
 @on_skills
-def fork_needs_arguments(case: Case[Skill]) -> Iterator[Problem]:
-    request = case.entry.needs.request
-    if case.entry.execution.mode == "fork" and request:
+def fork_needs_arguments(checked: Checked[Skill]) -> Iterator[Problem]:
+    request = checked.entry.needs.request
+    if checked.entry.execution.mode == "fork" and request:
         message = (
             "It answers the user's question, but takes no arguments, and "
             "a fork sees none of the conversation."
         )
         fix = f"Add an `argument-hint`, and put `{claude_code.ARGUMENTS_VARIABLE}` where the question goes."
-        yield case.problem("fork-needs-arguments", request.line, message, fix)
+        yield checked.problem("fork-needs-arguments", request.line, message, fix)
 
 
 @on_skills
-def fork_verdict(case: Case[Skill]) -> Iterator[Problem]:
-    skill, verdict, plan = case.entry, case.entry.fork, case.entry.advice.plan
+def fork_verdict(checked: Checked[Skill]) -> Iterator[Problem]:
+    skill, verdict, plan = checked.entry, checked.entry.fork, checked.entry.advice.plan
     if skill.execution.mode == "fork" and verdict.verdict == "unsuitable" and verdict.clear:
         at = verdict.evidence[0].line if verdict.evidence else "context"
         fix = as_fix(plan) if plan.edit else "Run it inline."
-        yield case.problem("unsuitable-fork", at, _UNSUITABLE[verdict.reason], fix)
+        yield checked.problem("unsuitable-fork", at, _UNSUITABLE[verdict.reason], fix)
     elif plan.action == "fork":
-        yield case.problem(
+        yield checked.problem(
             "fork-recommended",
             1,
             "It runs inline, but suits a fork: only its answer is needed.",
@@ -142,18 +142,18 @@ def fork_verdict(case: Case[Skill]) -> Iterator[Problem]:
 
 
 @on_skills
-def background_edits(case: Case[Skill]) -> Iterator[Problem]:
-    if edits_in_background(case.entry.fork, case.entry.execution):
+def background_edits(checked: Checked[Skill]) -> Iterator[Problem]:
+    if edits_in_background(checked.entry.fork, checked.entry.execution):
         message = "It edits files in the background, where `/rewind` cannot undo them."
-        yield case.problem("edits-beyond-rewind", "context", message, "Add `background: false`.")
+        yield checked.problem("edits-beyond-rewind", "context", message, "Add `background: false`.")
 
 
 @on_skills
-def stacking(case: Case[Skill]) -> Iterator[Problem]:
-    skill = case.entry
+def stacking(checked: Checked[Skill]) -> Iterator[Problem]:
+    skill = checked.entry
     if skill.execution.mode != "fork":
         return
-    own, known = (skill.name, *skill.names), case.lookup.skill_names()
+    own, known = (skill.name, *skill.names), checked.lookup.skill_names()
     stacks = lines_by(
         (line, found.groups())
         for line, text in enumerate(skill.source.readable_body.split("\n"), skill.source.body_line)
@@ -163,4 +163,4 @@ def stacking(case: Case[Skill]) -> Iterator[Problem]:
     for (first, second), lines in stacks.items():
         message = f"`/{first} /{second}` does not load `{second}`: a forked skill ends the stack."
         fix = f"Take `/{second}` out of this text. If the fork needs it, list it under its agent's `skills`."
-        yield case.at_lines("fork-does-not-stack", lines, message, fix, second)
+        yield checked.at_lines("fork-does-not-stack", lines, message, fix, second)

@@ -6,7 +6,7 @@ from functools import lru_cache
 from catalog_plugin.client import claude_code
 from catalog_plugin.client.frontmatter import IGNORE_KEY, REASON_KEY, VERDICT_KEY
 from catalog_plugin.model import RULE_NAMES, VERDICTS, Entry, Problem, Skill
-from catalog_plugin.rules.case import Case, on_agents, on_skills
+from catalog_plugin.rules.checked import Checked, on_agents, on_skills
 from catalog_plugin.support.suggestions import Spellings, did_you_mean
 
 _NEAR_MISS = 0.85
@@ -29,57 +29,57 @@ def _meant_key(key: str, is_agent: bool) -> str | None:
 
 @on_skills
 @on_agents
-def misspelt_keys(case: Case[Entry]) -> Iterator[Problem]:
-    is_agent = case.entry.kind == "agent"
-    for key in case.fields.keys:
+def misspelt_keys(checked: Checked[Entry]) -> Iterator[Problem]:
+    is_agent = checked.entry.kind == "agent"
+    for key in checked.fields.keys:
         meant = _meant_key(key, is_agent)
         # `tools` is another client's key, and library skills may be kept for that client.
-        is_foreign = case.entry.scope == "library" and key in ("tools", "mcp-servers")
-        if meant and meant not in case.fields.keys and not is_foreign:
+        is_foreign = checked.entry.scope == "library" and key in ("tools", "mcp-servers")
+        if meant and meant not in checked.fields.keys and not is_foreign:
             message = f"Claude Code does not know `{key}` here, so it does nothing. Did you mean `{meant}`?"
-            yield case.problem("misspelt-key", key, message, f"Rename it to `{meant}`.", key)
+            yield checked.problem("misspelt-key", key, message, f"Rename it to `{meant}`.", key)
 
 
 @on_skills
 @on_agents
-def invalid_booleans(case: Case[Entry]) -> Iterator[Problem]:
-    for key, word in case.fields.odd_booleans:
-        if case.entry.kind != "agent" or key in claude_code.AGENT_FIELDS:
+def invalid_booleans(checked: Checked[Entry]) -> Iterator[Problem]:
+    for key, word in checked.fields.odd_booleans:
+        if checked.entry.kind != "agent" or key in claude_code.AGENT_FIELDS:
             message = (
                 f"`{key}: {word}` counts as false." if word else f"This value of `{key}` counts as false."
             )
-            yield case.problem("invalid-boolean", key, message, "Write `true` or `false`.", key)
+            yield checked.problem("invalid-boolean", key, message, "Write `true` or `false`.", key)
 
 
 @on_skills
 @on_agents
-def catalog_metadata(case: Case[Entry]) -> Iterator[Problem]:
-    for name in case.file.source.intent.ignored_rules:
+def catalog_metadata(checked: Checked[Entry]) -> Iterator[Problem]:
+    for name in checked.file.source.intent.ignored_rules:
         if name not in RULE_NAMES:
             message = f"`{IGNORE_KEY}` names `{name}`, which is no rule.{did_you_mean(name, RULE_NAMES)}"
-            yield case.problem(
+            yield checked.problem(
                 "invalid-catalog-metadata", "metadata", message, "Use a rule's exact name.", name
             )
-    is_whole = case.fields.fork_verdict in VERDICTS and case.fields.fork_reason
-    if case.fields.fork_verdict is not None and not is_whole:
+    is_whole = checked.fields.fork_verdict in VERDICTS and checked.fields.fork_reason
+    if checked.fields.fork_verdict is not None and not is_whole:
         message = f"`{VERDICT_KEY}` overrules the badge only with a known verdict and a reason."
         fix = f"Set it to {', '.join(VERDICTS[:-1])} or {VERDICTS[-1]}, and add `{REASON_KEY}`."
-        yield case.problem("invalid-catalog-metadata", "metadata", message, fix, VERDICT_KEY)
+        yield checked.problem("invalid-catalog-metadata", "metadata", message, fix, VERDICT_KEY)
 
 
 @on_skills
-def names(case: Case[Skill]) -> Iterator[Problem]:
-    skill = case.entry
-    written = case.fields.name
+def names(checked: Checked[Skill]) -> Iterator[Problem]:
+    skill = checked.entry
+    written = checked.fields.name
     if skill.kind == "command":
-        if "paths" in case.fields.keys:
+        if "paths" in checked.fields.keys:
             message = "`paths` does nothing on a command file: it is always listed."
-            yield case.problem(
+            yield checked.problem(
                 "field-ignored", "paths", message, "Move the command into a skill folder.", "paths"
             )
         if written and written != skill.name.rpartition(":")[2] and written not in (skill.name, *skill.names):
             message = f"A command's `name` is ignored: it is `/{skill.label}`, after its file."
-            yield case.problem(
+            yield checked.problem(
                 "name-differs-from-path", "name", message, "Rename the file, or remove `name`."
             )
     elif written and written != skill.name:
@@ -90,25 +90,27 @@ def names(case: Case[Skill]) -> Iterator[Problem]:
                 f"The command is `/{skill.label}`, after the folder; "
                 f"`{written}` is not a valid alias and does nothing."
             )
-        yield case.problem("name-differs-from-path", "name", message, "Give the folder and `name` one name.")
+        yield checked.problem(
+            "name-differs-from-path", "name", message, "Give the folder and `name` one name."
+        )
 
 
 @on_skills
-def portability(case: Case[Skill]) -> Iterator[Problem]:
-    skill = case.entry
-    if skill.kind != "skill" or not case.fields.keys:
+def portability(checked: Checked[Skill]) -> Iterator[Problem]:
+    skill = checked.entry
+    if skill.kind != "skill" or not checked.fields.keys:
         return
     if not claude_code.SPEC_NAME.fullmatch(skill.name):
         message = (
             "The open Agent Skills spec allows only lower-case letters, digits and single hyphens in a name."
         )
-        yield case.problem(
+        yield checked.problem(
             "not-portable", "name", message, "Rename it if other clients should load it.", "name"
         )
     most = claude_code.SPEC_DESCRIPTION_CHARACTERS
-    if len(case.fields.description) > most:
+    if len(checked.fields.description) > most:
         message = f"The open Agent Skills spec allows a description of {most:,} characters at most."
-        yield case.problem(
+        yield checked.problem(
             "not-portable",
             "description",
             message,
@@ -118,11 +120,11 @@ def portability(case: Case[Skill]) -> Iterator[Problem]:
     # Claude Code's own fields are the point of a skill that it loads; only a library is meant to travel.
     extra = [
         key
-        for key in case.fields.keys
+        for key in checked.fields.keys
         if key in claude_code.SKILL_FIELDS and key not in claude_code.SPEC_FIELDS
     ]
     if extra and skill.scope == "library":
         message = f"The open Agent Skills spec and claude.ai uploads do not allow `{'`, `'.join(extra)}`."
-        yield case.problem(
+        yield checked.problem(
             "not-portable", extra[0], message, "Keep them if only Claude Code loads it.", extra[0]
         )

@@ -4,56 +4,56 @@ from collections.abc import Iterator
 
 from catalog_plugin.client.frontmatter import REPLACEMENT_KEY
 from catalog_plugin.model import Entry, Problem, Skill
-from catalog_plugin.rules.case import Case, on_agents, on_skills
+from catalog_plugin.rules.checked import Checked, on_agents, on_skills
 from catalog_plugin.support.suggestions import hint
 
 
 @on_skills
 @on_agents
-def replacement(case: Case[Entry]) -> Iterator[Problem]:
-    gone, options = case.entry.deprecation, case.options
-    if gone and gone.replaced_by and not gone.replacement_path:
+def replacement(checked: Checked[Entry]) -> Iterator[Problem]:
+    gone, options = checked.entry.deprecation, checked.options
+    if gone and gone.replaced_by and not gone.replacement_key:
         name = gone.replaced_by
         if name not in (*options.external_skills, *options.external_agents):
             message = f"`{REPLACEMENT_KEY}` names `{name}`, which is no other skill or agent here."
             fix = "Correct the name, or list it under `external_skills`."
-            yield case.problem(
-                "unknown-replacement", "metadata", message + hint(case.lookup.meant_call(name)), fix, name
+            yield checked.problem(
+                "unknown-replacement", "metadata", message + hint(checked.lookup.meant_call(name)), fix, name
             )
 
 
 @on_skills
 @on_agents
-def deprecated_calls(case: Case[Entry]) -> Iterator[Problem]:
-    entry = case.entry
-    uses = [(call.path, call.name, call.lines) for call in entry.calls]
+def deprecated_calls(checked: Checked[Entry]) -> Iterator[Problem]:
+    entry = checked.entry
+    uses = [(call.key, call.name, call.lines) for call in entry.calls]
     if isinstance(entry, Skill):
-        uses.append((entry.execution.agent_path, case.fields.agent, (entry.source.line_of("agent"),)))
-    for path, name, lines in uses if entry.deprecation is None else ():
-        used = case.lookup.at(path) if path else None
+        uses.append((entry.execution.agent_key, checked.fields.agent, (entry.source.line_of("agent"),)))
+    for key, name, lines in uses if entry.deprecation is None else ():
+        used = checked.lookup.at(key) if key else None
         if used and (theirs := used.source.intent).deprecated is not None:
             fix = f"Use `{theirs.replaced_by}` instead." if theirs.replaced_by else "Do without it."
-            yield case.at_lines(
+            yield checked.at_lines(
                 "calls-deprecated", lines, f"It uses `{name}`, which is deprecated.", fix, name
             )
 
 
 @on_skills
 @on_agents
-def drift(case: Case[Entry]) -> Iterator[Problem]:
-    copy = case.entry.copy_of
-    if copy and not copy.is_same and not case.entry.deprecation:
-        message = f"It looks like a copy of `{copy.path}`, but the two differ."
+def drift(checked: Checked[Entry]) -> Iterator[Problem]:
+    copy = checked.entry.copy_of
+    if copy and not copy.is_same and not checked.entry.deprecation:
+        message = f"It looks like a copy of `{copy.key}`, but the two differ."
         fix = "Bring them in line, or keep one in a plugin that both repositories install."
-        yield case.problem("drifted-copy", 1, message, fix)
+        yield checked.problem("drifted-copy", 1, message, fix)
 
 
 @on_skills
-def alike(case: Case[Skill]) -> Iterator[Problem]:
-    skill = case.entry
+def alike(checked: Checked[Skill]) -> Iterator[Problem]:
+    skill = checked.entry
     if skill.deprecation or skill.not_loaded_because:
         return
-    others = [(like.kind, file) for like in skill.similar if (file := case.lookup.at(like.path))]
+    others = [(like.kind, file) for like in skill.similar if (file := checked.lookup.at(like.key))]
     others = [(kind, file) for kind, file in others if not file.not_loaded_because]
     if copies := [
         file.key
@@ -63,14 +63,14 @@ def alike(case: Case[Skill]) -> Iterator[Problem]:
     ]:
         message = f"Its instructions are the same as those of `{'`, `'.join(copies)}`."
         fix = "Keep one, and remove the others or make them symbolic links to it."
-        yield case.problem("copied-skill", skill.source.body_line, message, fix)
+        yield checked.problem("copied-skill", skill.source.body_line, message, fix)
     rivals = [
         file.key
         for kind, file in others
-        if kind == "indistinct" and case.lookup.claude_may_invoke(file)
+        if kind == "indistinct" and checked.lookup.claude_may_invoke(file)
         if bool(file.registrations) == bool(skill.registrations)
     ]
     if rivals and skill.listed:
         message = f"Claude can hardly tell it from `{'`, `'.join(rivals)}`: the descriptions say the same."
         fix = "Say in each description when to choose that one."
-        yield case.problem("indistinct-description", "description", message, fix)
+        yield checked.problem("indistinct-description", "description", message, fix)

@@ -4,12 +4,12 @@ import posixpath
 import re
 from collections.abc import Iterator
 
-from catalog_plugin.analysis import references
+from catalog_plugin.analysis import written_paths
 from catalog_plugin.analysis.file_mentions import FileMention
-from catalog_plugin.analysis.scripts import body_setting
+from catalog_plugin.analysis.scripts import body_surroundings
 from catalog_plugin.client import claude_code
 from catalog_plugin.model import Problem, RuleName, Skill
-from catalog_plugin.rules.case import Case, lines_by, on_skills
+from catalog_plugin.rules.checked import Checked, lines_by, on_skills
 from catalog_plugin.rules.running import path_fix
 from catalog_plugin.scan.gaps import lfs_pointers
 from catalog_plugin.scan.tree import Node, is_within, join
@@ -26,47 +26,47 @@ _MOVE_IN = "Move the file into the plugin's folder."
 
 def _without_variable(path: str) -> str:
     first, _, rest = path.partition("/")
-    return rest if first in (*references.SKILL_VARIABLES, claude_code.PLUGIN_ROOT_VARIABLE) else path
+    return rest if first in (*written_paths.SKILL_VARIABLES, claude_code.PLUGIN_ROOT_VARIABLE) else path
 
 
-def _target(case: Case[Skill], written: str) -> Node | None:
-    file = case.entry.path
-    places = references.candidates(written, file, posixpath.dirname(file), case.entry.plugin_root)
-    return next((node for node in map(case.scan.tree.find, places) if node.kind != "missing"), None)
+def _target(checked: Checked[Skill], written: str) -> Node | None:
+    file = checked.entry.path
+    places = written_paths.candidates(written, file, posixpath.dirname(file), checked.entry.plugin_root)
+    return next((node for node in map(checked.scan.tree.find, places) if node.kind != "missing"), None)
 
 
-def _leaves_plugin(case: Case[Skill], written: str, node: Node) -> bool:
+def _leaves_plugin(checked: Checked[Skill], written: str, node: Node) -> bool:
     """A skill that is linked into its plugin lies outside it, and is not judged."""
-    root = case.entry.plugin_root if case.file.own_plugin else None
-    is_inside = root is not None and is_within(case.entry.path, root)
+    root = checked.entry.plugin_root if checked.file.own_plugin else None
+    is_inside = root is not None and is_within(checked.entry.path, root)
     return is_inside and ".." in written.split("/") and not is_within(node.written, root or "")
 
 
 @on_skills
-def links(case: Case[Skill]) -> Iterator[Problem]:
+def links(checked: Checked[Skill]) -> Iterator[Problem]:
     paths = lines_by(
-        (line, references.split_link(target)[0])
-        for line, target in case.inspection.links
-        if not references.is_external(target)
+        (line, written_paths.split_link(target)[0])
+        for line, target in checked.inspection.links
+        if not written_paths.is_external(target)
     )
     for path, lines in paths.items():
         if not _FILE_NAME.search(path) or _PLACEHOLDER.search(_without_variable(path)) or path[0] in "/~":
             continue
-        node = _target(case, path)
+        node = _target(checked, path)
         if node is None:
             message = f"The link to `{path}` leads to no file."
-            yield case.at_lines("broken-link", lines, message, "Correct the path, or add the file.", path)
-        elif _leaves_plugin(case, path, node):
-            yield case.at_lines("path-leaves-plugin", lines, _LEAVES.format(path=path), _MOVE_IN, path)
-        elif node.kind == "file" and not case.scan.ignoring.reason(node.path):
-            yield from lfs_pointers(case.scan.tree, [node.path])
+            yield checked.at_lines("broken-link", lines, message, "Correct the path, or add the file.", path)
+        elif _leaves_plugin(checked, path, node):
+            yield checked.at_lines("path-leaves-plugin", lines, _LEAVES.format(path=path), _MOVE_IN, path)
+        elif node.kind == "file" and not checked.scan.ignoring.reason(node.path):
+            yield from lfs_pointers(checked.scan.tree, [node.path])
 
 
 @on_skills
-def named_files(case: Case[Skill]) -> Iterator[Problem]:
-    inspection = case.inspection
+def named_files(checked: Checked[Skill]) -> Iterator[Problem]:
+    inspection = checked.inspection
     # Links and `!` commands have rules of their own.
-    linked = {references.split_link(target)[0].removeprefix("./") for _, target in inspection.links}
+    linked = {written_paths.split_link(target)[0].removeprefix("./") for _, target in inspection.links}
     commands = {
         line + offset for line, text in inspection.shell_commands for offset in range(text.count("\n") + 2)
     }
@@ -78,38 +78,38 @@ def named_files(case: Case[Skill]) -> Iterator[Problem]:
     lines = lines_by((mention.line, mention.written) for mention in mentions)
     firmest = {mention.written: mention for mention in sorted(mentions, key=lambda m: m.is_ordered)}
     faults = {
-        written: _fault(case, mention)
+        written: _fault(checked, mention)
         for written, mention in firmest.items()
         if not _PLACEHOLDER.search(mention.path)
     }
     found = lines_by((line, fault) for written, fault in faults.items() if fault for line in lines[written])
     for (rule, message, fix, subject), places in found.items():
-        yield case.at_lines(rule, places, message, fix, subject)
+        yield checked.at_lines(rule, places, message, fix, subject)
 
 
-def _fault(case: Case[Skill], mention: FileMention) -> tuple[RuleName, str, str, str] | None:
+def _fault(checked: Checked[Skill], mention: FileMention) -> tuple[RuleName, str, str, str] | None:
     """The rule, message, fix and subject."""
-    skill, written, setting = case.entry, mention.written, body_setting(case.file)
-    node = _target(case, written)
-    if mention.variable in setting.empty:
-        meant = _target(case, mention.path)
+    skill, written, surroundings = checked.entry, mention.written, body_surroundings(checked.file)
+    node = _target(checked, written)
+    if mention.variable in surroundings.empty:
+        meant = _target(checked, mention.path)
         if meant or (mention.is_ordered and not _ABOUT_PLUGINS.search(skill.source.body)):
             message = (
                 f"Claude Code does not fill in `${{{mention.variable}}}` here, so the path leads nowhere."
             )
-            return "empty-variable", message, path_fix(meant and meant.written, setting), written
-    elif node and _leaves_plugin(case, written, node):
+            return "empty-variable", message, path_fix(meant and meant.written, surroundings), written
+    elif node and _leaves_plugin(checked, written, node):
         return "path-leaves-plugin", _LEAVES.format(path=written), _MOVE_IN, written
-    elif node is None and _should_be_there(case, mention):
+    elif node is None and _should_be_there(checked, mention):
         folder = posixpath.dirname(written) + "/"
-        absent = written if _target(case, folder) else folder
+        absent = written if _target(checked, folder) else folder
         return "missing-file", f"`{absent}` does not exist.", "Correct the path, or add the file.", absent
     return None
 
 
-def _should_be_there(case: Case[Skill], mention: FileMention) -> bool:
-    skill, scan = case.entry, case.scan
-    folder = body_setting(case.file).folders.get(mention.variable or claude_code.SKILL_DIR)
+def _should_be_there(checked: Checked[Skill], mention: FileMention) -> bool:
+    skill, scan = checked.entry, checked.scan
+    folder = body_surroundings(checked.file).folders.get(mention.variable or claude_code.SKILL_DIR)
     if folder is None or scan.may_be_elsewhere(posixpath.normpath(join(folder, mention.path))):
         return False
     if mention.variable:
@@ -119,29 +119,32 @@ def _should_be_there(case: Case[Skill], mention: FileMention) -> bool:
     # Any other folder may be the user's.
     top = mention.path.removeprefix("./").partition("/")[0]
     has_folder = top in _OWN_FOLDERS and scan.tree.find(join(folder, top)).kind == "folder"
-    return (has_folder + mention.is_ordered + (top == "references")) >= 2
+    signs = [has_folder, mention.is_ordered, top == "references"]
+    return signs.count(True) >= 2
 
 
 @on_skills
-def attachments(case: Case[Skill]) -> Iterator[Problem]:
-    folder, tree = posixpath.dirname(case.entry.path), case.scan.tree
-    places = lines_by(case.inspection.mentions)
-    for attachment in case.entry.attachments:
+def attachments(checked: Checked[Skill]) -> Iterator[Problem]:
+    folder, tree = posixpath.dirname(checked.entry.path), checked.scan.tree
+    places = lines_by(checked.inspection.mentions)
+    for attachment in checked.entry.attachments:
         written = attachment.written
         is_example = not attachment.path and any(
-            attachment.line in block for block in case.inspection.code_lines
+            attachment.line in block for block in checked.inspection.code_lines
         )
         if attachment.path or is_example:
             continue
         lines = places[written]
         if _without_variable(written) != written:
-            place = references.candidates(written, case.entry.path, folder, case.entry.plugin_root)[0]
+            place = written_paths.candidates(written, checked.entry.path, folder, checked.entry.plugin_root)[
+                0
+            ]
             if tree.find(place).kind == "missing" and not _PLACEHOLDER.search(_without_variable(written)):
                 message = f"`@{written}` names no file, so nothing is attached."
-                yield case.at_lines("attachment-not-found", lines, message, "Correct the path.", written)
+                yield checked.at_lines("attachment-not-found", lines, message, "Correct the path.", written)
         elif folder and tree.find(join(folder, written)).kind == "file":
             message = (
                 f"`@{written}` is looked up from the project root, not this folder, and is not attached."
             )
             fix = f"Write `@{claude_code.SKILL_DIRECTORY_VARIABLE}/{written.removeprefix('./')}`."
-            yield case.at_lines("attachment-not-found", lines, message, fix, written)
+            yield checked.at_lines("attachment-not-found", lines, message, fix, written)

@@ -6,10 +6,10 @@ import shlex
 from collections.abc import Iterable, Iterator
 
 from catalog_plugin.analysis.running import declared_by
-from catalog_plugin.analysis.scripts import Setting, body_setting, hook_setting
+from catalog_plugin.analysis.scripts import Surroundings, body_surroundings, hook_surroundings
 from catalog_plugin.client import claude_code, shell
-from catalog_plugin.model import Entry, PluginId, Problem, RuleName, Runs, Script, Server, Skill
-from catalog_plugin.rules.case import Case, lines_by, on_agents, on_skills
+from catalog_plugin.model import Entry, PluginId, Problem, Programs, RuleName, Script, Server, Skill
+from catalog_plugin.rules.checked import Checked, lines_by, on_agents, on_skills
 from catalog_plugin.rules.server_names import ServerNames
 from catalog_plugin.scan.tree import is_within
 
@@ -18,21 +18,21 @@ _STAND_IN = re.compile(r"<[\w -]+>|…|\.\.\.")
 
 
 def program_problems(
-    runs: Runs, setting: Setting, servers: ServerNames, plugin: PluginId | None
+    programs: Programs, surroundings: Surroundings, servers: ServerNames, plugin: PluginId | None
 ) -> Iterator[Problem]:
-    for program in runs.programs:
+    for program in programs.all:
         effect = (
             f"the server `{program.name}` does not start" if isinstance(program, Server) else "the hook fails"
         )
         for script in program.scripts:
-            if fault := script_fault(script, setting, effect):
+            if fault := script_fault(script, surroundings, effect):
                 yield Problem(fault[0], program.path, program.line, *fault[1:], subject=script.written)
-    for hook in runs.hooks:
+    for hook in programs.hooks:
         for prefix, message, fix in servers.mistakes([hook.matcher], plugin):
             yield Problem("unknown-mcp-tool", hook.path, hook.line, message, fix, subject=prefix)
 
 
-def script_fault(script: Script, setting: Setting, effect: str) -> tuple[RuleName, str, str] | None:
+def script_fault(script: Script, surroundings: Surroundings, effect: str) -> tuple[RuleName, str, str] | None:
     written, variable = script.written, script.variable
     match script.state:
         case "missing":
@@ -43,7 +43,7 @@ def script_fault(script: Script, setting: Setting, effect: str) -> tuple[RuleNam
             )
         case "wrong-folder":
             message = f"`{written}` is looked up from the user's working folder, not this one, so {effect}."
-            return "missing-script", message, f"Write `{working_path(str(script.path), setting)}`."
+            return "missing-script", message, f"Write `{working_path(str(script.path), surroundings)}`."
         case "no-run-bit":
             path = shlex.quote(str(script.path))
             fix = f"Run `chmod +x {path}` and `git add --chmod=+x {path}`."
@@ -51,21 +51,21 @@ def script_fault(script: Script, setting: Setting, effect: str) -> tuple[RuleNam
         case "outside-plugin":
             message = f"`{written}` is outside the plugin, which is installed alone from git, so {effect}."
             return "path-leaves-plugin", message, "Move the file into the plugin's folder."
-        case "empty-variable" if variable not in setting.empty:
+        case "empty-variable" if variable not in surroundings.empty:
             message = f"Without braces `${variable}` is empty here, so {effect}."
             return "empty-variable", message, f"Write `${{{variable}}}`."
         case "empty-variable":
             return (
                 "empty-variable",
                 f"`{variable}` is empty here, so {effect}.",
-                path_fix(script.path, setting),
+                path_fix(script.path, surroundings),
             )
     return None
 
 
-def working_path(path: str, setting: Setting) -> str:
+def working_path(path: str, surroundings: Surroundings) -> str:
     """How to name a file from there, by the nearest folder that a variable gives."""
-    usable = [(folder, name) for name, folder in setting.folders.items() if is_within(path, folder)]
+    usable = [(folder, name) for name, folder in surroundings.folders.items() if is_within(path, folder)]
     if not usable:
         return f"${{{claude_code.PROJECT_DIR}}}/{path}"
     # In a project, the documented variable is the safer one.
@@ -73,40 +73,42 @@ def working_path(path: str, setting: Setting) -> str:
     return f"${{{name}}}/{posixpath.relpath(path, folder or '.')}"
 
 
-def path_fix(meant: str | None, setting: Setting) -> str:
+def path_fix(meant: str | None, surroundings: Surroundings) -> str:
     if meant:
-        return f"Write `{working_path(meant, setting)}`."
-    return f"Start the path with `${{{next(iter(setting.folders), claude_code.PROJECT_DIR)}}}`."
+        return f"Write `{working_path(meant, surroundings)}`."
+    return f"Start the path with `${{{next(iter(surroundings.folders), claude_code.PROJECT_DIR)}}}`."
 
 
 @on_skills
 @on_agents
-def own_programs(case: Case[Entry]) -> Iterator[Problem]:
+def own_programs(checked: Checked[Entry]) -> Iterator[Problem]:
     # Other clients have hooks and servers of their own shapes.
-    if case.entry.scope != "library":
-        yield from declared_by(case.file).problems
-    yield from program_problems(case.entry.runs, hook_setting(case.file), case.servers, case.file.own_plugin)
+    if checked.entry.scope != "library":
+        yield from declared_by(checked.file).problems
+    yield from program_problems(
+        checked.entry.programs, hook_surroundings(checked.file), checked.servers, checked.file.own_plugin
+    )
 
 
 @on_skills
 @on_agents
-def mcp_tools(case: Case[Entry]) -> Iterator[Problem]:
-    read = case.fields
+def mcp_tools(checked: Checked[Entry]) -> Iterator[Problem]:
+    read = checked.fields
     by_key: dict[str, Iterable[str]] = (
         {"tools": read.tools or (), "disallowedTools": read.withheld_tools}
-        if case.entry.kind == "agent"
+        if checked.entry.kind == "agent"
         else {"allowed-tools": read.allowed_tools, "disallowed-tools": read.disallowed_tools}
     )
     for key, tools in by_key.items():
-        for prefix, message, fix in case.servers.mistakes(tools, case.file.own_plugin):
-            yield case.problem("unknown-mcp-tool", key, message, fix, prefix)
+        for prefix, message, fix in checked.servers.mistakes(tools, checked.file.own_plugin):
+            yield checked.problem("unknown-mcp-tool", key, message, fix, prefix)
 
 
 @on_skills
-def shell_commands(case: Case[Skill]) -> Iterator[Problem]:
-    skill, setting = case.entry, body_setting(case.file)
+def shell_commands(checked: Checked[Skill]) -> Iterator[Problem]:
+    skill, surroundings = checked.entry, body_surroundings(checked.file)
     example_lines = (
-        {line for lines in case.inspection.examples for line in lines} if skill.shell_commands else ()
+        {line for lines in checked.inspection.examples for line in lines} if skill.shell_commands else ()
     )
     shown = {c.line for c in skill.shell_commands if c.line in example_lines or _STAND_IN.fullmatch(c.text)}
     if shown:
@@ -114,17 +116,17 @@ def shell_commands(case: Case[Skill]) -> Iterator[Problem]:
             "This `!` command is in an example, but Claude Code runs it all the same, on every invocation."
         )
         fix = "If it is only an example, put a backslash before the `!`."
-        yield case.at_lines("shell-command-in-example", shown, message, fix, "")
+        yield checked.at_lines("shell-command-in-example", shown, message, fix, "")
     meant = [command for command in skill.shell_commands if command.line not in shown]
     scripts = lines_by((command.line, script) for command in meant for script in command.scripts)
     for script, lines in scripts.items():
-        if fault := script_fault(script, setting, "the skill stops before it starts"):
-            yield case.at_lines(fault[0], lines, *fault[1:], script.written)
-    if skill.source.lost_frontmatter or "shell" in case.fields.filled_keys:
+        if fault := script_fault(script, surroundings, "the skill stops before it starts"):
+            yield checked.at_lines(fault[0], lines, *fault[1:], script.written)
+    if skill.source.lost_frontmatter or "shell" in checked.fields.filled_keys:
         return
     allowed = [
         *skill.allowed_tools,
-        *(case.scan.settings.allowed if skill.scope != "plugin" else ()),
+        *(checked.scan.settings.allowed if skill.scope != "plugin" else ()),
     ]
     refused = [(command.line, step) for command in meant for step in shell.unapproved(command.text, allowed)]
     if refused:
@@ -141,4 +143,4 @@ def shell_commands(case: Case[Skill]) -> Iterator[Problem]:
             if claude_code.SHELL_TOOL in rules
             else f"Add `{'`, `'.join(rules)}` to `allowed-tools`."
         )
-        yield case.at_lines("shell-command-not-allowed", (line for line, _ in refused), message, fix, "")
+        yield checked.at_lines("shell-command-not-allowed", (line for line, _ in refused), message, fix, "")

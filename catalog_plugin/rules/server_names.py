@@ -18,7 +18,7 @@ class ServerNames:
         self._by_start: dict[str, tuple[str, list[str]]] = {}
         self._known: set[str] = set()
         for plugin in plugins:
-            servers = plugin.runs.servers
+            servers = plugin.programs.servers
             full = {tool_prefix(server.name): tool_prefix(server.name, plugin.name) for server in servers}
             self._by_bare_name[plugin.id] = full
             self._known.update(full.values())

@@ -51,11 +51,11 @@ def _homes(catalog: Catalog) -> Iterator[str]:
 
 def _named_files(catalog: Catalog) -> Iterator[str]:
     yield from (file.path for file in catalog.instructions)
-    yield from catalog.runs.script_paths
+    yield from catalog.programs.script_paths
     for plugin in catalog.plugins:
-        yield from (*plugin.declared_in, *plugin.runs.script_paths) if plugin.root == "" else ()
+        yield from (*plugin.declared_in, *plugin.programs.script_paths) if plugin.root == "" else ()
     for entry in catalog.entries:
-        yield from entry.runs.script_paths
+        yield from entry.programs.script_paths
     for skill in catalog.skills:
         yield from (
             script.path for command in skill.shell_commands for script in command.scripts if script.path

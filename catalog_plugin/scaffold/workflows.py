@@ -73,7 +73,7 @@ class Workflows:
             "repo": shlex.join([f"./{self.folder}" if self.folder else ".", *self.config_arguments]),
             "branch": json.dumps(escaped(self.branch), ensure_ascii=False),
             "paths": [json.dumps(path, ensure_ascii=False) for path in dict.fromkeys(self.paths)],
-            "grants": " --fail-on-grants" * self.fail_on_grants,
+            "grants": " --fail-on-grants" if self.fail_on_grants else "",
             "submodules": self.has_submodules,
             "lfs": self.uses_lfs,
             "hosted": self.hosted_previews,

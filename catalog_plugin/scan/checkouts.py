@@ -49,7 +49,7 @@ class Checkouts:
         if self.ignores(parent, folder=True):
             ignored = True
         elif (answer := self._answer_in(parent)) is None:
-            ignored = self._files.match(parent, path + "/" * folder)
+            ignored = self._files.match(parent, f"{path}/" if folder else path)
         else:
             ignored = _composed(path) in answer
         if folder:

@@ -10,7 +10,7 @@ from catalog_plugin.scan import clutter, gaps
 from catalog_plugin.scan.ignoring import IGNORED, Ignoring
 from catalog_plugin.scan.manifests import ManifestReader, PluginLayout
 from catalog_plugin.scan.tree import UNUSABLE, Node, Tree, folders_above, is_within, join
-from catalog_plugin.scan.walk import survey
+from catalog_plugin.scan.walk import find_landmarks
 
 _RENAME = f"Rename it to exactly `{claude_code.SKILL_FILE}`."
 _MISNAMED_SKILL_FILES = ("skill.md", "skills.md", "skill.md.txt", "skill.md.md")
@@ -53,7 +53,7 @@ class Discovery:
         self.claims: list[Claim] = []
         self.skill_folders: dict[str, Origin] = {}
         """Folders whose subfolders Claude Code loads."""
-        found = survey(tree, ignoring)
+        found = find_landmarks(tree, ignoring)
         self.skipped, self.memory_files = found.skipped, found.memory_files
         self.setup_files = found.setup_files
         self._skill_homes = {posixpath.dirname(file.path) for file in found.skill_files}
@@ -64,7 +64,7 @@ class Discovery:
         distinct: dict[PluginId, PluginLayout] = {}
         for layout in layouts:
             root, first = layout.plugin.root, distinct.get(layout.plugin.id)
-            is_better = first is None or layout.plugin.installs > first.plugin.installs
+            is_better = first is None or (layout.plugin.installs and not first.plugin.installs)
             if is_better and (not root or self._admit(Node(root, root, "folder"))):
                 distinct[layout.plugin.id] = layout
         layouts = list(distinct.values())
@@ -107,7 +107,9 @@ class Discovery:
             hidden_file = not is_folder and posixpath.basename(node.path).startswith(".")
             reason = IGNORED if hidden_file else self.ignoring.reason(node.path, folder=is_folder)
         if reason:
-            self.skipped.append(Skipped(node.written + "/" * is_folder, reason, private=True))
+            self.skipped.append(
+                Skipped(f"{node.written}/" if is_folder else node.written, reason, private=True)
+            )
         elif node.kind in UNUSABLE:
             self.skipped.append(node.unusable())
             if loaded and node.kind == "outside":

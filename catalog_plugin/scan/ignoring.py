@@ -34,7 +34,7 @@ class Ignoring:
         """Why a path must not be read or published."""
         if ".git" in path.split("/"):
             return IGNORED
-        if self._exclusions.match(path + "/" * folder):
+        if self._exclusions.match(f"{path}/" if folder else path):
             return EXCLUDED
         if not self._checkouts.ignores(path, folder=folder):
             return None

@@ -135,7 +135,7 @@ class InstructionReader:
         return ()
 
     def _imports(self, source: Source) -> Iterator[tuple[int, str]]:
-        for line, written in _mentions(source.readable_body, source.body_line):
+        for line, written in _written_imports(source.readable_body, source.body_line):
             if written.startswith(("~", "/")):
                 continue  # the reader's own files
             node = self._tree.find(posixpath.join(posixpath.dirname(source.path), written))
@@ -159,10 +159,10 @@ def _project_folder(path: str) -> str:
 
 
 def imports_in(text: str) -> list[str]:
-    return [written for _, written in _mentions(text, 1)]
+    return [written for _, written in _written_imports(text, 1)]
 
 
-def _mentions(body: str, first_line: int) -> Iterator[Quote]:
+def _written_imports(body: str, first_line: int) -> Iterator[Quote]:
     for block in outline(body, first_line).blocks if "@" in body else ():
         for offset, text in enumerate(block.text.split("\n") if block.kind != "html" else ()):
             for found in _IMPORT.finditer(text):

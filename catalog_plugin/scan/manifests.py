@@ -74,7 +74,7 @@ class ManifestReader:
         plugin = replace(
             _plugin(name, parts[0].file.path, root, data, offer),
             dependencies=tuple(dict.fromkeys(d for part in parts for d in dependencies_in(part.data))),
-            runs=programs.runs,
+            programs=programs.found,
             repository=self._repository,
             declared_in=(*([own.file.path] if own else []), *programs.files),
         )

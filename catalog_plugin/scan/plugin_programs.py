@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from catalog_plugin.client import claude_code, fields, manifests
 from catalog_plugin.client.programs import Declarations, Trail
-from catalog_plugin.model import Problem, RuleName, Runs
+from catalog_plugin.model import Problem, Programs, RuleName
 from catalog_plugin.scan.json_file import JsonFile, JsonReader
 from catalog_plugin.scan.marketplaces import Manifest
 from catalog_plugin.scan.tree import is_within, join
@@ -15,7 +15,7 @@ _NO_LOAD, _NO_INSTALL = "the whole plugin fails to load", "the plugin does not i
 class PluginPrograms:
     def __init__(self, reader: JsonReader, root: str, parts: Sequence[Manifest]) -> None:
         self._reader, self._root = reader, root
-        self.runs = Runs()
+        self.found = Programs()
         self.stops: list[Problem] = []
         self.files: list[str] = []
         for part in parts:
@@ -32,7 +32,7 @@ class PluginPrograms:
             self._take(declared)
 
     def _take(self, declared: Declarations) -> None:
-        self.runs += declared.runs
+        self.found += declared.programs
         self.stops += declared.broken_guards
         self._reader.problems += declared.problems
 

@@ -10,7 +10,7 @@ from catalog_plugin.client import claude_code
 from catalog_plugin.config.project import Project
 from catalog_plugin.git import remotes
 from catalog_plugin.git.dates import last_changes
-from catalog_plugin.model import Plugin, Problem, Runs, Settings, Skipped, Source, SupportFile
+from catalog_plugin.model import Plugin, Problem, Programs, Settings, Skipped, Source, SupportFile
 from catalog_plugin.scan import gaps
 from catalog_plugin.scan.checkouts import Checkouts
 from catalog_plugin.scan.code_owners import CodeOwners
@@ -37,7 +37,7 @@ class Scan:
     support: Mapping[str, tuple[SupportFile, ...]]
     plugins: tuple[Plugin, ...]
     settings: Settings
-    runs: Runs
+    programs: Programs
     """The project's own."""
     setup_files: frozenset[str]
     """The settings, manifests, hooks and servers that are neither ignored nor excluded."""
@@ -96,7 +96,7 @@ def scan(project: Project, workers: Workers, *, dated: bool) -> Scan:
     for folder, cause in tree.unreadable_folders.items():
         message = f"The folder cannot be read ({cause}), so skills in it are missing here."
         problems.append(Problem("unreadable-file", folder or ".", 1, message, "Check its permissions."))
-    settings, runs = read_settings(reader, checkouts)
+    settings, programs = read_settings(reader, checkouts)
     instructions = InstructionReader(tree, ignoring, settings, problems).read(discovery.memory_files)
     setup_files = [
         *reader.paths,
@@ -124,7 +124,7 @@ def scan(project: Project, workers: Workers, *, dated: bool) -> Scan:
         support,
         tuple(discovery.plugins),
         settings,
-        runs,
+        programs,
         frozenset(node.path for node in map(tree.find, setup_files) if _is_public(node, ignoring)),
         instructions,
         CodeOwners(project.top or project.root, project.root),

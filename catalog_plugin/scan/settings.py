@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from catalog_plugin.client import claude_code, fields
 from catalog_plugin.client.programs import Declarations, Trail
-from catalog_plugin.model import Problem, Runs, Settings
+from catalog_plugin.model import Problem, Programs, Settings
 from catalog_plugin.scan.checkouts import Checkouts
 from catalog_plugin.scan.json_file import JsonFile, JsonReader
 
@@ -16,29 +16,29 @@ def is_personal(path: str, checkouts: Checkouts) -> bool:
     return path.endswith(claude_code.LOCAL_SETTINGS_FILE) and not checkouts.tracks(path)
 
 
-def read_settings(reader: JsonReader, checkouts: Checkouts) -> tuple[Settings, Runs]:
-    settings, runs = _from_file(reader, claude_code.SETTINGS_FILE)
+def read_settings(reader: JsonReader, checkouts: Checkouts) -> tuple[Settings, Programs]:
+    settings, programs = _from_file(reader, claude_code.SETTINGS_FILE)
     if not is_personal(claude_code.LOCAL_SETTINGS_FILE, checkouts):
-        local, local_runs = _from_file(reader, claude_code.LOCAL_SETTINGS_FILE)
-        settings, runs = _merged(settings, local), runs + local_runs
-    return settings, runs + _servers(reader)
+        local, local_programs = _from_file(reader, claude_code.LOCAL_SETTINGS_FILE)
+        settings, programs = _merged(settings, local), programs + local_programs
+    return settings, programs + _servers(reader)
 
 
-def _from_file(reader: JsonReader, path: str) -> tuple[Settings, Runs]:
+def _from_file(reader: JsonReader, path: str) -> tuple[Settings, Programs]:
     if reader.is_excluded(path):
         # Claude Code does not heed `exclude`, so what the file does to the skills still holds.
         settings, _ = _read(reader.read_in_private(path, "invalid-settings"), [])
-        return replace(settings, permissions={}), Runs()
+        return replace(settings, permissions={}), Programs()
     return _read(reader.read(path, "invalid-settings"), reader.problems)
 
 
-def _read(file: JsonFile | None, problems: list[Problem]) -> tuple[Settings, Runs]:
+def _read(file: JsonFile | None, problems: list[Problem]) -> tuple[Settings, Programs]:
     if file is None or not file.usable:
-        return Settings(), Runs()
+        return Settings(), Programs()
     declared = Declarations(file.path, file.line_at)
     declared.read_hooks(file.data.get("hooks"), ("hooks",), "nothing in this file is applied")
     problems += declared.problems
-    return Settings() if declared.broken_guards else _settings(file, problems), declared.runs
+    return Settings() if declared.broken_guards else _settings(file, problems), declared.programs
 
 
 def _merged(shared: Settings, local: Settings) -> Settings:
@@ -57,10 +57,10 @@ def _merged(shared: Settings, local: Settings) -> Settings:
     )
 
 
-def _servers(reader: JsonReader) -> Runs:
+def _servers(reader: JsonReader) -> Programs:
     file = reader.read(claude_code.SERVERS_FILE, "invalid-server")
     if file is None or not file.usable:
-        return Runs()
+        return Programs()
     declared = Declarations(file.path, file.line_at)
     declared.read_servers(fields.mapping(file.data.get("mcpServers")), ("mcpServers",))
     # A plugin at the top may do without that key.
@@ -75,7 +75,7 @@ def _servers(reader: JsonReader) -> Runs:
         )
         reader.problems.append(file.problem("invalid-server", (), message, fix, "mcpServers"))
     reader.problems += declared.problems
-    return declared.runs
+    return declared.programs
 
 
 def _texts(value: object) -> tuple[str, ...]:

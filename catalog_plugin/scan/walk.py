@@ -15,7 +15,7 @@ _PROJECT_SETUP = tuple(
 
 
 @dataclass
-class Survey:
+class Landmarks:
     skill_files: list[Node] = field(default_factory=list)
     """Named SKILL.md in any case."""
     projects: list[str] = field(default_factory=list)
@@ -33,8 +33,8 @@ def is_project_setup(path: str) -> bool:
     return f"/{path}".endswith(_PROJECT_SETUP)
 
 
-def survey(tree: Tree, ignoring: Ignoring) -> Survey:
-    found = Survey()
+def find_landmarks(tree: Tree, ignoring: Ignoring) -> Landmarks:
+    found = Landmarks()
     pending = [""]
     while pending:
         folder = pending.pop()
@@ -72,7 +72,7 @@ def survey(tree: Tree, ignoring: Ignoring) -> Survey:
     return found
 
 
-def _should_enter(folder: str, ignoring: Ignoring, found: Survey) -> bool:
+def _should_enter(folder: str, ignoring: Ignoring, found: Landmarks) -> bool:
     if clutter.is_tool_state(folder.rpartition("/")[2]):
         return False
     if reason := ignoring.reason(folder, folder=True):

@@ -9,7 +9,7 @@ from urllib.parse import quote
 
 from markupsafe import Markup
 
-from catalog_plugin.analysis import references
+from catalog_plugin.analysis import written_paths
 from catalog_plugin.client import claude_code
 from catalog_plugin.config.project import Mermaid
 from catalog_plugin.markdown.fragment import Fragment, Reference, render, slug
@@ -90,7 +90,7 @@ class Bodies:
         return self._images.url(path, links)
 
     def _candidates(self, path: str, place: Place) -> list[str]:
-        return references.candidates(path, place.path, place.skill_folder, place.plugin_root)
+        return written_paths.candidates(path, place.path, place.skill_folder, place.plugin_root)
 
     def _find(self, path: str, place: Place) -> Node | None:
         nodes = map(self._files.find, self._candidates(path, place))
@@ -125,11 +125,12 @@ class Bodies:
     def _link(self, link: Reference, place: Place) -> str:
         if _SAFE_URL.match(link.target):
             return opening_tag(link.target, link.label)
-        if references.is_external(link.target):
+        if written_paths.is_external(link.target):
             return f'<span class="sc-markup">({escape(link.target)})</span> <a class="sc-unlinked">'
-        path, anchor = references.split_link(link.target)
+        path, anchor = written_paths.split_link(link.target)
         if not path:
-            found = self._known_anchor(place.path, anchor) or "#" * (anchor.lower() in ("", "top"))
+            top = "#" if anchor.lower() in ("", "top") else ""
+            found = self._known_anchor(place.path, anchor) or top
             return opening_tag(found) if found else _dead_end("sc-missing", f"No such heading: #{anchor}")
         node = self._find(path, place)
         if node is None:
@@ -174,8 +175,8 @@ class Bodies:
 
     def _image(self, image: Reference, place: Place) -> str:
         """One from another host is linked, since showing it would tell that host who reads the page."""
-        if not references.is_external(image.target):
-            node = self._find(references.split_link(image.target)[0], place)
+        if not written_paths.is_external(image.target):
+            node = self._find(written_paths.split_link(image.target)[0], place)
             is_shown = node and node.kind == "file" and self._is_public(node, place)
             if node and is_shown and (url := self._image_url(node.path, place.links)):
                 return f'<img src="{escape(url)}" alt="{escape(image.label)}" loading="lazy">'

@@ -96,7 +96,7 @@ def assemble(
         SiteNavigation(
             options.title, options.nav_position, tuple(filter(at_top.__contains__, _NAVIGATION)), guides
         ),
-        Embedder(view, templates, pages),
+        Embedder(view, templates, pages).embed,
         notes=tuple(filter(None, (own.hosting.why_no_links(name) for name, own in repositories.items()))),
     )
 

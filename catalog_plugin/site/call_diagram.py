@@ -30,21 +30,21 @@ class Diagram(NamedTuple):
     """Calls for which there was no room."""
 
 
-def call_diagram(entries: Sequence[Skill | Agent], by_path: Mapping[str, Skill | Agent]) -> Diagram:
+def call_diagram(entries: Sequence[Skill | Agent], by_key: Mapping[str, Skill | Agent]) -> Diagram:
     """The busiest callers go first. Callees stand in the order of their first arrow, so that few cross."""
     diagram, own = Diagram([], [], [], 0), {entry.key for entry in entries}
     rows: dict[tuple[str, str], int] = {}
 
     def callee(call: Call) -> Box:
-        if call.path is None:
+        if call.key is None:
             return _box(call.name, None, call.kind)
-        entry = by_path[call.path]
+        entry = by_key[call.key]
         return _box(entry.name if entry.key in own else entry.label, entry.page, entry.kind)
 
     for caller in sorted(entries, key=lambda entry: -len(entry.calls)):
         arrows = []
         for call in caller.calls if len(diagram.callers) < MOST_ROWS else ():
-            key = call.kind, call.path or call.name
+            key = call.kind, call.key or call.name
             if key not in rows and len(rows) < MOST_ROWS:
                 rows[key] = len(rows)
                 diagram.callees.append(callee(call))

@@ -70,7 +70,8 @@ def numbered_difference(lines: Sequence[str]) -> Markup:
             rows.append(
                 f'<div class="{_CLASSES.get(sign, "")}">{numbers}<b>{sign}</b><span>{text}</span></div>'
             )
-            old, new = old + (sign != "+"), new + (sign != "-")
+            old += 0 if sign == "+" else 1
+            new += 0 if sign == "-" else 1
     if rest := lines[MOST_LINES:]:
         rows.append(f'<div class="sc-hunk">{counted(len(rest), "more line")} not shown: see git diff</div>')
     return Markup(f'<div class="sc-diff">{"".join(rows)}</div>')

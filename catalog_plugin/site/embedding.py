@@ -9,10 +9,9 @@ from html import escape, unescape
 from urllib.parse import unquote
 
 from catalog_plugin.model import VERDICTS, key_of
-from catalog_plugin.site.file_pages import SECTIONS
 from catalog_plugin.site.links import Links
 from catalog_plugin.site.templating import Templates
-from catalog_plugin.site.values import SitePage
+from catalog_plugin.site.values import SECTIONS, SitePage
 from catalog_plugin.site.views import View
 from catalog_plugin.support.suggestions import Spellings, did_you_mean, hint
 

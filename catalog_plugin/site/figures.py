@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from catalog_plugin.analysis.savings import best_measured, kept_out_by_a_fork
+from catalog_plugin.analysis.savings import best_measured
 from catalog_plugin.client import claude_code
 from catalog_plugin.config.options import Options
 from catalog_plugin.model import Skill
@@ -42,9 +42,6 @@ def run_parts(skill: Skill, options: Options) -> tuple[tuple[CostPart, ...], Cos
     )
     steps = CostPart("working steps", options.assumed_steps, "assumed")
     return (instructions, *files, steps), CostPart("answer", options.assumed_answer, "assumed")
-
-
-saving = kept_out_by_a_fork
 
 
 def chart(skill: Skill, options: Options) -> tuple[Bar, ...]:

@@ -14,17 +14,8 @@ from catalog_plugin.site.places import Places
 from catalog_plugin.site.rendering import Rendering
 from catalog_plugin.site.search import Findable, SearchIndex, search_html
 from catalog_plugin.site.templating import Templates
-from catalog_plugin.site.values import SitePage
+from catalog_plugin.site.values import SECTIONS, SitePage
 
-SECTIONS = {
-    "sc-findings": "Findings",
-    "sc-similar": "Similar skills",
-    "sc-fork": "Should it fork?",
-    "sc-cost": "What a run costs",
-    "sc-details": "Details",
-    "sc-body": "Instructions",
-    "sc-files": "Supporting files",
-}
 _ENOUGH_TOC_ENTRIES = 3
 _RANKS = {"skill": 1.0, "command": 1.0, "agent": 0.7, "file": 0.5}
 _SIDELINED = 0.5

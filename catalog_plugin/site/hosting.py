@@ -51,7 +51,7 @@ class Hosting:
             return f"{url}#lines-{line}"
         # A rendered Markdown file has no line anchors.
         as_source = "?display=source" if self.forge == "gitea" else "?plain=1"
-        return f"{url}{as_source * path.endswith('.md')}#L{line}"
+        return f"{url}{as_source}#L{line}" if path.endswith(".md") else f"{url}#L{line}"
 
     def edit_url(self, path: str) -> str | None:
         return self._url(_ACTIONS[self.forge][1], path) if self.forge else None

@@ -83,7 +83,7 @@ class SearchIndex:
             "steps": _STEPS,
             "pages": self._pages,
             "words": " ".join(words),
-            "prominent": "".join("01"[word in self._prominent] for word in words),
+            "prominent": "".join("1" if word in self._prominent else "0" for word in words),
             "counts": [len(self._postings[word]) for word in words],
             "postings": " ".join(_packed(self._postings[word], only_heavy=word in common) for word in words),
         }

@@ -20,7 +20,7 @@ from jinja2.bccache import Bucket, BytecodeCache
 from markupsafe import Markup
 
 from catalog_plugin.analysis import addresses
-from catalog_plugin.analysis.savings import pointer_line
+from catalog_plugin.analysis.savings import kept_out_by_a_fork, pointer_line
 from catalog_plugin.changes.facts import profile
 from catalog_plugin.client import claude_code
 from catalog_plugin.client.editing import difference, set_lines
@@ -157,6 +157,7 @@ def _environment(options: Options, overrides: Path | None) -> Environment:
         difference=difference,
         entry_anchor=entry_anchor,
         frontmatter_lines=frontmatter_lines,
+        kept_out_by_a_fork=kept_out_by_a_fork,
         pointer_line=pointer_line,
         set_lines=set_lines,
         call_faults=CALL_FAULTS,

@@ -3,16 +3,22 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from catalog_plugin.markdown.fragment import Heading
 from catalog_plugin.model import Catalog
 
-if TYPE_CHECKING:
-    from catalog_plugin.site.embedding import Embedder
-
 CATALOG_JSON, LLMS_TXT = "catalog.json", "llms.txt"
 STYLE, SCRIPT = "catalog-assets/catalog.css", "catalog-assets/catalog.js"
+SECTIONS = {
+    "sc-findings": "Findings",
+    "sc-similar": "Similar skills",
+    "sc-fork": "Should it fork?",
+    "sc-cost": "What a run costs",
+    "sc-details": "Details",
+    "sc-body": "Instructions",
+    "sc-files": "Supporting files",
+}
+"""The anchor and the title of each part of a skill's page."""
 
 
 def nested(headings: Sequence[Heading]) -> list[tuple[Heading, list[Heading]]]:
@@ -76,7 +82,7 @@ class Site:
     llms_txt: Callable[[str], str]
     """Takes the folder that it is published in, from the site's root."""
     navigation: SiteNavigation
-    embedder: "Embedder"
-    """Puts links and tables into the host's own pages."""
+    embed: Callable[[str, str, Callable[[str], None]], str]
+    """Puts links and tables into a host's page. Takes its HTML, its way to the site's root, and a log."""
     notes: tuple[str, ...]
     """For the build's log."""

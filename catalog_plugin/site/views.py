@@ -7,11 +7,11 @@ from typing import Any
 
 from catalog_plugin.analysis import budget
 from catalog_plugin.analysis.advice import edits_in_background
+from catalog_plugin.analysis.savings import kept_out_by_a_fork
 from catalog_plugin.analysis.workplaces import Workplace, workplaces
 from catalog_plugin.client import claude_code
 from catalog_plugin.config.options import Options
 from catalog_plugin.model import SEVERITIES, Agent, Catalog, Finding, Plugin, PluginId, Scope, Skill, key_of
-from catalog_plugin.site import figures
 from catalog_plugin.site.call_diagram import Diagram, call_diagram
 from catalog_plugin.site.differences import drifts
 from catalog_plugin.site.wording import workplace_note
@@ -25,8 +25,6 @@ class View:
         self.skills = {skill.key: skill for skill in catalog.skills}
         self.agents = {agent.key: agent for agent in catalog.agents}
         self.entries = catalog.by_key
-        self.plugins = {plugin.name: plugin for plugin in reversed(catalog.plugins) if plugin.page}
-        """By name, for links in hand-written pages and templates. Of namesakes, the first."""
         self._plugins = {plugin.id: plugin for plugin in catalog.plugins}
         self.findings: dict[str, list[Finding]] = defaultdict(list)
         self.findings_by_rule: dict[str, list[Finding]] = defaultdict(list)
@@ -38,15 +36,14 @@ class View:
         for entry in catalog.entries:
             for plugin in entry.plugin_ids:
                 self._contents[plugin].append(entry)
-        self.contents = {name: self._contents[plugin.id] for name, plugin in self.plugins.items()}
         self.forking_into: dict[str | None, list[Skill]] = defaultdict(list)
         for skill in catalog.skills:
-            self.forking_into[skill.execution.agent_path].append(skill)
+            self.forking_into[skill.execution.agent_key].append(skill)
         self.preloaded_by: dict[str | None, list[Agent]] = defaultdict(list)
         for agent in catalog.agents:
             for preload in agent.preloads:
                 if not preload.skipped_because:
-                    self.preloaded_by[preload.path].append(agent)
+                    self.preloaded_by[preload.key].append(agent)
         self.lines = budget.budget_lines(catalog.skills, catalog.plugins)
         self.workplaces = workplaces(catalog, self.lines, options)
         self.workplace = self.workplaces[0]
@@ -57,12 +54,11 @@ class View:
         for place in self.workplaces:
             for key in {line.skill.key for line in place.fit.cut}:
                 self.cut_in[key].append(place.catalog.repository)
-        self.cut_paths = self.cut_in.keys()
         self.copies: dict[str, list[Skill | Agent]] = defaultdict(list)
         """By the key of their original."""
         for entry in catalog.entries:
             if entry.copy_of:
-                self.copies[entry.copy_of.path].append(entry)
+                self.copies[entry.copy_of.key].append(entry)
 
     def plugins_of(self, entry: Skill | Agent) -> list[Plugin]:
         return [self._plugins[plugin] for plugin in entry.plugin_ids]
@@ -72,12 +68,12 @@ class View:
 
     def kin_of(self, entry: Skill | Agent) -> list[Skill | Agent]:
         """Its original, or its copies."""
-        return [self.entries[entry.copy_of.path]] if entry.copy_of else self.copies.get(entry.key, [])
+        return [self.entries[entry.copy_of.key]] if entry.copy_of else self.copies.get(entry.key, [])
 
     def drifted(self) -> list[tuple[Skill | Agent, Skill | Agent, tuple[str, ...]]]:
         """Each original with a copy that differs, and the lines of the difference."""
         pairs = [
-            (self.entries[entry.copy_of.path], entry)
+            (self.entries[entry.copy_of.key], entry)
             for entry in self.catalog.entries
             if entry.copy_of and not entry.copy_of.is_same
         ]
@@ -156,9 +152,7 @@ class View:
             lines[line.group].append(line)
         group_of = budget.grouping(self.catalog.plugins)
         labels = {budget.plugin_group(plugin): plugin.label for plugin in self.catalog.plugins}
-        labels |= {
-            group: _GROUP_LABELS[scope][bool(name)].format(name) for group, (scope, name) in homes.items()
-        }
+        labels |= {group: _group_label(scope, name) for group, (scope, name) in homes.items()}
         # With one repository, what has agents alone is installed too.
         unlisted = () if self.catalog.members else labels.keys() - {*lines, "nested"}
         for agent in self.catalog.agents:
@@ -240,9 +234,9 @@ class View:
             "findings": ("yes" if self.severity_of(entry.key) else "no",),
         }
         if isinstance(entry, Skill):
-            runs = entry.execution
-            facets["mode"] = ("fork", runs.style) if runs.mode == "fork" else ("inline",)
-            facets["agent"] = (runs.agent,) if runs.agent else ()
+            execution = entry.execution
+            facets["mode"] = ("fork", execution.style) if execution.mode == "fork" else ("inline",)
+            facets["agent"] = (execution.agent,) if execution.agent else ()
             facets["badge"] = (entry.fork.verdict,)
         return facets
 
@@ -250,9 +244,9 @@ class View:
         """The reader's own skills that show a pattern, the most telling first."""
         matching = [skill for skill in self.catalog.skills if _PATTERNS[pattern](skill)]
         if pattern == "candidates":
-            matching.sort(key=lambda skill: (not skill.measured, -figures.saving(skill, self._options)))
+            matching.sort(key=lambda skill: (not skill.measured, -kept_out_by_a_fork(skill, self._options)))
         elif pattern == "measured":
-            matching.sort(key=lambda skill: -max(runs.in_main for runs in skill.measured))
+            matching.sort(key=lambda skill: -max(measured.in_main for measured in skill.measured))
         elif pattern == "heaviest":
             matching.sort(key=lambda skill: -skill.cost.on_invoke)
         else:
@@ -265,6 +259,11 @@ _GROUP_LABELS: Mapping[Scope, tuple[str, str]] = {
     "nested": ("Nested projects", "Nested projects in {}"),
     "library": ("Library skills, if copied", "Library skills of {}, if copied"),
 }
+
+
+def _group_label(scope: Scope, repository: str) -> str:
+    alone, among_several = _GROUP_LABELS[scope]
+    return among_several.format(repository) if repository else alone
 
 
 def _is_sound_fork(skill: Skill) -> bool:
@@ -286,7 +285,7 @@ _PATTERNS: Mapping[str, Callable[[Skill], object]] = {
     "read-only": lambda skill: (
         _is_sound_fork(skill) and skill.execution.agent in claude_code.READ_ONLY_AGENTS
     ),
-    "custom-agent": lambda skill: _is_sound_fork(skill) and skill.execution.agent_path,
+    "custom-agent": lambda skill: _is_sound_fork(skill) and skill.execution.agent_key,
     "awaited": lambda skill: _is_sound_fork(skill) and not skill.execution.background,
     "background-edits": lambda skill: edits_in_background(skill.fork, skill.execution),
     "with-arguments": lambda skill: _is_sound_fork(skill) and skill.argument_hint,

@@ -9,7 +9,7 @@ from markupsafe import Markup
 
 from catalog_plugin.analysis.workplaces import Workplace
 from catalog_plugin.client import claude_code
-from catalog_plugin.model import Entry, Execution, Plugin, Runs, Skill
+from catalog_plugin.model import Entry, Plugin, Programs, Skill
 from catalog_plugin.site.hosting import Hosting
 from catalog_plugin.support.words import counted
 
@@ -26,8 +26,8 @@ PROGRAM_KINDS = {
 }
 
 
-def runs_counted(runs: Runs) -> str:
-    counts = ((len(runs.hooks), "hook"), (len(runs.servers), "MCP server"))
+def programs_counted(programs: Programs) -> str:
+    counts = ((len(programs.hooks), "hook"), (len(programs.servers), "MCP server"))
     return " and ".join(counted(*count) for count in counts if count[0])
 
 
@@ -46,17 +46,13 @@ def unmarked(markdown: str) -> str:
     return _LINK.sub(r"\1", markdown).replace("**", "")
 
 
-def mode_key(execution: Execution) -> str:
-    return execution.style
-
-
 def declared_otherwise(skill: Skill) -> dict[str, str]:
     """What the file says, for each field where Claude Code does something else."""
-    declared, runs = skill.source.intent, skill.execution
+    declared, execution = skill.source.intent, skill.execution
     context = (declared.context or declared.miscased_context).strip()
     differences = {
-        "context": context if runs.mode == "inline" and context != "inline" else "",
-        "agent": declared.agent if declared.agent != runs.agent else "",
+        "context": context if execution.mode == "inline" and context != "inline" else "",
+        "agent": declared.agent if declared.agent != execution.agent else "",
         "model": declared.model if "model" not in skill.source.effect.keys else "",
     }
     return {key: value for key, value in differences.items() if value}
@@ -97,6 +93,5 @@ def workplace_note(place: Workplace) -> str:
         if place.names_plugins
         else f"The settings of {name} name no plugins, so all are ticked at first."
     )
-    return plugins + " They also set the budget." * bool(
-        settings.budget_characters or settings.budget_fraction
-    )
+    sets_the_budget = settings.budget_characters or settings.budget_fraction
+    return f"{plugins} They also set the budget." if sets_the_budget else plugins

@@ -54,7 +54,7 @@ class Conversation:
         self.launches: list[Launch] = []
         self.tasks: list[Task] = []
         self.headless: dict[Run, str] = {}
-        """Runs that began before the file does, with the id of their first record."""
+        """Programs that began before the file does, with the id of their first record."""
         self.failed_calls = 0
         self._file, self._names, self._size_of, self._is_main = file, names, size_of, is_main
         self._record: e.Record = {}

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
-from catalog_plugin.analysis import references
+from catalog_plugin.analysis import written_paths
 from catalog_plugin.analysis.inspection import Destination, Inspection, needs_of_file
 from catalog_plugin.analysis.name_lookup import NameLookup
 from catalog_plugin.client import claude_code
@@ -141,7 +141,7 @@ class Following:
         """One that comes with the skill. A bare `README.md` is the user's, and no instruction."""
         path, plugin_root = skill.source.path, skill.plugin_root
         own = {file.path for file in self._scan.support.get(path, ())}
-        for place in references.candidates(written, path, posixpath.dirname(path), plugin_root):
+        for place in written_paths.candidates(written, path, posixpath.dirname(path), plugin_root):
             if place in own or (place in self._skills and "/" in written):
                 return place
             is_shared = written.startswith(

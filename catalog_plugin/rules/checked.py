@@ -17,7 +17,7 @@ EntryT = TypeVar("EntryT", bound=Entry, covariant=True)
 
 
 @dataclass(frozen=True)
-class Case(Generic[EntryT]):
+class Checked(Generic[EntryT]):
     entry: EntryT
     file: Named
     inspection: Inspection
@@ -50,7 +50,7 @@ def lines_by(places: Iterable[tuple[int, Key]]) -> dict[Key, list[int]]:
     return lines
 
 
-Check = Callable[[Case[Any]], Iterator[Problem]]
+Check = Callable[[Checked[Any]], Iterator[Problem]]
 SKILL_CHECKS: list[Check] = []
 AGENT_CHECKS: list[Check] = []
 
