@@ -14,11 +14,12 @@ from catalog_plugin.analysis.savings import find_savings
 from catalog_plugin.analysis.survey import Survey
 from catalog_plugin.config.options import Options
 from catalog_plugin.config.project import Project
-from catalog_plugin.model import Agent, Catalog, Skill, merged
+from catalog_plugin.model import Agent, Catalog, Profile, merged
 from catalog_plugin.privacy.search import Search, search, secrets_in
 from catalog_plugin.privacy.secrets import Secrets
-from catalog_plugin.rules import find_all, with_vetted_advice
+from catalog_plugin.rules.checker import Checker
 from catalog_plugin.rules.registry import check_rule_names
+from catalog_plugin.rules.trial import advised
 from catalog_plugin.scan.repository import Scan, scan
 from catalog_plugin.support.workers import Workers
 
@@ -32,6 +33,8 @@ if TYPE_CHECKING:
 class _Unmasked(NamedTuple):
     catalog: Catalog
     secrets: Secrets
+    scans: Sequence[Scan]
+    survey: Survey
 
     def masked(self) -> Catalog:
         return self.secrets.hidden_in_catalog(self.catalog)
@@ -67,7 +70,7 @@ def build_site(project: Project, base: str | None = None, workers: Workers | Non
             PublicFiles(scanned, found, secrets) for scanned, found in zip(scans, searches, strict=True)
         ]
         renderings = [Rendering(files, options, workers) for files in public]
-        now = _Unmasked(_catalog(scans, searches, survey, options, workers), secrets)
+        now = _Unmasked(_catalog(scans, searches, survey, options, workers), secrets, scans, survey)
         changes = with_hunks(_changes(project, now, base)) if base else None
         return assemble(project, public, now.masked(), changes, renderings, workers)
 
@@ -78,10 +81,13 @@ def _load(project: Project, *, dated: bool = False, findings_only: bool = False)
         scans = _scans(project, workers, dated=dated)
         searches = [search(scanned, workers) for scanned in scans]
         survey = Survey(scans, options, workers, findings_only=findings_only)
-        return _Unmasked(_catalog(scans, searches, survey, options, workers), secrets_in(scans, searches))
+        return _Unmasked(
+            _catalog(scans, searches, survey, options, workers), secrets_in(scans, searches), scans, survey
+        )
 
 
 def _changes(project: Project, now: _Unmasked, base: str) -> "Changes":
+    from catalog_plugin.changes.mentions import with_stale_mentions
     from catalog_plugin.changes.options import compare_options, with_nothing_excluded
     from catalog_plugin.changes.repositories import compare_all, exported_base
     from catalog_plugin.changes.withholding import hidden_changes, with_excluded_grants
@@ -92,6 +98,7 @@ def _changes(project: Project, now: _Unmasked, base: str) -> "Changes":
         with exported_base(options.compared, after.catalog, base, commit) as exported:
             before = _load(exported.project)
             changes = compare_all(exported, before.catalog, after.catalog, project, options)
+        changes = with_stale_mentions(changes, after.scans, before.survey.names, after.survey.names)
         return changes, after.secrets.plus(before.secrets.values)
 
     commit = merge_base(project.root, base)
@@ -117,17 +124,26 @@ def _catalog(
 def _of_repository(
     scanned: Scan, found: Search, survey: Survey, options: Options, workers: Workers
 ) -> Catalog:
-    analysis = with_vetted_advice(scanned, analyse(scanned, survey, options, workers), options)
+    analysis = analyse(scanned, survey, options, workers)
+    checker = Checker(scanned, analysis, options)
+    skills = tuple(
+        advised(entry, file, analysis.proposals[entry.path], checker)
+        for entry, file in analysis.entries
+        if isinstance(entry, Profile)
+    )
     return Catalog(
-        skills=tuple(entry for entry, _ in analysis.entries if isinstance(entry, Skill)),
+        skills=skills,
         agents=tuple(entry for entry, _ in analysis.entries if isinstance(entry, Agent)),
         plugins=analysis.plugins,
-        findings=find_all(scanned, analysis, options, found.problems),
+        findings=checker.findings(skills, found.problems),
         skipped=scanned.skipped,
         settings=scanned.settings,
         programs=analysis.programs,
         instructions=analysis.instructions,
-        savings=() if survey.findings_only else find_savings(analysis, scanned.settings, options),
+        savings=() if survey.findings_only else find_savings(skills, survey, scanned.settings, options),
         notes=scanned.notes,
+        other_mentions=tuple(
+            mention for mention in survey.mentions.get(None, ()) if mention.repository == scanned.repository
+        ),
         repository=scanned.repository,
     )

@@ -3,8 +3,9 @@
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
-from catalog_plugin.analysis import addresses
+from catalog_plugin.analysis import addresses, advice
 from catalog_plugin.analysis.costs import FileCosts
 from catalog_plugin.analysis.entries import Assembler
 from catalog_plugin.analysis.name_lookup import NameLookup
@@ -13,19 +14,27 @@ from catalog_plugin.analysis.survey import Survey
 from catalog_plugin.client.editing import edited
 from catalog_plugin.config.options import Options
 from catalog_plugin.measurements.store import Measurements, load_measurements
-from catalog_plugin.model import Agent, Instruction, Plugin, Problem, Programs, Skill
+from catalog_plugin.model import Agent, Instruction, Plan, Plugin, Problem, Profile, Programs
 from catalog_plugin.scan.naming import Named
 from catalog_plugin.scan.repository import Scan
 from catalog_plugin.support.errors import CatalogError
 from catalog_plugin.support.workers import Workers
 
 
+class Proposal(NamedTuple):
+    """Advice that has yet to be tried."""
+
+    plan: Plan
+    after: tuple[Profile, Named] | None
+    """The skill as it would be after the plan's edit."""
+
+
 @dataclass(frozen=True)
 class Analysis:
-    entries: tuple[tuple[Skill | Agent, Named], ...]
+    entries: tuple[tuple[Profile | Agent, Named], ...]
     """Each with the file that it was made from, by name."""
-    advised: Mapping[str, tuple[Skill, Named]]
-    """By path, each skill as it would be after the edit that its advice makes."""
+    proposals: Mapping[str, Proposal]
+    """By each skill's path."""
     plugins: tuple[Plugin, ...]
     programs: Programs
     instructions: tuple[Instruction, ...]
@@ -51,22 +60,31 @@ def analyse(scan: Scan, survey: Survey, options: Options, workers: Workers) -> A
             (assembler.agent(file, page) if file.kind == "agent" else assembler.skill(file, page), file)
         )
     entries.sort(key=lambda pair: (pair[0].name.casefold(), pair[0].path))
-    advised = {}
-    for entry, file in entries:
-        if isinstance(entry, Skill) and entry.advice.plan.edit:
-            after = replace(file, source=edited(file.source, entry.advice.plan.edit))
-            advised[entry.path] = assembler.skill(after, entry.page), after
+    lookup = survey.lookups[scan.repository]
+    proposals = {
+        entry.path: _proposal(entry, file, assembler, lookup)
+        for entry, file in entries
+        if isinstance(entry, Profile)
+    }
     scripts = Scripts(scan)
     return Analysis(
         tuple(entries),
-        advised,
+        proposals,
         _placed(scan.plugins, survey.plugin_names, pages, scripts),
         scripts.followed(scan.programs, PROJECT),
         costs.instructions,
         survey,
-        survey.lookups[scan.repository],
+        lookup,
         (*costs.problems, *unusable),
     )
+
+
+def _proposal(skill: Profile, file: Named, assembler: Assembler, lookup: NameLookup) -> Proposal:
+    plan = advice.plan_for(file, skill.fork, skill.needs, skill.execution, lookup)
+    if not plan.edit:
+        return Proposal(plan, None)
+    after = replace(file, source=edited(file.source, plan.edit))
+    return Proposal(plan, (assembler.after_edit(skill, after), after))
 
 
 def _placed(

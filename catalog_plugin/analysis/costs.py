@@ -61,11 +61,11 @@ class FileCosts:
     def counted(self, file: SupportFile) -> SupportFile:
         return replace(file, tokens=self.on_demand(file.path)) if file.kind in ("markdown", "text") else file
 
-    def attachments(self, skill: Named, mentions: tuple[Quote, ...]) -> tuple[Attachment, ...]:
-        """The mentions that name a file, each once. Decorators and handles look the same but name none."""
+    def attachments(self, skill: Named, at_paths: tuple[Quote, ...]) -> tuple[Attachment, ...]:
+        """The `@path`s that name a file, each once. Decorators and handles look the same but name none."""
         found: dict[str, Attachment] = {}
         folder = posixpath.dirname(skill.source.path)
-        for line, written in mentions:
+        for line, written in at_paths:
             target = written.partition("#")[0]
             if target in found or not target:
                 continue

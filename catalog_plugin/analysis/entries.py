@@ -2,11 +2,9 @@
 
 import posixpath
 from dataclasses import replace
-from typing import Any
+from typing import TypedDict
 
 from catalog_plugin.analysis import advice
-from catalog_plugin.analysis.advice_wording import worded
-from catalog_plugin.analysis.calls import Calls
 from catalog_plugin.analysis.costs import FileCosts
 from catalog_plugin.analysis.execution import agent_tools, is_read_only_built_in, model_of, resolve
 from catalog_plugin.analysis.listed import listed_lines
@@ -19,29 +17,68 @@ from catalog_plugin.fork.verdict import with_needs
 from catalog_plugin.measurements.store import Measurements
 from catalog_plugin.model import (
     Agent,
+    Call,
+    Copy,
     Cost,
     Deprecation,
     Execution,
     ForkStart,
+    ForkVerdict,
+    Kind,
     Measured,
+    Mention,
+    Needs,
+    PluginId,
     Preload,
+    Profile,
+    Programs,
+    Registration,
+    Scope,
     ShellCommand,
-    Skill,
+    Source,
 )
 from catalog_plugin.scan.naming import Named
 from catalog_plugin.scan.repository import Scan
+
+_NOT_JUDGED = ForkVerdict("possible", None, "", sure=False)
+
+
+class _Common(TypedDict):
+    """The fields of `Entry`. Mypy checks each use against the class."""
+
+    kind: Kind
+    name: str
+    description: str
+    page: str
+    scope: Scope
+    plugin_ids: tuple[PluginId, ...]
+    registrations: tuple[Registration, ...]
+    not_loaded_because: str | None
+    source: Source
+    programs: Programs
+    calls: tuple[Call, ...]
+    mentions: tuple[Mention, ...]
+    measured: tuple[Measured, ...]
+    owner: str
+    version: str
+    category: str
+    tags: tuple[str, ...]
+    last_changed: str | None
+    deprecation: Deprecation | None
+    copy_of: Copy | None
+    repository: str
 
 
 class Assembler:
     def __init__(self, scan: Scan, survey: Survey, costs: FileCosts, measurements: Measurements) -> None:
         self._scan, self._survey, self._costs, self._measurements = scan, survey, costs, measurements
-        self._lookup, self._following = survey.lookups[scan.repository], survey.followings[scan.repository]
+        self._lookup = survey.lookups[scan.repository]
         self._inspections, self._count = survey.inspections, survey.count
-        self._scripts, self._calls = Scripts(scan), Calls(self._lookup, survey.plugins)
+        self._scripts = Scripts(scan)
         self._plugins = {plugin.id: plugin for plugin in scan.plugins}
         self._registered = {name.name for file in scan.files for name in file.registrations}
 
-    def _common(self, file: Named, page: str) -> dict[str, Any]:
+    def _common(self, file: Named, page: str) -> _Common:
         source, read = file.source, file.source.intent
         plugin = self._plugins[file.plugin_ids[0]] if file.plugin_ids else None
         return {
@@ -55,7 +92,8 @@ class Assembler:
             "not_loaded_because": file.not_loaded_because,
             "source": source,
             "programs": self._scripts.followed(declared_by(file).programs, hook_surroundings(file)),
-            "calls": self._calls.of(file, self._inspections[file.key].calls),
+            "calls": self._survey.calls[file.key],
+            "mentions": tuple(self._survey.mentions.get(file.key, ())),
             "measured": self._measured(file),
             "owner": read.owner or self._scan.owners.of(source.path) or (plugin.owner if plugin else ""),
             "version": read.version or (plugin.version if plugin else ""),
@@ -107,7 +145,7 @@ class Assembler:
             prompt_tokens=self._inspections[file.key].tokens,
         )
 
-    def skill(self, file: Named, page: str) -> Skill:
+    def skill(self, file: Named, page: str) -> Profile:
         source, read = file.source, file.source.effect
         inspection = self._inspections[file.key]
         listed, unlisted_because = listed_lines(file, self._scan.settings, self._count)
@@ -115,17 +153,16 @@ class Assembler:
             listing.override(registration, self._scan.settings) for registration in file.registrations
         }
         execution = resolve(file, self._lookup)
-        needs = self._following.needs(file)
-        needs = replace(needs, request=None) if needs.request and takes_arguments(source) else needs
-        verdict = advice.with_override(with_needs(inspection.verdict, needs), source)
+        needs, verdict = self._needs_and_verdict(file)
         files = tuple(map(self._costs.counted, self._scan.support.get(source.path, ())))
-        attachments = self._costs.attachments(file, inspection.mentions)
+        attachments = self._costs.attachments(file, inspection.at_paths)
         attached = {attachment.path for attachment in attachments}
         folder_line = claude_code.BASE_DIRECTORY_LINE + posixpath.dirname(source.path)
         added = (self._count(folder_line) if file.kind == "skill" else 0) + sum(a.tokens for a in attachments)
         always_on = listed[0].tokens if listed else 0
-        required = sorted(self._following.required_files(file) - attached)
-        return Skill(
+        always_read = {stop.path for stop in self._survey.stops[file.key] if stop.destination.always}
+        required = sorted(filter(None, always_read - attached))
+        return Profile(
             **self._common(file, page),
             alias=file.alias,
             user_invocable=read.user_invocable and overrides != {"off"},
@@ -154,9 +191,28 @@ class Assembler:
             fork_start=self._fork_start(execution),
             needs=needs,
             fork=verdict,
-            advice=worded(advice.plan_for(file, verdict, needs, execution, self._lookup)),
             similar=self._survey.similar[file.key],
         )
+
+    def after_edit(self, skill: Profile, edited: Named) -> Profile:
+        """Advice edits only the keys that say how a skill runs and what it takes."""
+        execution = resolve(edited, self._lookup)
+        needs, verdict = self._needs_and_verdict(edited)
+        return replace(
+            skill,
+            source=edited.source,
+            argument_hint=edited.source.intent.argument_hint,
+            execution=execution,
+            fork_start=self._fork_start(execution),
+            needs=needs,
+            fork=verdict,
+        )
+
+    def _needs_and_verdict(self, file: Named) -> tuple[Needs, ForkVerdict]:
+        needs, judgement = self._survey.following.needs(file), self._survey.judgements.get(file.key)
+        needs = replace(needs, request=None) if needs.request and takes_arguments(file.source) else needs
+        verdict = with_needs(judgement.verdict if judgement else _NOT_JUDGED, needs)
+        return needs, advice.with_override(verdict, file.source)
 
     def _preload_tokens(self, preloads: tuple[Preload, ...]) -> int:
         loaded = {preload.key for preload in preloads if preload.key and not preload.skipped_because}

@@ -6,7 +6,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from catalog_plugin.analysis.passages import ILLUSTRATION, Passage
-from catalog_plugin.fork.shell import SHELLS
+from catalog_plugin.client import shell
 
 _PATH = r"(?:[\w.-]+/){0,20}[\w-][\w.-]{0,100}"
 _ENDS = r"(?![\w./*<{$\[-]*[\w/*<{$\[])"
@@ -49,7 +49,7 @@ def file_mentions(passages: Iterable[Passage]) -> tuple[FileMention, ...]:
 
 def _in(passage: Passage) -> Iterator[FileMention]:
     is_prose = passage.language is None
-    if not (is_prose or passage.language == "" or passage.language in SHELLS):
+    if not (is_prose or passage.language == "" or passage.language in shell.LANGUAGES):
         return
     found = [*islice(_BY_VARIABLE.finditer(passage.text), _MOST_IN_A_PASSAGE)]
     found += islice(_IN_TICKS.finditer(passage.text), _MOST_IN_A_PASSAGE) if is_prose else ()

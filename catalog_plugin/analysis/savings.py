@@ -4,7 +4,7 @@ import posixpath
 import re
 from collections.abc import Iterator, Sequence
 
-from catalog_plugin.analysis.catalog import Analysis
+from catalog_plugin.analysis.survey import Survey
 from catalog_plugin.client import claude_code, listing
 from catalog_plugin.client.editing import edited
 from catalog_plugin.config.options import Options
@@ -46,11 +46,13 @@ def kept_out_by_a_fork(skill: Skill, options: Options) -> int:
     )
 
 
-def find_savings(analysis: Analysis, settings: Settings, options: Options) -> tuple[Saving, ...]:
-    count = analysis.survey.count
+def find_savings(
+    skills: Sequence[Skill], survey: Survey, settings: Settings, options: Options
+) -> tuple[Saving, ...]:
+    count = survey.count
     savings: list[Saving] = []
-    for skill, _ in analysis.entries:
-        if not isinstance(skill, Skill) or skill.not_loaded_because or skill.source.lost_frontmatter:
+    for skill in skills:
+        if skill.not_loaded_because or skill.source.lost_frontmatter:
             continue
         if skill.advice.plan.action == "fork":
             tokens = kept_out_by_a_fork(skill, options)
@@ -66,7 +68,7 @@ def find_savings(analysis: Analysis, settings: Settings, options: Options) -> tu
                 )
             )
         elif skill.execution.mode == "inline" and skill.kind == "skill" and skill.cost.body > _LONG_BODY:
-            sections = tuple(_movable(skill, analysis.survey.inspections[skill.key].headings, count))
+            sections = tuple(_movable(skill, survey.inspections[skill.key].headings, count))
             tokens = sum(section.tokens - count(pointer_line(section)) for section in sections)
             if tokens >= _LEAST_FROM_A_BODY:
                 savings.append(

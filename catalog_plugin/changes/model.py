@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any, Literal, NamedTuple
 
-from catalog_plugin.model import Agent, Declaration, Finding, Skill, key_of
+from catalog_plugin.model import Agent, Declaration, Finding, Mention, Skill, key_of
 
 Status = Literal["added", "removed", "renamed", "changed"]
 STATUSES: tuple[Status, ...] = ("added", "removed", "renamed", "changed")
@@ -168,6 +168,8 @@ class EntryChange:
     """By this very change, so it has no page."""
     is_private: bool = False
     """Either side excludes or ignores it, so none of its text is shown."""
+    mentioned_in: tuple[Mention, ...] = ()
+    """The files that still name it by a name that it has lost."""
 
     @property
     def entry(self) -> Skill | Agent:

@@ -60,7 +60,7 @@ def takes_arguments(source: Source) -> bool:
     return len(_positionals(body)) > len(accidental_positionals(body, 1))
 
 
-def mentions(body: str, first_line: int) -> tuple[Quote, ...]:
+def at_paths(body: str, first_line: int) -> tuple[Quote, ...]:
     found = _numbered(_MENTION.finditer(body), body, first_line)
     return tuple(Quote(line, match[1].rstrip(_SENTENCE_END)) for line, match in found)
 

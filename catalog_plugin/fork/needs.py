@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from catalog_plugin.client import claude_code, fields
-from catalog_plugin.fork import shell
+from catalog_plugin.client import claude_code, fields, shell
 from catalog_plugin.fork.reading import MOST_HITS, Hit, Reading
 from catalog_plugin.fork.sentences import Sentences
 from catalog_plugin.fork.signals import brief, conversation, purpose, work
@@ -148,7 +147,9 @@ class _Finder:
         for rule in skill.source.intent.allowed_tools:
             allowed = _RULE.search(rule)
             is_reading = (
-                allowed and rule.startswith(claude_code.SHELL_TOOL) and shell.only_reads(allowed[1] or "?")
+                allowed
+                and rule.startswith(claude_code.SHELL_TOOL)
+                and shell.changes_nothing(allowed[1] or "?")
             )
             if not is_reading and fields.tool_name(rule) not in claude_code.READING_TOOLS:
                 return self._field("allowed-tools", rule)._replace(sure=False)
@@ -159,16 +160,16 @@ class _Finder:
             if not self._runs_a_reader(hit)
         ]
         for code in skill.code:
-            if (code.language in shell.SHELLS or shell.is_command(code.text)) and not shell.only_reads(
-                code.text
-            ):
+            if (
+                code.language in shell.LANGUAGES or shell.is_command(code.text)
+            ) and not shell.changes_nothing(code.text):
                 hits.append(Hit(code.line + 1, ""))
         for block in skill.prose:
             spans = _CODE_SPAN.findall(block.text) if "`" in block.text else ()
             hits += [
                 Hit(block.line, span)
                 for span in spans
-                if shell.is_command(span) and not shell.only_reads(span)
+                if shell.is_command(span) and not shell.changes_nothing(span)
             ]
         others = (
             sign
@@ -179,11 +180,11 @@ class _Finder:
 
     def _runs_a_reader(self, hit: Hit) -> bool:
         span = _CODE_SPAN.search(self._sentences.around(hit).text)
-        return bool(span and shell.only_reads(span[1]))
+        return bool(span and shell.changes_nothing(span[1]))
 
     def _commands_ordered(self) -> Sign | None:
         """An order to run something, with the command in its sentence or just below."""
-        fences = {code.line for code in self._skill.code if code.language in shell.SHELLS}
+        fences = {code.line for code in self._skill.code if code.language in shell.LANGUAGES}
         for hit in self._firm("builds"):
             span = _CODE_SPAN.search(self._sentences.around(hit).text)
             if (span and shell.is_command(span[1])) or fences & {hit.line + 1, hit.line + 2}:

@@ -17,7 +17,6 @@ from catalog_plugin.model.advice import (
     Sign,
     Verdict,
 )
-from catalog_plugin.model.calls import Call, CallFault
 from catalog_plugin.model.catalog import Catalog, Instruction, Settings, Skipped, merged
 from catalog_plugin.model.entries import (
     Agent,
@@ -34,6 +33,7 @@ from catalog_plugin.model.entries import (
     Measured,
     Mode,
     Preload,
+    Profile,
     Registration,
     Scope,
     ShellCommand,
@@ -41,8 +41,18 @@ from catalog_plugin.model.entries import (
     Tokenizer,
     ToolSet,
 )
-from catalog_plugin.model.findings import RULE_NAMES, SEVERITIES, Finding, Problem, RuleName, Severity
+from catalog_plugin.model.findings import (
+    RULE_NAMES,
+    SEVERITIES,
+    Finding,
+    Problem,
+    Replacement,
+    RuleName,
+    Severity,
+    stated,
+)
 from catalog_plugin.model.plugins import Plugin, PluginId
+from catalog_plugin.model.references import Call, CallFault, Mention
 from catalog_plugin.model.repositories import key_of
 from catalog_plugin.model.running import (
     Declaration,
@@ -89,6 +99,7 @@ __all__ = [
     "Likeness",
     "Listed",
     "Measured",
+    "Mention",
     "Mode",
     "Needs",
     "Obstacle",
@@ -97,10 +108,12 @@ __all__ = [
     "PluginId",
     "Preload",
     "Problem",
+    "Profile",
     "Program",
     "Programs",
     "Quote",
     "Registration",
+    "Replacement",
     "RuleName",
     "Saving",
     "Scope",
@@ -123,4 +136,5 @@ __all__ = [
     "dotted",
     "key_of",
     "merged",
+    "stated",
 ]

@@ -7,6 +7,7 @@ from functools import cached_property
 from catalog_plugin.model.entries import Agent, Skill
 from catalog_plugin.model.findings import Finding
 from catalog_plugin.model.plugins import Plugin
+from catalog_plugin.model.references import Mention
 from catalog_plugin.model.repositories import InRepository, key_of
 from catalog_plugin.model.running import Programs
 from catalog_plugin.model.savings import Saving
@@ -70,6 +71,8 @@ class Catalog(InRepository):
     """The largest first."""
     notes: tuple[str, ...]
     """How this machine limited the scan. For the terminal, never for the site."""
+    other_mentions: tuple[Mention, ...]
+    """In instruction files, and in the Markdown of plugins that is part of no entry."""
     members: tuple["Catalog", ...] = ()
     """Under `sources`, each repository's. Only those have settings, hooks and instruction files."""
 
@@ -94,6 +97,15 @@ class Catalog(InRepository):
             for key in dict.fromkeys(call.key for call in entry.calls if call.key):
                 callers.setdefault(key, []).append(entry)
         return callers
+
+    @cached_property
+    def mentions_of(self) -> Mapping[str, list[Mention]]:
+        """By the key of the entry that they name."""
+        found: dict[str, list[Mention]] = {}
+        of_entries = (mention for entry in self.by_key.values() for mention in entry.mentions)
+        for mention in (*of_entries, *self.other_mentions):
+            found.setdefault(mention.key, []).append(mention)
+        return {key: sorted(own, key=lambda mention: mention.path) for key, own in found.items()}
 
     @property
     def has_project_setup(self) -> bool:
@@ -137,5 +149,6 @@ def merged(parts: Sequence[Catalog]) -> Catalog:
         instructions=(),
         savings=tuple(sorted(savings, key=lambda saving: -saving.tokens)),
         notes=tuple(f"{part.repository}: {note}" for part in parts for note in part.notes),
+        other_mentions=tuple(mention for part in parts for mention in part.other_mentions),
         members=tuple(parts),
     )

@@ -5,8 +5,8 @@ from fnmatch import fnmatchcase
 from typing import Literal
 
 from catalog_plugin.model.advice import Advice, ForkVerdict, Needs
-from catalog_plugin.model.calls import Call
 from catalog_plugin.model.plugins import PluginId
+from catalog_plugin.model.references import Call, Mention
 from catalog_plugin.model.repositories import InRepository, key_of
 from catalog_plugin.model.running import Programs, Script, described
 from catalog_plugin.model.source import Source, SupportFile
@@ -172,6 +172,8 @@ class Entry(InRepository):
     source: Source
     programs: Programs
     calls: tuple[Call, ...]
+    mentions: tuple[Mention, ...]
+    """In its body and its supporting files. Every call that finds its target is among them."""
     measured: tuple[Measured, ...]
     owner: str
     """Its own, else that in CODEOWNERS, else its plugin's. Version and category fall back to the plugin's."""
@@ -222,7 +224,9 @@ class Listed:
 
 
 @dataclass(frozen=True)
-class Skill(Entry):
+class Profile(Entry):
+    """A skill or command before its advice, which is tried against the rules first."""
+
     alias: str | None
     user_invocable: bool
     model_invocable: bool
@@ -241,13 +245,17 @@ class Skill(Entry):
     fork_start: ForkStart
     needs: Needs
     fork: ForkVerdict
-    advice: Advice
     similar: tuple[Likeness, ...]
     """The closest first."""
 
     @property
     def listing(self) -> str | None:
         return self.listed[0].text if self.listed and self.registrations else None
+
+
+@dataclass(frozen=True)
+class Skill(Profile):
+    advice: Advice
 
 
 @dataclass(frozen=True)

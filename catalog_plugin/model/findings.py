@@ -1,14 +1,16 @@
 """What a check saw."""
 
-from dataclasses import dataclass, field
-from typing import Literal, get_args
+from collections.abc import Iterable, Mapping
+from dataclasses import KW_ONLY, dataclass, field
+from typing import Literal, NamedTuple, get_args
 
 from catalog_plugin.model.repositories import InRepository, key_of
 
 Severity = Literal["error", "warning", "info"]
 SEVERITIES: tuple[Severity, ...] = get_args(Severity)
 
-# The register of rules. Each has a page of that name in rules/pages/, which gives its severity.
+# The register of rules. Each has a page of that name in rules/pages/, which gives its severity,
+# and a row in rules/table.py.
 RuleName = Literal[
     "accidental-substitution",
     "agent-lacks-tool",
@@ -96,15 +98,50 @@ RuleName = Literal[
 RULE_NAMES: tuple[RuleName, ...] = get_args(RuleName)
 
 
+class Replacement(NamedTuple):
+    """An edit to a file's own text: the first `old` on that line becomes `new`."""
+
+    line: int
+    old: str
+    new: str
+
+
+Value = str | int | tuple[str, ...] | None
+
+
 @dataclass(frozen=True)
 class Problem:
     rule: RuleName
     path: str
     line: int
     message: str
+    """For people, like `fix`. Code reads the other fields."""
     fix: str
-    subject: str = field(default="", kw_only=True)
+    _: KW_ONLY
+    subject: str = ""
     """The key, link or name that it is about; empty for the file as a whole. It outlasts a rewording."""
+    other_lines: tuple[int, ...] = ()
+    data: Mapping[str, Value] = field(default_factory=dict, hash=False)
+    """The values that the message and the fix put into words."""
+    edits: tuple[Replacement, ...] = ()
+    """Together they make the fix, where the author's intent is plain."""
+
+    @property
+    def identity(self) -> tuple[str, int, str, str]:
+        return self.path, self.line, self.rule, self.subject
+
+
+def stated(
+    rule: RuleName, path: str, at: int | Iterable[int], message: str, fix: str, subject: str = "", /,
+    **data: Value,
+) -> Problem:  # fmt: skip
+    """Fills `{subject}` and the names in `data` into both texts. A tuple's items are each set as code."""
+    first, *others = [at] if isinstance(at, int) else sorted(set(at))
+    words = {name: "`, `".join(value) if isinstance(value, tuple) else value for name, value in data.items()}
+    message, fix = (text.format(subject=subject, **words) for text in (message, fix))
+    if others:
+        message += f" Also on {'lines' if others[1:] else 'line'} {', '.join(map(str, others))}."
+    return Problem(rule, path, first, message, fix, subject=subject, other_lines=tuple(others), data=data)
 
 
 @dataclass(frozen=True)

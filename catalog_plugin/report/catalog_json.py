@@ -17,6 +17,7 @@ from catalog_plugin.model import (
     Entry,
     Finding,
     Hook,
+    Mention,
     Problem,
     Programs,
     Saving,
@@ -143,6 +144,15 @@ def _call(call: Call, catalog: Catalog) -> dict[str, Any]:
     return own | _place(catalog.by_key.get(call.key or ""))
 
 
+def _mention(mention: Mention, catalog: Catalog) -> dict[str, Any]:
+    own = {"name": mention.name, "file": mention.path, "lines": mention.lines}
+    return _place(catalog.by_key[mention.key]) | own
+
+
+def mentioning_file(mention: Mention) -> dict[str, Any]:
+    return {"source": mention.repository or None, "path": mention.path, "lines": mention.lines}
+
+
 def _entry(entry: Entry, catalog: Catalog, project: Project) -> dict[str, Any]:
     gone, copy, at = entry.deprecation, entry.copy_of, catalog.by_key.get
     callers = catalog.callers.get(entry.key, ())
@@ -168,6 +178,8 @@ def _entry(entry: Entry, catalog: Catalog, project: Project) -> dict[str, Any]:
         "calls": [_call(call, catalog) for call in entry.calls],
         "called_by": [caller.path for caller in callers if caller.repository == entry.repository],
         "called_from": [_place(caller) for caller in callers if caller.repository != entry.repository],
+        "mentions": [_mention(mention, catalog) for mention in entry.mentions],
+        "mentioned_in": [mentioning_file(mention) for mention in catalog.mentions_of.get(entry.key, ())],
         "measured": [asdict(measured) for measured in entry.measured],
     }
 

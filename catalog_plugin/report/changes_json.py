@@ -6,7 +6,7 @@ from urllib.parse import quote
 from catalog_plugin.changes.model import Changes, EntryChange, SetupChange
 from catalog_plugin.config.project import Project
 from catalog_plugin.model import Agent, Skill
-from catalog_plugin.report.catalog_json import SCHEMA, finding_json
+from catalog_plugin.report.catalog_json import SCHEMA, finding_json, mentioning_file
 from catalog_plugin.report.change_wording import gap_notes, grant_kind, grant_text, row_of, setup_notes
 from catalog_plugin.report.terminal import json_text
 
@@ -31,8 +31,9 @@ def changes_json(changes: Changes, project: Project, preview_url: str | None) ->
         }
 
     def entry(change: EntryChange) -> dict[str, Any]:
+        stale = [*map(mentioning_file, change.mentioned_in)]
         sides = {"before": _state(change.before), "after": _state(change.after)}
-        return common(change) | {"indirect": change.is_indirect} | sides
+        return common(change) | {"indirect": change.is_indirect, "mentioned_in": stale} | sides
 
     data = {
         "schema": SCHEMA,

@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 from catalog_plugin.changes.model import STATUSES, Changes, Detail, EntryChange, Grant, SetupChange, Status
 from catalog_plugin.config.project import Project
-from catalog_plugin.model import Agent, Entry, Finding, Skill
+from catalog_plugin.model import Agent, Entry, Finding, Mention, Skill
 from catalog_plugin.report.change_wording import gap_notes, grant_kind, grant_text, row_of, setup_notes
 from catalog_plugin.report.findings import summary
 from catalog_plugin.report.markdown_quoting import LONGEST, code, sentence
@@ -77,6 +77,15 @@ class _Report:
                 [r for c in changes.setup for r in self._setup(c)],
                 len(changes.setup),
             ),
+            Table(
+                "Removed or renamed, but still mentioned",
+                ("Name", "Mentioned as", "Where"),
+                [
+                    row(self._title(change), code(mention.name), code(_place(mention)))
+                    for change in changes.entries
+                    for mention in change.mentioned_in
+                ],
+            ),
             self._listing("Falls off the listing: Claude sees the name alone", changes.fell_off),
             Table("Removed", _ENTRY_COLUMNS, self._entries("removed")),
             Table("Added", _ENTRY_COLUMNS, self._entries("added")),
@@ -127,6 +136,10 @@ class _Report:
         if change.before and change.after and change.before.source.body != change.after.source.body:
             cells.append(("Instructions", "", "edited"))
         return "\n".join(_rows(name, cells or [("Text", "", "edited")]))
+
+
+def _place(mention: Mention) -> str:
+    return f"{mention.file_key}:{','.join(map(str, mention.lines))}"
 
 
 def _rows(name: str, cells: Iterable[Cells]) -> list[str]:

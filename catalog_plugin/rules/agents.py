@@ -5,13 +5,12 @@ from collections.abc import Iterator
 from catalog_plugin.analysis.execution import granted_by, is_tool
 from catalog_plugin.client import claude_code
 from catalog_plugin.model import Agent, Problem
-from catalog_plugin.rules.checked import Checked, on_agents
-from catalog_plugin.support.suggestions import Spellings, hint
+from catalog_plugin.rules.checked import Checked, with_hint
+from catalog_plugin.support.suggestions import Spellings
 
 _TOOLS = Spellings(claude_code.KNOWN_TOOLS)
 
 
-@on_agents
 def fork_on_agent(checked: Checked[Agent]) -> Iterator[Problem]:
     if (checked.fields.context or "").strip().lower() == "fork":
         message = "`context` is a field of skills. On an agent it does nothing, and passes no history."
@@ -20,30 +19,32 @@ def fork_on_agent(checked: Checked[Agent]) -> Iterator[Problem]:
         )
 
 
-@on_agents
 def ignored_fields(checked: Checked[Agent]) -> Iterator[Problem]:
     for key in claude_code.IGNORED_ON_PLUGIN_AGENTS:
         if checked.entry.scope == "plugin" and key in checked.fields.filled_keys:
-            message = f"Claude Code ignores `{key}` on a plugin's agent."
+            message = "Claude Code ignores `{subject}` on a plugin's agent."
             yield checked.problem(
                 "field-ignored", key, message, "Remove it, or keep the agent in `.claude/agents/`.", key
             )
 
 
-@on_agents
 def unavailable_tools(checked: Checked[Agent]) -> Iterator[Problem]:
     listed = checked.fields.tools or ()
     lacking = [
         tool for tool in listed if tool in claude_code.SUBAGENTS_LACK and not checked.entry.tools.has(tool)
     ]
     if lacking:
-        message = f"It lists `{'`, `'.join(lacking)}`, which no subagent gets."
+        message = "It lists `{tools}`, which no subagent gets."
         yield checked.problem(
-            "agent-lacks-tool", "tools", message, "Remove it, and any step that needs it.", lacking[0]
+            "agent-lacks-tool",
+            "tools",
+            message,
+            "Remove it, and any step that needs it.",
+            lacking[0],
+            tools=tuple(lacking),
         )
 
 
-@on_agents
 def unknown_tools(checked: Checked[Agent]) -> Iterator[Problem]:
     agent, names = checked.entry, [granted_by(rule) for rule in checked.fields.tools or ()]
     # A retired name is harmless beside the tool that took its work over, or where that tool only reads.
@@ -61,39 +62,58 @@ def unknown_tools(checked: Checked[Agent]) -> Iterator[Problem]:
         fix = "List Claude Code's tools, such as `Read, Grep, Bash`, or remove `tools` to give it all."
         yield checked.problem("agent-without-tools", "tools", message, fix)
     elif unknown:
-        message = f"Claude Code has no tool `{'`, `'.join(unknown)}`, so the agent goes without."
-        fix = f"Write {swaps}" + ("." if all(meant.values()) else ", and remove the others.")
-        yield checked.problem("unknown-tool", "tools", message, fix if swaps else "Remove the unknown names.")
+        message = "Claude Code has no tool `{tools}`, so the agent goes without."
+        fix = "Write {swaps}" + ("." if all(meant.values()) else ", and remove the others.")
+        yield checked.problem(
+            "unknown-tool",
+            "tools",
+            message,
+            fix if swaps else "Remove the unknown names.",
+            tools=tuple(unknown),
+            swaps=swaps,
+        )
 
 
 def _is_harmless(successor: str | None, names: list[str]) -> bool:
     return successor in names or successor in claude_code.READING_TOOLS
 
 
-@on_agents
 def skipped_preloads(checked: Checked[Agent]) -> Iterator[Problem]:
     for preload in checked.entry.preloads:
         if preload.skipped_because:
             meant = None if preload.key else checked.lookup.meant_skill(preload.name, checked.file)
-            message = f"`{preload.name}` is not preloaded: {preload.skipped_because}.{hint(meant)}"
+            message = with_hint("`{subject}` is not preloaded: {cause}.", meant)
             fix = (
                 "Let Claude invoke the skill."
                 if preload.key
                 else "Correct it, or list it under `external_skills`."
             )
-            yield checked.problem("preload-skipped", "skills", message, fix, preload.name)
+            yield checked.problem(
+                "preload-skipped",
+                "skills",
+                message,
+                fix,
+                preload.name,
+                cause=preload.skipped_because,
+                meant=meant,
+            )
 
 
-@on_agents
 def undescribed_plugin_agent(checked: Checked[Agent]) -> Iterator[Problem]:
     agent = checked.entry
     if agent.scope != "plugin" or not agent.registrations or agent.source.lost_frontmatter:
         return
     if agent.name.lower() == "readme" and not checked.fields.keys:
-        message = f"Claude Code loads this README as the agent `{agent.label}`."
-        yield checked.problem("readme-loaded", 1, message, "Move it out of the agents folder.")
-    elif not checked.fields.description:
-        message = f"It loads as `{agent.label}` with no `description`, so Claude cannot tell when to use it."
+        message = "Claude Code loads this README as the agent `{name}`."
         yield checked.problem(
-            "missing-description", "description", message, "Add a `description`, or move the file."
+            "readme-loaded", 1, message, "Move it out of the agents folder.", name=agent.label
+        )
+    elif not checked.fields.description:
+        message = "It loads as `{name}` with no `description`, so Claude cannot tell when to use it."
+        yield checked.problem(
+            "missing-description",
+            "description",
+            message,
+            "Add a `description`, or move the file.",
+            name=agent.label,
         )

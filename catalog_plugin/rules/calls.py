@@ -3,32 +3,36 @@
 from collections.abc import Iterator
 
 from catalog_plugin.model import Call, Entry, Problem
-from catalog_plugin.rules.checked import Checked, on_agents, on_skills
-from catalog_plugin.support.suggestions import hint
+from catalog_plugin.rules.checked import Checked, with_hint
 
 
-@on_skills
-@on_agents
 def broken_calls(checked: Checked[Entry]) -> Iterator[Problem]:
     for call in checked.entry.calls:
         if call.fault:
-            yield checked.at_lines("broken-call", call.lines, *_explained(call), call.name)
+            problem = checked.problem(
+                "broken-call",
+                call.failing_lines,
+                *_explained(call),
+                call.name,
+                fault=call.fault,
+                kind=call.kind,
+                tool=call.kind.capitalize(),
+                target=call.key,
+                meant=call.meant,
+            )
+            yield checked.replacing(problem, call.name, call.meant if call.fault == "misnamed" else None)
 
 
 def _explained(call: Call) -> tuple[str, str]:
-    tool = call.kind.capitalize()
     if call.fault == "closed":
         return (
-            f"`{call.name}` is closed to Claude, so the Skill tool refuses it.",
-            f"Tell the user to type it instead, or let Claude invoke `{call.key}`.",
+            "`{subject}` is closed to Claude, so the Skill tool refuses it.",
+            "Tell the user to type it instead, or let Claude invoke `{target}`.",
         )
     if call.fault == "misnamed":
-        return (
-            f"The {tool} tool refuses `{call.name}`: it takes only the full name.",
-            f"Write `{call.meant}`.",
-        )
+        return "The {tool} tool refuses `{subject}`: it takes only the full name.", "Write `{meant}`."
     return (
-        f"No {call.kind} `{call.name}` loads here, so the {tool} tool refuses it.{hint(call.meant)}",
+        with_hint("No {kind} `{subject}` loads here, so the {tool} tool refuses it.", call.meant),
         "Correct the name or remove the call. If users have it from elsewhere, "
-        f"list it under `external_{call.kind}s`.",
+        "list it under `external_{kind}s`.",
     )

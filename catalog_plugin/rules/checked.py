@@ -1,13 +1,15 @@
-"""What a check gets to look at, and how it is registered."""
+"""What a check gets to look at."""
 
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Generic, NamedTuple, TypeVar
 
 from catalog_plugin.analysis.inspection import Inspection
 from catalog_plugin.analysis.name_lookup import NameLookup
 from catalog_plugin.config.options import Options
-from catalog_plugin.model import Entry, Frontmatter, Problem, RuleName
+from catalog_plugin.model import Entry, Frontmatter, Plan, Problem, Replacement, RuleName, stated
+from catalog_plugin.model.findings import Value
 from catalog_plugin.rules.server_names import ServerNames
 from catalog_plugin.scan.naming import Named
 from catalog_plugin.scan.repository import Scan
@@ -20,6 +22,8 @@ EntryT = TypeVar("EntryT", bound=Entry, covariant=True)
 class Checked(Generic[EntryT]):
     entry: EntryT
     file: Named
+    plan: Plan | None
+    """A skill's advice."""
     inspection: Inspection
     lookup: NameLookup
     scan: Scan
@@ -30,17 +34,41 @@ class Checked(Generic[EntryT]):
     def fields(self) -> Frontmatter:
         return self.file.source.effect
 
-    def problem(self, rule: RuleName, at: str | int, message: str, fix: str, subject: str = "") -> Problem:
-        """`at` is a frontmatter key or a line."""
+    def problem(
+        self, rule: RuleName, at: str | int | Iterable[int], message: str, fix: str, subject: str = "", /,
+        **data: Value,
+    ) -> Problem:  # fmt: skip
+        """`at` is a frontmatter key, a line, or the lines of a fault that recurs. See `stated`."""
         source = self.file.source
-        line = source.line_of(at) if isinstance(at, str) else at
-        return Problem(rule, source.path, line, message, fix, subject=subject)
+        lines = source.line_of(at) if isinstance(at, str) else at
+        return stated(rule, source.path, lines, message, fix, subject, **data)
 
-    def at_lines(self, rule: RuleName, lines: Iterable[int], message: str, fix: str, subject: str) -> Problem:
-        """One finding for a fault that recurs, with all its places."""
-        first, *others = sorted(set(lines))
-        also = f" Also on line{'s' * (len(others) > 1)} {', '.join(map(str, others))}." if others else ""
-        return self.problem(rule, first, message + also, fix, subject)
+    def replacing(self, problem: Problem, old: str, new: str | None) -> Problem:
+        """Adds the edit, provided that each of the problem's lines holds `old` as a word, exactly once."""
+        source, lines = self.file.source, (problem.line, *problem.other_lines)
+        texts = dict(enumerate(source.frontmatter.split("\n"), 2))
+        if lines[-1] >= source.body_line:
+            texts.update(enumerate(source.readable_body.split("\n"), source.body_line))
+        word = re.compile(rf"(?<![\w:-]){re.escape(old)}(?![\w-])")
+        is_plain = all(
+            text.count(old) == 1 and word.search(text) for text in (texts.get(n, "") for n in lines)
+        )
+        if new is None or not is_plain:
+            return problem
+        return replace(problem, edits=tuple(Replacement(line, old, new) for line in lines))
+
+
+class Fault(NamedTuple):
+    """A problem whose place is not known yet."""
+
+    rule: RuleName
+    message: str
+    fix: str
+    subject: str
+    data: tuple[tuple[str, Value], ...] = ()
+
+    def at(self, path: str, lines: int | Iterable[int]) -> Problem:
+        return stated(self.rule, path, lines, self.message, self.fix, self.subject, **dict(self.data))
 
 
 def lines_by(places: Iterable[tuple[int, Key]]) -> dict[Key, list[int]]:
@@ -50,16 +78,6 @@ def lines_by(places: Iterable[tuple[int, Key]]) -> dict[Key, list[int]]:
     return lines
 
 
-Check = Callable[[Checked[Any]], Iterator[Problem]]
-SKILL_CHECKS: list[Check] = []
-AGENT_CHECKS: list[Check] = []
-
-
-def on_skills(check: Check) -> Check:
-    SKILL_CHECKS.append(check)
-    return check
-
-
-def on_agents(check: Check) -> Check:
-    AGENT_CHECKS.append(check)
-    return check
+def with_hint(message: str, meant: str | None) -> str:
+    """The problem's data must hold `meant`."""
+    return message + " Did you mean `{meant}`?" if meant else message

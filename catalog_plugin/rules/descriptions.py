@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from catalog_plugin.client import claude_code, listing
-from catalog_plugin.model import Problem, Skill
-from catalog_plugin.rules.checked import Checked, on_skills
+from catalog_plugin.model import Problem, Profile
+from catalog_plugin.rules.checked import Checked
 
 _NEVER_TOLD = {
     False: "There is no `description`, so Claude is never told that this plugin {kind} exists.",
@@ -19,8 +19,7 @@ _BY_FIRST_LINE = {
 }
 
 
-@on_skills
-def description(checked: Checked[Skill]) -> Iterator[Problem]:
+def description(checked: Checked[Profile]) -> Iterator[Problem]:
     skill = checked.entry
     if checked.fields.description or skill.source.lost_frontmatter or skill.not_loaded_because:
         return
@@ -31,66 +30,81 @@ def description(checked: Checked[Skill]) -> Iterator[Problem]:
         else "Add a `description` that says what it does and when to use it."
     )
     if skill.scope == "plugin" and skill.model_invocable:
-        message = _NEVER_TOLD[is_collection].format(kind=skill.kind)
-        yield checked.problem("missing-description", "description", message, fix)
+        yield checked.problem(
+            "missing-description", "description", _NEVER_TOLD[is_collection], fix, kind=skill.kind
+        )
         return
-    message = _BY_FIRST_LINE[is_collection].format(line=listing.full_text(skill.source)[:100])
     is_typed = not is_collection and (skill.kind == "command" or not skill.model_invocable)
     yield checked.problem(
-        "described-by-first-line" if is_typed else "missing-description", "description", message, fix
+        "described-by-first-line" if is_typed else "missing-description",
+        "description",
+        _BY_FIRST_LINE[is_collection],
+        fix,
+        line=listing.full_text(skill.source)[:100],
     )
 
 
-@on_skills
-def long_description(checked: Checked[Skill]) -> Iterator[Problem]:
+def long_description(checked: Checked[Profile]) -> Iterator[Problem]:
     length, cap = len(listing.full_text(checked.file.source)), listing.text_cap(checked.scan.settings)
     if length > cap and checked.entry.model_invocable:
-        message = f"The listing text has {length:,} characters. Claude sees only the first {cap - 1:,}."
+        message = "The listing text has {length:,} characters. Claude sees only the first {limit:,}."
         yield checked.problem(
-            "description-too-long", "description", message, "Move the detail into the body."
+            "description-too-long",
+            "description",
+            message,
+            "Move the detail into the body.",
+            length=length,
+            limit=cap - 1,
         )
 
 
-@on_skills
-def nobody_can_invoke(checked: Checked[Skill]) -> Iterator[Problem]:
+def nobody_can_invoke(checked: Checked[Profile]) -> Iterator[Problem]:
     if not (checked.fields.user_invocable or checked.fields.model_invocable):
         message = "It is hidden from users and from Claude, and no agent can preload it."
         fix = "Remove `user-invocable` or `disable-model-invocation`."
         yield checked.problem("nobody-can-invoke", "user-invocable", message, fix)
 
 
-@on_skills
-def readme(checked: Checked[Skill]) -> Iterator[Problem]:
+def readme(checked: Checked[Profile]) -> Iterator[Problem]:
     skill = checked.entry
     if skill.kind == "command" and skill.registrations and skill.name.lower().rpartition(":")[2] == "readme":
         is_meant = "description" in skill.source.intent.keys or skill.name.endswith("readme")
         if not is_meant:
-            message = f"Claude Code loads this README as the command `/{skill.label}`."
-            yield checked.problem("readme-loaded", 1, message, "Move it out of the commands folder.")
+            message = "Claude Code loads this README as the command `/{name}`."
+            yield checked.problem(
+                "readme-loaded", 1, message, "Move it out of the commands folder.", name=skill.label
+            )
 
 
-@on_skills
-def compaction(checked: Checked[Skill]) -> Iterator[Problem]:
+def compaction(checked: Checked[Profile]) -> Iterator[Problem]:
     skill, most = checked.entry, claude_code.COMPACTION_TOKENS_PER_SKILL
     if skill.execution.mode == "inline" and skill.cost.body > most:
         body = skill.source.readable_body
         line = skill.source.body_line + body.count("\n", 0, len(body) * most // skill.cost.body)
         message = (
-            f"The body has about {round(skill.cost.body, -2):,} tokens. After compaction only the first "
-            f"{most:,} return, to about this line."
+            "The body has about {tokens:,} tokens. After compaction only the first "
+            "{limit:,} return, to about this line."
         )
         fix = "Put what matters first, and move the rest into supporting files."
-        yield checked.problem("body-cut-by-compaction", line, message, fix)
+        yield checked.problem(
+            "body-cut-by-compaction", line, message, fix, tokens=round(skill.cost.body, -2), limit=most
+        )
 
 
-@on_skills
-def token_limits(checked: Checked[Skill]) -> Iterator[Problem]:
+def token_limits(checked: Checked[Profile]) -> Iterator[Problem]:
     cost = checked.entry.cost
     layers = {"always_on": cost.always_on_if_loaded, "on_invoke": cost.on_invoke, "on_demand": cost.on_demand}
     for layer, most in checked.options.limits.items():
         if layers[layer] > most:
-            message = f"It costs {layers[layer]:,} tokens {layer.replace('_', ' ')}; the limit is {most:,}."
+            message = "It costs {tokens:,} tokens {when}; the limit is {limit:,}."
             at = "description" if layer == "always_on" else checked.file.source.body_line
             yield checked.problem(
-                "token-limit-exceeded", at, message, f"Shorten it, or raise `limits.{layer}`.", layer
+                "token-limit-exceeded",
+                at,
+                message,
+                "Shorten it, or raise `limits.{subject}`.",
+                layer,
+                tokens=layers[layer],
+                when=layer.replace("_", " "),
+                limit=most,
             )

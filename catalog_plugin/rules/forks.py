@@ -7,9 +7,8 @@ from catalog_plugin.analysis.advice import edits_in_background
 from catalog_plugin.analysis.advice_wording import as_fix
 from catalog_plugin.analysis.execution import lacking_tools
 from catalog_plugin.client import claude_code
-from catalog_plugin.model import Problem, Skill
-from catalog_plugin.rules.checked import Checked, lines_by, on_skills
-from catalog_plugin.support.suggestions import hint
+from catalog_plugin.model import Problem, Profile, RuleName
+from catalog_plugin.rules.checked import Checked, lines_by, with_hint
 
 _STACK = re.compile(r"/(?<![\w/]/)([\w:-]{1,100}) /([\w:-]{1,100})")
 _UNSUITABLE = {
@@ -21,21 +20,19 @@ _UNSUITABLE = {
 }
 
 
-@on_skills
-def context_value(checked: Checked[Skill]) -> Iterator[Problem]:
+def context_value(checked: Checked[Profile]) -> Iterator[Problem]:
     value = checked.fields.context
     if value is not None and value not in ("fork", "inline"):
         if value.strip():
-            message = f"`context: {value.strip()[:40]}` runs inline. Only the exact value `fork` forks."
+            message = "`context: {value}` runs inline. Only the exact value `fork` forks."
         else:
             message = "This `context` runs inline. Only the exact value `fork` forks."
-        yield checked.problem(
-            "context-not-fork", "context", message, "Write `context: fork`, or remove the line."
-        )
+        fix = "Write `context: fork`, or remove the line."
+        problem = checked.problem("context-not-fork", "context", message, fix, value=value.strip()[:40])
+        yield checked.replacing(problem, value, "fork" if value.lower() == "fork" else None)
 
 
-@on_skills
-def misplaced_fork(checked: Checked[Skill]) -> Iterator[Problem]:
+def misplaced_fork(checked: Checked[Profile]) -> Iterator[Problem]:
     if checked.entry.execution.mode == "fork":
         return
     fix = "Make `context: fork` a top-level line of the frontmatter."
@@ -49,107 +46,113 @@ def misplaced_fork(checked: Checked[Skill]) -> Iterator[Problem]:
         yield checked.problem("misplaced-fork", line, "In the body, `context: fork` is only text.", fix)
 
 
-@on_skills
-def settings_without_fork(checked: Checked[Skill]) -> Iterator[Problem]:
+def settings_without_fork(checked: Checked[Profile]) -> Iterator[Problem]:
     if checked.fields.context not in (None, "inline"):
         return
     for key in ("agent", "background"):
         if key in checked.fields.filled_keys:
-            message = f"`{key}` does nothing without `context: fork`: the skill runs inline."
+            message = "`{subject}` does nothing without `context: fork`: the skill runs inline."
             suits = checked.entry.fork.verdict != "unsuitable"
-            fix = f"Add `context: fork`, or remove `{key}`." if suits else f"Remove `{key}`."
+            fix = "Add `context: fork`, or remove `{subject}`." if suits else "Remove `{subject}`."
             yield checked.problem("setting-needs-fork", key, message, fix, key)
 
 
-@on_skills
-def unknown_agent(checked: Checked[Skill]) -> Iterator[Problem]:
+def unknown_agent(checked: Checked[Profile]) -> Iterator[Problem]:
     execution, written = checked.entry.execution, checked.fields.agent
     if execution.mode == "inline" or not written or written == execution.agent:
         return
     meant = checked.lookup.meant_agent(written, checked.file)
     if execution.agent is None:
-        message = f"Its plugin has no agent `{written}`, so the skill refuses to run.{hint(meant)}"
-        fix = f"Write `agent: {meant}`." if meant else "Add the agent to the plugin, or remove `agent`."
-        yield checked.problem("missing-plugin-agent", "agent", message, fix, written)
+        message = "Its plugin has no agent `{subject}`, so the skill refuses to run."
+        fix = "Write `agent: {meant}`." if meant else "Add the agent to the plugin, or remove `agent`."
+        rule: RuleName = "missing-plugin-agent"
     else:
-        message = (
-            f"No agent `{written}` loads here, so `{execution.agent}` runs the skill, and it can write."
-            + hint(meant)
-        )
-        fix = f"Write `agent: {meant}`." if meant else "Add the agent, or list it under `external_agents`."
-        yield checked.problem("unknown-agent", "agent", message, fix, written)
+        message = "No agent `{subject}` loads here, so `{agent}` runs the skill, and it can write."
+        fix = "Write `agent: {meant}`." if meant else "Add the agent, or list it under `external_agents`."
+        rule = "unknown-agent"
+    problem = checked.problem(
+        rule, "agent", with_hint(message, meant), fix, written, meant=meant, agent=execution.agent
+    )
+    is_its_full_name = meant and meant.rpartition(":")[2].casefold() == written.casefold()
+    yield checked.replacing(problem, written, meant if is_its_full_name else None)
 
 
-@on_skills
-def fork_lacks_tool(checked: Checked[Skill]) -> Iterator[Problem]:
+def fork_lacks_tool(checked: Checked[Profile]) -> Iterator[Problem]:
     skill, execution = checked.entry, checked.entry.execution
     if execution.agent is None:
         return
     for tool, sign in lacking_tools(skill.needs, execution.tools, skill.disallowed_tools).items():
         line = sign.via.line if sign.via else sign.line
         if tool == claude_code.ASK_TOOL:
-            message = f"The skill counts on `{tool}`, which no fork has."
+            message = "The skill counts on `{tool}`, which no fork has."
             yield checked.problem(
-                "fork-cannot-ask", line, message, "Take the answer as an argument, or run it inline."
+                "fork-cannot-ask",
+                line,
+                message,
+                "Take the answer as an argument, or run it inline.",
+                tool=tool,
             )
             continue
         if tool in claude_code.SUBAGENTS_LACK:
             message, fix = (
-                f"The skill needs `{tool}`, which no fork has.",
+                "The skill needs `{subject}`, which no fork has.",
                 "Run it inline, or do without the tool.",
             )
         elif execution.background and tool in claude_code.FOREGROUND_TOOLS:
             message, fix = (
-                f"The skill needs `{tool}`, which a background fork does not have.",
+                "The skill needs `{subject}`, which a background fork does not have.",
                 "Add `background: false`.",
             )
         else:
-            message = f"The skill needs `{tool}`, which the agent `{execution.agent}` does not have."
+            message = "The skill needs `{subject}`, which the agent `{agent}` does not have."
             fix = (
-                f"Allow it in `{execution.agent_key}`, or remove `agent`."
+                "Allow it in `{agent_file}`, or remove `agent`."
                 if execution.agent_key
                 else "Remove `agent`, or do without the tool."
             )
-        yield checked.problem("fork-lacks-tool", line, message, fix, tool)
+        yield checked.problem(
+            "fork-lacks-tool", line, message, fix, tool, agent=execution.agent, agent_file=execution.agent_key
+        )
 
 
-@on_skills
-def fork_needs_arguments(checked: Checked[Skill]) -> Iterator[Problem]:
+def fork_needs_arguments(checked: Checked[Profile]) -> Iterator[Problem]:
     request = checked.entry.needs.request
     if checked.entry.execution.mode == "fork" and request:
         message = (
             "It answers the user's question, but takes no arguments, and "
             "a fork sees none of the conversation."
         )
-        fix = f"Add an `argument-hint`, and put `{claude_code.ARGUMENTS_VARIABLE}` where the question goes."
+        fix = "Add an `argument-hint`, and put `$ARGUMENTS` where the question goes."
         yield checked.problem("fork-needs-arguments", request.line, message, fix)
 
 
-@on_skills
-def fork_verdict(checked: Checked[Skill]) -> Iterator[Problem]:
-    skill, verdict, plan = checked.entry, checked.entry.fork, checked.entry.advice.plan
+def fork_verdict(checked: Checked[Profile]) -> Iterator[Problem]:
+    skill, verdict, plan = checked.entry, checked.entry.fork, checked.plan
+    if plan is None:
+        return
     if skill.execution.mode == "fork" and verdict.verdict == "unsuitable" and verdict.clear:
         at = verdict.evidence[0].line if verdict.evidence else "context"
         fix = as_fix(plan) if plan.edit else "Run it inline."
-        yield checked.problem("unsuitable-fork", at, _UNSUITABLE[verdict.reason], fix)
+        yield checked.problem(
+            "unsuitable-fork", at, _UNSUITABLE[verdict.reason], "{advice}", reason=verdict.reason, advice=fix
+        )
     elif plan.action == "fork":
         yield checked.problem(
             "fork-recommended",
             1,
             "It runs inline, but suits a fork: only its answer is needed.",
-            as_fix(plan),
+            "{advice}",
+            advice=as_fix(plan),
         )
 
 
-@on_skills
-def background_edits(checked: Checked[Skill]) -> Iterator[Problem]:
+def background_edits(checked: Checked[Profile]) -> Iterator[Problem]:
     if edits_in_background(checked.entry.fork, checked.entry.execution):
         message = "It edits files in the background, where `/rewind` cannot undo them."
         yield checked.problem("edits-beyond-rewind", "context", message, "Add `background: false`.")
 
 
-@on_skills
-def stacking(checked: Checked[Skill]) -> Iterator[Problem]:
+def stacking(checked: Checked[Profile]) -> Iterator[Problem]:
     skill = checked.entry
     if skill.execution.mode != "fork":
         return
@@ -161,6 +164,6 @@ def stacking(checked: Checked[Skill]) -> Iterator[Problem]:
         if found[1] in own and found[2] in known
     )
     for (first, second), lines in stacks.items():
-        message = f"`/{first} /{second}` does not load `{second}`: a forked skill ends the stack."
-        fix = f"Take `/{second}` out of this text. If the fork needs it, list it under its agent's `skills`."
-        yield checked.at_lines("fork-does-not-stack", lines, message, fix, second)
+        message = "`/{own} /{subject}` does not load `{subject}`: a forked skill ends the stack."
+        fix = "Take `/{subject}` out of this text. If the fork needs it, list it under its agent's `skills`."
+        yield checked.problem("fork-does-not-stack", lines, message, fix, second, own=first)

@@ -5,9 +5,9 @@ from functools import lru_cache
 
 from catalog_plugin.client import claude_code
 from catalog_plugin.client.frontmatter import IGNORE_KEY, REASON_KEY, VERDICT_KEY
-from catalog_plugin.model import RULE_NAMES, VERDICTS, Entry, Problem, Skill
-from catalog_plugin.rules.checked import Checked, on_agents, on_skills
-from catalog_plugin.support.suggestions import Spellings, did_you_mean
+from catalog_plugin.model import RULE_NAMES, VERDICTS, Entry, Problem, Profile
+from catalog_plugin.rules.checked import Checked, with_hint
+from catalog_plugin.support.suggestions import Spellings
 
 _NEAR_MISS = 0.85
 # Fields of the other kind of file, which authors carry over.
@@ -27,8 +27,6 @@ def _meant_key(key: str, is_agent: bool) -> str | None:
     return None if meant in _INERT_FIELDS else meant
 
 
-@on_skills
-@on_agents
 def misspelt_keys(checked: Checked[Entry]) -> Iterator[Problem]:
     is_agent = checked.entry.kind == "agent"
     for key in checked.fields.keys:
@@ -36,29 +34,35 @@ def misspelt_keys(checked: Checked[Entry]) -> Iterator[Problem]:
         # `tools` is another client's key, and library skills may be kept for that client.
         is_foreign = checked.entry.scope == "library" and key in ("tools", "mcp-servers")
         if meant and meant not in checked.fields.keys and not is_foreign:
-            message = f"Claude Code does not know `{key}` here, so it does nothing. Did you mean `{meant}`?"
-            yield checked.problem("misspelt-key", key, message, f"Rename it to `{meant}`.", key)
+            message = (
+                "Claude Code does not know `{subject}` here, so it does nothing. Did you mean `{meant}`?"
+            )
+            problem = checked.problem(
+                "misspelt-key", key, message, "Rename it to `{meant}`.", key, meant=meant
+            )
+            yield checked.replacing(problem, key, meant)
 
 
-@on_skills
-@on_agents
 def invalid_booleans(checked: Checked[Entry]) -> Iterator[Problem]:
     for key, word in checked.fields.odd_booleans:
         if checked.entry.kind != "agent" or key in claude_code.AGENT_FIELDS:
             message = (
-                f"`{key}: {word}` counts as false." if word else f"This value of `{key}` counts as false."
+                "`{subject}: {value}` counts as false."
+                if word
+                else "This value of `{subject}` counts as false."
             )
-            yield checked.problem("invalid-boolean", key, message, "Write `true` or `false`.", key)
+            yield checked.problem(
+                "invalid-boolean", key, message, "Write `true` or `false`.", key, value=word
+            )
 
 
-@on_skills
-@on_agents
 def catalog_metadata(checked: Checked[Entry]) -> Iterator[Problem]:
     for name in checked.file.source.intent.ignored_rules:
         if name not in RULE_NAMES:
-            message = f"`{IGNORE_KEY}` names `{name}`, which is no rule.{did_you_mean(name, RULE_NAMES)}"
+            meant = Spellings(RULE_NAMES).closest(name)
+            message = with_hint(f"`{IGNORE_KEY}` names `{{subject}}`, which is no rule.", meant)
             yield checked.problem(
-                "invalid-catalog-metadata", "metadata", message, "Use a rule's exact name.", name
+                "invalid-catalog-metadata", "metadata", message, "Use a rule's exact name.", name, meant=meant
             )
     is_whole = checked.fields.fork_verdict in VERDICTS and checked.fields.fork_reason
     if checked.fields.fork_verdict is not None and not is_whole:
@@ -67,8 +71,7 @@ def catalog_metadata(checked: Checked[Entry]) -> Iterator[Problem]:
         yield checked.problem("invalid-catalog-metadata", "metadata", message, fix, VERDICT_KEY)
 
 
-@on_skills
-def names(checked: Checked[Skill]) -> Iterator[Problem]:
+def names(checked: Checked[Profile]) -> Iterator[Problem]:
     skill = checked.entry
     written = checked.fields.name
     if skill.kind == "command":
@@ -78,25 +81,33 @@ def names(checked: Checked[Skill]) -> Iterator[Problem]:
                 "field-ignored", "paths", message, "Move the command into a skill folder.", "paths"
             )
         if written and written != skill.name.rpartition(":")[2] and written not in (skill.name, *skill.names):
-            message = f"A command's `name` is ignored: it is `/{skill.label}`, after its file."
+            message = "A command's `name` is ignored: it is `/{name}`, after its file."
             yield checked.problem(
-                "name-differs-from-path", "name", message, "Rename the file, or remove `name`."
+                "name-differs-from-path",
+                "name",
+                message,
+                "Rename the file, or remove `name`.",
+                name=skill.label,
             )
     elif written and written != skill.name:
         if skill.alias:
-            message = f"The command is `/{skill.label}`, after the folder; `{written}` is only an alias."
+            message = "The command is `/{name}`, after the folder; `{written}` is only an alias."
         else:
             message = (
-                f"The command is `/{skill.label}`, after the folder; "
-                f"`{written}` is not a valid alias and does nothing."
+                "The command is `/{name}`, after the folder; "
+                "`{written}` is not a valid alias and does nothing."
             )
         yield checked.problem(
-            "name-differs-from-path", "name", message, "Give the folder and `name` one name."
+            "name-differs-from-path",
+            "name",
+            message,
+            "Give the folder and `name` one name.",
+            name=skill.label,
+            written=written,
         )
 
 
-@on_skills
-def portability(checked: Checked[Skill]) -> Iterator[Problem]:
+def portability(checked: Checked[Profile]) -> Iterator[Problem]:
     skill = checked.entry
     if skill.kind != "skill" or not checked.fields.keys:
         return
@@ -109,13 +120,14 @@ def portability(checked: Checked[Skill]) -> Iterator[Problem]:
         )
     most = claude_code.SPEC_DESCRIPTION_CHARACTERS
     if len(checked.fields.description) > most:
-        message = f"The open Agent Skills spec allows a description of {most:,} characters at most."
+        message = "The open Agent Skills spec allows a description of {limit:,} characters at most."
         yield checked.problem(
             "not-portable",
             "description",
             message,
             "Shorten it if other clients should load it.",
             "description",
+            limit=most,
         )
     # Claude Code's own fields are the point of a skill that it loads; only a library is meant to travel.
     extra = [
@@ -124,7 +136,12 @@ def portability(checked: Checked[Skill]) -> Iterator[Problem]:
         if key in claude_code.SKILL_FIELDS and key not in claude_code.SPEC_FIELDS
     ]
     if extra and skill.scope == "library":
-        message = f"The open Agent Skills spec and claude.ai uploads do not allow `{'`, `'.join(extra)}`."
+        message = "The open Agent Skills spec and claude.ai uploads do not allow `{keys}`."
         yield checked.problem(
-            "not-portable", extra[0], message, "Keep them if only Claude Code loads it.", extra[0]
+            "not-portable",
+            extra[0],
+            message,
+            "Keep them if only Claude Code loads it.",
+            extra[0],
+            keys=tuple(extra),
         )

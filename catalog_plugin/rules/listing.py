@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 from catalog_plugin.analysis import budget
 from catalog_plugin.client import claude_code
 from catalog_plugin.config.options import Options
-from catalog_plugin.model import Plugin, Problem, Settings, Skill
+from catalog_plugin.model import Plugin, Problem, Settings, Skill, stated
+from catalog_plugin.model.findings import Value
 from catalog_plugin.scan.tree import join
 from catalog_plugin.support.words import counted
 
@@ -21,22 +22,19 @@ def cut_descriptions(
     for line in lines:
         by_group[line.group].append(line)
 
-    def fit_and_fix(chosen: Sequence[budget.BudgetLine]) -> tuple[budget.Fit, str]:
+    def fit_and_fix(chosen: Sequence[budget.BudgetLine]) -> tuple[budget.Fit, str, dict[str, Value]]:
         most = budget.budget_characters(settings, window, tokenizer)
         fit = budget.admit(chosen, {line.group for line in chosen}, most)
         key, value = budget.setting_for(fit.wanted, settings, window, tokenizer)
-        fix = f"Set `{key}` to {value} in `{claude_code.SETTINGS_FILE}`"
+        fix = f"Set `{{setting}}` to {{value}} in `{claude_code.SETTINGS_FILE}`"
         can_shorten = fit.wanted - most < sum(line.text_characters for line in chosen) / 2
-        return (
-            fit,
-            f"{fix}, or take {fit.wanted - most:,} characters out of the descriptions."
-            if can_shorten
-            else f"{fix}.",
-        )
+        fix += ", or take {excess:,} characters out of the descriptions." if can_shorten else "."
+        figures = {"wanted": fit.wanted, "budget": fit.budget, "excess": fit.wanted - most}
+        return fit, fix, {"setting": key, "value": value, **figures}
 
     warned = set()
     for group in sorted(by_group):
-        fit, fix = fit_and_fix(by_group[group])
+        fit, fix, data = fit_and_fix(by_group[group])
         where = (
             "this project's skills alone"
             if by_group[group][0].scope == "project"
@@ -44,16 +42,14 @@ def cut_descriptions(
         )
         for line in fit.cut:
             message = (
-                f"The description of `{line.name}` is cut from the listing, "
-                "so Claude sees only its name. With "
-                f"{where}, the listing wants {fit.wanted:,} characters and may have {fit.budget:,}."
+                "The description of `{name}` is cut from the listing, so Claude sees only its name. "
+                f"With {where}, the listing wants {{wanted:,}} characters and may have {{budget:,}}."
             )
             if line.skill.path not in warned:
-                yield Problem(
-                    "description-cut", line.skill.path, line.skill.source.line_of("description"), message, fix
-                )
+                at = line.skill.source.line_of("description")
+                yield stated("description-cut", line.skill.path, at, message, fix, name=line.name, **data)
             warned.add(line.skill.path)
-    fit, fix = fit_and_fix(lines)
+    fit, fix, data = fit_and_fix(lines)
     if more := [line for line in fit.cut if line.skill.path not in warned]:
         plugin = next(plugin for plugin in plugins if plugin.root is not None and plugin.installs)
         path = (
@@ -63,6 +59,8 @@ def cut_descriptions(
         )
         message = (
             f"With every plugin installed, the listing cuts {counted(len(fit.cut), 'description')}, "
-            f"such as that of `{more[0].name}`. The budget page names them."
+            "such as that of `{name}`. The budget page names them."
         )
-        yield Problem("listing-over-budget", path, 1, message, fix)
+        yield stated(
+            "listing-over-budget", path, 1, message, fix, name=more[0].name, cut=len(fit.cut), **data
+        )

@@ -3,53 +3,51 @@
 from collections.abc import Iterator
 
 from catalog_plugin.client.frontmatter import REPLACEMENT_KEY
-from catalog_plugin.model import Entry, Problem, Skill
-from catalog_plugin.rules.checked import Checked, on_agents, on_skills
-from catalog_plugin.support.suggestions import hint
+from catalog_plugin.model import Entry, Problem, Profile
+from catalog_plugin.rules.checked import Checked, with_hint
 
 
-@on_skills
-@on_agents
 def replacement(checked: Checked[Entry]) -> Iterator[Problem]:
     gone, options = checked.entry.deprecation, checked.options
     if gone and gone.replaced_by and not gone.replacement_key:
         name = gone.replaced_by
         if name not in (*options.external_skills, *options.external_agents):
-            message = f"`{REPLACEMENT_KEY}` names `{name}`, which is no other skill or agent here."
+            meant = checked.lookup.meant_call(name)
+            message = f"`{REPLACEMENT_KEY}` names `{{subject}}`, which is no other skill or agent here."
             fix = "Correct the name, or list it under `external_skills`."
             yield checked.problem(
-                "unknown-replacement", "metadata", message + hint(checked.lookup.meant_call(name)), fix, name
+                "unknown-replacement", "metadata", with_hint(message, meant), fix, name, meant=meant
             )
 
 
-@on_skills
-@on_agents
 def deprecated_calls(checked: Checked[Entry]) -> Iterator[Problem]:
     entry = checked.entry
     uses = [(call.key, call.name, call.lines) for call in entry.calls]
-    if isinstance(entry, Skill):
+    if isinstance(entry, Profile):
         uses.append((entry.execution.agent_key, checked.fields.agent, (entry.source.line_of("agent"),)))
     for key, name, lines in uses if entry.deprecation is None else ():
         used = checked.lookup.at(key) if key else None
         if used and (theirs := used.source.intent).deprecated is not None:
-            fix = f"Use `{theirs.replaced_by}` instead." if theirs.replaced_by else "Do without it."
-            yield checked.at_lines(
-                "calls-deprecated", lines, f"It uses `{name}`, which is deprecated.", fix, name
+            fix = "Use `{meant}` instead." if theirs.replaced_by else "Do without it."
+            yield checked.problem(
+                "calls-deprecated",
+                lines,
+                "It uses `{subject}`, which is deprecated.",
+                fix,
+                name,
+                meant=theirs.replaced_by,
             )
 
 
-@on_skills
-@on_agents
 def drift(checked: Checked[Entry]) -> Iterator[Problem]:
     copy = checked.entry.copy_of
     if copy and not copy.is_same and not checked.entry.deprecation:
-        message = f"It looks like a copy of `{copy.key}`, but the two differ."
+        message = "It looks like a copy of `{original}`, but the two differ."
         fix = "Bring them in line, or keep one in a plugin that both repositories install."
-        yield checked.problem("drifted-copy", 1, message, fix)
+        yield checked.problem("drifted-copy", 1, message, fix, original=copy.key)
 
 
-@on_skills
-def alike(checked: Checked[Skill]) -> Iterator[Problem]:
+def alike(checked: Checked[Profile]) -> Iterator[Problem]:
     skill = checked.entry
     if skill.deprecation or skill.not_loaded_because:
         return
@@ -61,9 +59,9 @@ def alike(checked: Checked[Skill]) -> Iterator[Problem]:
         if kind == "copy" and file.source.intent.deprecated is None
         if file.repository == skill.repository
     ]:
-        message = f"Its instructions are the same as those of `{'`, `'.join(copies)}`."
+        message = "Its instructions are the same as those of `{others}`."
         fix = "Keep one, and remove the others or make them symbolic links to it."
-        yield checked.problem("copied-skill", skill.source.body_line, message, fix)
+        yield checked.problem("copied-skill", skill.source.body_line, message, fix, others=tuple(copies))
     rivals = [
         file.key
         for kind, file in others
@@ -71,6 +69,6 @@ def alike(checked: Checked[Skill]) -> Iterator[Problem]:
         if bool(file.registrations) == bool(skill.registrations)
     ]
     if rivals and skill.listed:
-        message = f"Claude can hardly tell it from `{'`, `'.join(rivals)}`: the descriptions say the same."
+        message = "Claude can hardly tell it from `{others}`: the descriptions say the same."
         fix = "Say in each description when to choose that one."
-        yield checked.problem("indistinct-description", "description", message, fix)
+        yield checked.problem("indistinct-description", "description", message, fix, others=tuple(rivals))

@@ -8,9 +8,9 @@ from catalog_plugin.analysis import written_paths
 from catalog_plugin.analysis.file_mentions import FileMention
 from catalog_plugin.analysis.scripts import body_surroundings
 from catalog_plugin.client import claude_code
-from catalog_plugin.model import Problem, RuleName, Skill
-from catalog_plugin.rules.checked import Checked, lines_by, on_skills
-from catalog_plugin.rules.running import path_fix
+from catalog_plugin.model import Problem, Profile
+from catalog_plugin.rules.checked import Checked, Fault, lines_by
+from catalog_plugin.rules.running import empty_variable
 from catalog_plugin.scan.gaps import lfs_pointers
 from catalog_plugin.scan.tree import Node, is_within, join
 
@@ -20,7 +20,7 @@ _PLACEHOLDER = re.compile(
 )
 _ABOUT_PLUGINS = re.compile(r"plugin\.json|hooks\.json|CLAUDE_PLUGIN_ROOT\}?`")
 _OWN_FOLDERS = ("references", "reference", "scripts", "assets", "templates", "examples", "resources")
-_LEAVES = "`{path}` is outside the plugin, which is installed alone from git, so Claude will not find it."
+_LEAVES = "`{subject}` is outside the plugin, which is installed alone from git, so Claude will not find it."
 _MOVE_IN = "Move the file into the plugin's folder."
 
 
@@ -29,21 +29,20 @@ def _without_variable(path: str) -> str:
     return rest if first in (*written_paths.SKILL_VARIABLES, claude_code.PLUGIN_ROOT_VARIABLE) else path
 
 
-def _target(checked: Checked[Skill], written: str) -> Node | None:
+def _target(checked: Checked[Profile], written: str) -> Node | None:
     file = checked.entry.path
     places = written_paths.candidates(written, file, posixpath.dirname(file), checked.entry.plugin_root)
     return next((node for node in map(checked.scan.tree.find, places) if node.kind != "missing"), None)
 
 
-def _leaves_plugin(checked: Checked[Skill], written: str, node: Node) -> bool:
+def _leaves_plugin(checked: Checked[Profile], written: str, node: Node) -> bool:
     """A skill that is linked into its plugin lies outside it, and is not judged."""
     root = checked.entry.plugin_root if checked.file.own_plugin else None
     is_inside = root is not None and is_within(checked.entry.path, root)
     return is_inside and ".." in written.split("/") and not is_within(node.written, root or "")
 
 
-@on_skills
-def links(checked: Checked[Skill]) -> Iterator[Problem]:
+def links(checked: Checked[Profile]) -> Iterator[Problem]:
     paths = lines_by(
         (line, written_paths.split_link(target)[0])
         for line, target in checked.inspection.links
@@ -54,16 +53,15 @@ def links(checked: Checked[Skill]) -> Iterator[Problem]:
             continue
         node = _target(checked, path)
         if node is None:
-            message = f"The link to `{path}` leads to no file."
-            yield checked.at_lines("broken-link", lines, message, "Correct the path, or add the file.", path)
+            message = "The link to `{subject}` leads to no file."
+            yield checked.problem("broken-link", lines, message, "Correct the path, or add the file.", path)
         elif _leaves_plugin(checked, path, node):
-            yield checked.at_lines("path-leaves-plugin", lines, _LEAVES.format(path=path), _MOVE_IN, path)
+            yield checked.problem("path-leaves-plugin", lines, _LEAVES, _MOVE_IN, path)
         elif node.kind == "file" and not checked.scan.ignoring.reason(node.path):
             yield from lfs_pointers(checked.scan.tree, [node.path])
 
 
-@on_skills
-def named_files(checked: Checked[Skill]) -> Iterator[Problem]:
+def named_files(checked: Checked[Profile]) -> Iterator[Problem]:
     inspection = checked.inspection
     # Links and `!` commands have rules of their own.
     linked = {written_paths.split_link(target)[0].removeprefix("./") for _, target in inspection.links}
@@ -83,31 +81,30 @@ def named_files(checked: Checked[Skill]) -> Iterator[Problem]:
         if not _PLACEHOLDER.search(mention.path)
     }
     found = lines_by((line, fault) for written, fault in faults.items() if fault for line in lines[written])
-    for (rule, message, fix, subject), places in found.items():
-        yield checked.at_lines(rule, places, message, fix, subject)
+    for fault, places in found.items():
+        yield fault.at(checked.entry.path, places)
 
 
-def _fault(checked: Checked[Skill], mention: FileMention) -> tuple[RuleName, str, str, str] | None:
-    """The rule, message, fix and subject."""
+def _fault(checked: Checked[Profile], mention: FileMention) -> Fault | None:
     skill, written, surroundings = checked.entry, mention.written, body_surroundings(checked.file)
     node = _target(checked, written)
     if mention.variable in surroundings.empty:
         meant = _target(checked, mention.path)
         if meant or (mention.is_ordered and not _ABOUT_PLUGINS.search(skill.source.body)):
-            message = (
-                f"Claude Code does not fill in `${{{mention.variable}}}` here, so the path leads nowhere."
-            )
-            return "empty-variable", message, path_fix(meant and meant.written, surroundings), written
+            message = "Claude Code does not fill in `${{{variable}}}` here, so the path leads nowhere."
+            return empty_variable(message, written, mention.variable, meant and meant.written, surroundings)
     elif node and _leaves_plugin(checked, written, node):
-        return "path-leaves-plugin", _LEAVES.format(path=written), _MOVE_IN, written
+        return Fault("path-leaves-plugin", _LEAVES, _MOVE_IN, written)
     elif node is None and _should_be_there(checked, mention):
         folder = posixpath.dirname(written) + "/"
         absent = written if _target(checked, folder) else folder
-        return "missing-file", f"`{absent}` does not exist.", "Correct the path, or add the file.", absent
+        return Fault(
+            "missing-file", "`{subject}` does not exist.", "Correct the path, or add the file.", absent
+        )
     return None
 
 
-def _should_be_there(checked: Checked[Skill], mention: FileMention) -> bool:
+def _should_be_there(checked: Checked[Profile], mention: FileMention) -> bool:
     skill, scan = checked.entry, checked.scan
     folder = body_surroundings(checked.file).folders.get(mention.variable or claude_code.SKILL_DIR)
     if folder is None or scan.may_be_elsewhere(posixpath.normpath(join(folder, mention.path))):
@@ -123,10 +120,9 @@ def _should_be_there(checked: Checked[Skill], mention: FileMention) -> bool:
     return signs.count(True) >= 2
 
 
-@on_skills
-def attachments(checked: Checked[Skill]) -> Iterator[Problem]:
+def attachments(checked: Checked[Profile]) -> Iterator[Problem]:
     folder, tree = posixpath.dirname(checked.entry.path), checked.scan.tree
-    places = lines_by(checked.inspection.mentions)
+    places = lines_by(checked.inspection.at_paths)
     for attachment in checked.entry.attachments:
         written = attachment.written
         is_example = not attachment.path and any(
@@ -140,11 +136,11 @@ def attachments(checked: Checked[Skill]) -> Iterator[Problem]:
                 0
             ]
             if tree.find(place).kind == "missing" and not _PLACEHOLDER.search(_without_variable(written)):
-                message = f"`@{written}` names no file, so nothing is attached."
-                yield checked.at_lines("attachment-not-found", lines, message, "Correct the path.", written)
+                message = "`@{subject}` names no file, so nothing is attached."
+                yield checked.problem("attachment-not-found", lines, message, "Correct the path.", written)
         elif folder and tree.find(join(folder, written)).kind == "file":
-            message = (
-                f"`@{written}` is looked up from the project root, not this folder, and is not attached."
+            message = "`@{subject}` is looked up from the project root, not this folder, and is not attached."
+            meant = f"@{claude_code.SKILL_DIRECTORY_VARIABLE}/{written.removeprefix('./')}"
+            yield checked.problem(
+                "attachment-not-found", lines, message, "Write `{meant}`.", written, meant=meant
             )
-            fix = f"Write `@{claude_code.SKILL_DIRECTORY_VARIABLE}/{written.removeprefix('./')}`."
-            yield checked.at_lines("attachment-not-found", lines, message, fix, written)

@@ -8,8 +8,9 @@ from collections.abc import Iterable, Iterator
 from catalog_plugin.analysis.running import declared_by
 from catalog_plugin.analysis.scripts import Surroundings, body_surroundings, hook_surroundings
 from catalog_plugin.client import claude_code, shell
-from catalog_plugin.model import Entry, PluginId, Problem, Programs, RuleName, Script, Server, Skill
-from catalog_plugin.rules.checked import Checked, lines_by, on_agents, on_skills
+from catalog_plugin.model import Entry, PluginId, Problem, Profile, Programs, RuleName, Script, Server
+from catalog_plugin.model.findings import Value
+from catalog_plugin.rules.checked import Checked, Fault, lines_by
 from catalog_plugin.rules.server_names import ServerNames
 from catalog_plugin.scan.tree import is_within
 
@@ -26,40 +27,52 @@ def program_problems(
         )
         for script in program.scripts:
             if fault := script_fault(script, surroundings, effect):
-                yield Problem(fault[0], program.path, program.line, *fault[1:], subject=script.written)
+                yield fault.at(program.path, program.line)
     for hook in programs.hooks:
-        for prefix, message, fix in servers.mistakes([hook.matcher], plugin):
-            yield Problem("unknown-mcp-tool", hook.path, hook.line, message, fix, subject=prefix)
+        for fault in _unknown_servers(servers, [hook.matcher], plugin):
+            yield fault.at(hook.path, hook.line)
 
 
-def script_fault(script: Script, surroundings: Surroundings, effect: str) -> tuple[RuleName, str, str] | None:
-    written, variable = script.written, script.variable
+def _unknown_servers(
+    servers: ServerNames, written: Iterable[str], plugin: PluginId | None
+) -> Iterator[Fault]:
+    for prefix, owner, meant, known in servers.mistakes(written, plugin):
+        if owner:
+            message = "`{subject}` matches no tool: the plugin `{plugin}` has no such server."
+        else:
+            message = "`{subject}` matches no tool of the plugin's server: their names hold the plugin's too."
+        fix = "Write `{meant}` in its place." if meant else "Use one of `{known}`."
+        data = (("plugin", owner), ("meant", meant), ("known", known))
+        yield Fault("unknown-mcp-tool", message, fix, prefix, data)
+
+
+def script_fault(script: Script, surroundings: Surroundings, effect: str) -> Fault | None:
+    def fault(rule: RuleName, cause: str, fix: str, **data: Value) -> Fault:
+        return Fault(rule, cause + ", so {effect}.", fix, script.written, (*data.items(), ("effect", effect)))
+
     match script.state:
         case "missing":
-            return (
-                "missing-script",
-                f"`{written}` does not exist, so {effect}.",
-                "Correct the path, or add it.",
-            )
+            return fault("missing-script", "`{subject}` does not exist", "Correct the path, or add it.")
         case "wrong-folder":
-            message = f"`{written}` is looked up from the user's working folder, not this one, so {effect}."
-            return "missing-script", message, f"Write `{working_path(str(script.path), surroundings)}`."
+            cause = "`{subject}` is looked up from the user's working folder, not this one"
+            meant = working_path(str(script.path), surroundings)
+            return fault("missing-script", cause, "Write `{meant}`.", meant=meant)
         case "no-run-bit":
-            path = shlex.quote(str(script.path))
-            fix = f"Run `chmod +x {path}` and `git add --chmod=+x {path}`."
-            return "script-not-executable", f"`{script.path}` has no run bit, so {effect}.", fix
-        case "outside-plugin":
-            message = f"`{written}` is outside the plugin, which is installed alone from git, so {effect}."
-            return "path-leaves-plugin", message, "Move the file into the plugin's folder."
-        case "empty-variable" if variable not in surroundings.empty:
-            message = f"Without braces `${variable}` is empty here, so {effect}."
-            return "empty-variable", message, f"Write `${{{variable}}}`."
-        case "empty-variable":
-            return (
-                "empty-variable",
-                f"`{variable}` is empty here, so {effect}.",
-                path_fix(script.path, surroundings),
+            fix = "Run `chmod +x {quoted}` and `git add --chmod=+x {quoted}`."
+            quoted = shlex.quote(str(script.path))
+            return fault(
+                "script-not-executable", "`{file}` has no run bit", fix, file=script.path, quoted=quoted
             )
+        case "outside-plugin":
+            cause = "`{subject}` is outside the plugin, which is installed alone from git"
+            return fault("path-leaves-plugin", cause, "Move the file into the plugin's folder.")
+        case "empty-variable" if script.variable not in surroundings.empty:
+            cause = "Without braces `${variable}` is empty here"
+            return fault("empty-variable", cause, "Write `${{{variable}}}`.", variable=script.variable)
+        case "empty-variable":
+            message = "`{variable}` is empty here, so {effect}."
+            found = empty_variable(message, script.written, script.variable, script.path, surroundings)
+            return found._replace(data=(*found.data, ("effect", effect)))
     return None
 
 
@@ -73,14 +86,18 @@ def working_path(path: str, surroundings: Surroundings) -> str:
     return f"${{{name}}}/{posixpath.relpath(path, folder or '.')}"
 
 
-def path_fix(meant: str | None, surroundings: Surroundings) -> str:
-    if meant:
-        return f"Write `{working_path(meant, surroundings)}`."
-    return f"Start the path with `${{{next(iter(surroundings.folders), claude_code.PROJECT_DIR)}}}`."
+def empty_variable(
+    message: str, written: str, variable: str, file: str | None, surroundings: Surroundings
+) -> Fault:
+    """`file` is the one that was meant, if it is known."""
+    if file:
+        fix, meant = "Write `{meant}`.", working_path(file, surroundings)
+    else:
+        usable = next(iter(surroundings.folders), claude_code.PROJECT_DIR)
+        fix, meant = "Start the path with `{meant}`.", f"${{{usable}}}"
+    return Fault("empty-variable", message, fix, written, (("variable", variable), ("meant", meant)))
 
 
-@on_skills
-@on_agents
 def own_programs(checked: Checked[Entry]) -> Iterator[Problem]:
     # Other clients have hooks and servers of their own shapes.
     if checked.entry.scope != "library":
@@ -90,8 +107,6 @@ def own_programs(checked: Checked[Entry]) -> Iterator[Problem]:
     )
 
 
-@on_skills
-@on_agents
 def mcp_tools(checked: Checked[Entry]) -> Iterator[Problem]:
     read = checked.fields
     by_key: dict[str, Iterable[str]] = (
@@ -100,12 +115,11 @@ def mcp_tools(checked: Checked[Entry]) -> Iterator[Problem]:
         else {"allowed-tools": read.allowed_tools, "disallowed-tools": read.disallowed_tools}
     )
     for key, tools in by_key.items():
-        for prefix, message, fix in checked.servers.mistakes(tools, checked.file.own_plugin):
-            yield checked.problem("unknown-mcp-tool", key, message, fix, prefix)
+        for fault in _unknown_servers(checked.servers, tools, checked.file.own_plugin):
+            yield fault.at(checked.entry.path, checked.entry.source.line_of(key))
 
 
-@on_skills
-def shell_commands(checked: Checked[Skill]) -> Iterator[Problem]:
+def shell_commands(checked: Checked[Profile]) -> Iterator[Problem]:
     skill, surroundings = checked.entry, body_surroundings(checked.file)
     example_lines = (
         {line for lines in checked.inspection.examples for line in lines} if skill.shell_commands else ()
@@ -116,12 +130,12 @@ def shell_commands(checked: Checked[Skill]) -> Iterator[Problem]:
             "This `!` command is in an example, but Claude Code runs it all the same, on every invocation."
         )
         fix = "If it is only an example, put a backslash before the `!`."
-        yield checked.at_lines("shell-command-in-example", shown, message, fix, "")
+        yield checked.problem("shell-command-in-example", shown, message, fix)
     meant = [command for command in skill.shell_commands if command.line not in shown]
     scripts = lines_by((command.line, script) for command in meant for script in command.scripts)
     for script, lines in scripts.items():
         if fault := script_fault(script, surroundings, "the skill stops before it starts"):
-            yield checked.at_lines(fault[0], lines, *fault[1:], script.written)
+            yield fault.at(skill.path, lines)
     if skill.source.lost_frontmatter or "shell" in checked.fields.filled_keys:
         return
     allowed = [
@@ -133,7 +147,7 @@ def shell_commands(checked: Checked[Skill]) -> Iterator[Problem]:
         first = refused[0][1].text
         quoted = first if len(first) <= _LONGEST_QUOTE else first[:_LONGEST_QUOTE] + "…"
         message = (
-            f"`{quoted}` needs a permission that `allowed-tools` does not "
+            "`{command}` needs a permission that `allowed-tools` does not "
             "give, so the skill stops before it starts."
         )
         rules = dict.fromkeys(shell.rule_for(step) for _, step in refused)
@@ -141,6 +155,13 @@ def shell_commands(checked: Checked[Skill]) -> Iterator[Problem]:
             "Move it into a script that `allowed-tools` names, or add "
             "`Bash` there, which approves any command."
             if claude_code.SHELL_TOOL in rules
-            else f"Add `{'`, `'.join(rules)}` to `allowed-tools`."
+            else "Add `{rules}` to `allowed-tools`."
         )
-        yield checked.at_lines("shell-command-not-allowed", (line for line, _ in refused), message, fix, "")
+        yield checked.problem(
+            "shell-command-not-allowed",
+            (line for line, _ in refused),
+            message,
+            fix,
+            command=quoted,
+            rules=tuple(rules),
+        )

@@ -2,12 +2,22 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from catalog_plugin.client.programs import tool_prefix
 from catalog_plugin.model import Plugin, PluginId
 from catalog_plugin.support.suggestions import Spellings
 
 _SERVER_PART = re.compile(r"mcp__[\w-]+?(?=__|[\s|)]|$)")
+
+
+class Mistake(NamedTuple):
+    prefix: str
+    """The wrong start of a tool's name."""
+    plugin: str | None
+    """The one that it names. None where it leaves out its own plugin's name."""
+    meant: str | None
+    known: tuple[str, ...]
 
 
 class ServerNames:
@@ -25,8 +35,7 @@ class ServerNames:
             if servers and all(server.kind != "bundle" for server in servers):
                 self._by_start[tool_prefix("", plugin.name)] = plugin.name, [*full.values()]
 
-    def mistakes(self, written: Iterable[str], plugin: PluginId | None) -> Iterator[tuple[str, str, str]]:
-        """Each wrong start of a name, with the message and the fix."""
+    def mistakes(self, written: Iterable[str], plugin: PluginId | None) -> Iterator[Mistake]:
         own = self._by_bare_name.get(plugin, {}) if plugin else {}
         prefixes = dict.fromkeys(prefix for text in written for prefix in _SERVER_PART.findall(text))
         for prefix in prefixes:
@@ -34,12 +43,8 @@ class ServerNames:
                 continue
             starts = (prefix[: at + 1] for at, character in enumerate(prefix) if character == "_")
             if prefix in own:
-                message = (
-                    f"`{prefix}` matches no tool of the plugin's server: their names hold the plugin's too."
-                )
-                yield prefix, message, f"Write `{own[prefix]}` in its place."
+                yield Mistake(prefix, None, own[prefix], ())
             elif start := next((start for start in starts if start in self._by_start), None):
                 name, known = self._by_start[start]
                 meant = Spellings(known).closest(prefix, cutoff=0.9)
-                fix = f"Write `{meant}` in its place." if meant else f"Use one of `{'`, `'.join(known)}`."
-                yield prefix, f"`{prefix}` matches no tool: the plugin `{name}` has no such server.", fix
+                yield Mistake(prefix, name, meant, tuple(known))

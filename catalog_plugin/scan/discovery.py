@@ -55,7 +55,7 @@ class Discovery:
         """Folders whose subfolders Claude Code loads."""
         found = find_landmarks(tree, ignoring)
         self.skipped, self.memory_files = found.skipped, found.memory_files
-        self.setup_files = found.setup_files
+        self.setup_files, self.markdown_files = found.setup_files, found.markdown_files
         self._skill_homes = {posixpath.dirname(file.path) for file in found.skill_files}
         for folder in self._wanted(found.projects, claude_code.PROJECT_FOLDER):
             self._project(folder)

@@ -8,7 +8,7 @@ from dataclasses import replace
 from catalog_plugin.client import claude_code
 from catalog_plugin.client.frontmatter import typed
 from catalog_plugin.config import limits
-from catalog_plugin.model import Problem, Source
+from catalog_plugin.model import Problem, Source, stated
 from catalog_plugin.scan import yaml12
 from catalog_plugin.scan.encoding import client_text, encoding_problem, readable_text
 
@@ -95,11 +95,18 @@ def _parse(source: Source, block: str) -> Source:
     fields = document.value if isinstance(document.value, dict) else {}
     problems = _losses(source.path, document)
     if first_error:
-        message = (
-            f"The frontmatter is not valid YAML ({first_error}). Claude Code repairs it; others may not."
-        )
+        message = "The frontmatter is not valid YAML ({cause}). Claude Code repairs it; others may not."
         fix = "Put the value in quotes, and indent with spaces."
-        problems.append(Problem("frontmatter-repaired", source.path, first_error.line + 2, message, fix))
+        problems.append(
+            stated(
+                "frontmatter-repaired",
+                source.path,
+                first_error.line + 2,
+                message,
+                fix,
+                cause=str(first_error),
+            )
+        )
     key_lines = {key: line + 2 for key, line in document.keys}
     return replace(source, fields=fields, declared=fields, key_lines=key_lines, problems=tuple(problems))
 
@@ -144,18 +151,32 @@ def _losses(path: str, document: yaml12.Parsed) -> list[Problem]:
     seen: dict[str, int] = {}
     for key, line in document.keys:
         if key in seen:
-            message = f"`{key}` is set twice. Claude Code keeps only the last value."
+            message = "`{subject}` is set twice. Claude Code keeps only the last value."
             problems.append(
-                Problem("duplicate-key", path, line + 2, message, f"Keep one `{key}`.", subject=key)
+                stated(
+                    "duplicate-key",
+                    path,
+                    line + 2,
+                    message,
+                    "Keep one `{subject}`.",
+                    key,
+                    first_line=seen[key] + 2,
+                )
             )
         seen[key] = line
     for key in _PROSE_KEYS:
         if key in document.comments:
             line, rest = document.comments[key]
-            message = f"` #` starts a YAML comment, so `{key}` loses “{rest[:60]}”."
+            message = "` #` starts a YAML comment, so `{subject}` loses “{lost}”."
             problems.append(
-                Problem(
-                    "value-cut-by-comment", path, line + 2, message, "Put the value in quotes.", subject=key
+                stated(
+                    "value-cut-by-comment",
+                    path,
+                    line + 2,
+                    message,
+                    "Put the value in quotes.",
+                    key,
+                    lost=rest[:60],
                 )
             )
     return problems

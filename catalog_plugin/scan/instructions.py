@@ -9,7 +9,7 @@ from fnmatch import fnmatchcase
 
 from catalog_plugin.client import claude_code
 from catalog_plugin.markdown.outline import outline
-from catalog_plugin.model import Problem, Quote, Settings, Source
+from catalog_plugin.model import Problem, Quote, Settings, Source, stated
 from catalog_plugin.scan import clutter, gaps
 from catalog_plugin.scan.frontmatter import read_source
 from catalog_plugin.scan.ignoring import IGNORED, Ignoring
@@ -123,9 +123,11 @@ class InstructionReader:
             return paths
         key = next((key for key in _OTHER_TOOLS_KEYS if key in rule.intent.filled_keys), None)
         if key and not paths:
-            message = f"Claude Code ignores `{key}`, so this rule is in every conversation."
-            fix = f"Rename `{key}` to `paths`."
-            self._problems.append(Problem("rule-always-loads", rule.path, rule.line_of(key), message, fix))
+            message = "Claude Code ignores `{key}`, so this rule is in every conversation."
+            fix = "Rename `{key}` to `paths`."
+            self._problems.append(
+                stated("rule-always-loads", rule.path, rule.line_of(key), message, fix, key=key)
+            )
         elif rule.lost_frontmatter and "paths" in rule.intent.keys:
             message = (
                 "Its frontmatter cannot be read, so `paths` is lost and this rule is in every conversation."

@@ -7,7 +7,17 @@ from dataclasses import dataclass, replace
 
 from catalog_plugin.client import claude_code
 from catalog_plugin.config.project import Project
-from catalog_plugin.model import Kind, PluginId, Problem, Registration, RuleName, Scope, Source, key_of
+from catalog_plugin.model import (
+    Kind,
+    PluginId,
+    Problem,
+    Registration,
+    RuleName,
+    Scope,
+    Source,
+    key_of,
+    stated,
+)
 from catalog_plugin.scan.discovery import Claim, Origin
 
 _SCOPE_ORDER: tuple[Scope, ...] = ("project", "plugin", "nested", "library")
@@ -97,7 +107,15 @@ def _outcome(claim: Claim, sources: Mapping[str, Source], root_name: str) -> _Ou
     if claim.fault:
         because, fix = claim.fault
         rule: RuleName = "left-out-of-plugin" if claim.is_left_out else "file-not-loaded"
-        problem = Problem(rule, claim.path, 1, f"Claude Code does not load it: {because}.", fix)
+        problem = stated(
+            rule,
+            claim.path,
+            1,
+            "Claude Code does not load it: {cause}.",
+            "{remedy}",
+            cause=because,
+            remedy=fix,
+        )
         # A skill that points to one inside its own folder uses it as a supporting file.
         is_part = claim.parent_skill and name in sources[claim.parent_skill].body
         return _Outcome(claim, name, None, because, None if is_part else problem)
@@ -108,8 +126,10 @@ def _outcome(claim: Claim, sources: Mapping[str, Source], root_name: str) -> _Ou
             claim, name, None, f"a fault in `{origin.plugin.stopped_by[0].path}` stops its plugin"
         )
     if claim.kind == "agent" and not origin.plugin and (fault := _agent_fault(source)):
-        message = f"Claude Code skips this agent without a word: {fault[0]}."
-        problem = Problem("agent-not-loaded", claim.path, source.line_of("name"), message, fault[1])
+        message = "Claude Code skips this agent without a word: {cause}."
+        problem = stated(
+            "agent-not-loaded", claim.path, source.line_of("name"), message, fault[1], cause=fault[0]
+        )
         return _Outcome(claim, name, None, fault[0], problem)
     if origin.plugin is None:
         return _Outcome(claim, name, Registration(origin.scope, name, folder=origin.folder))
@@ -180,12 +200,21 @@ def _lost_to(outcome: _Outcome, holder: Claim, name: str) -> _Outcome:
     if holder.kind == claim.kind:
         rule, message = (
             "duplicate-name",
-            f"`{holder.path}` has the name `{name}` too, and only one of them loads.",
+            "`{holder}` has the name `{name}` too, and only one of them loads.",
         )
     else:
         rule, message = (
             "shadowed-name",
-            f"The {holder.kind} `{holder.path}` takes the name `{name}`, so this never runs.",
+            "The {kind} `{holder}` takes the name `{name}`, so this never runs.",
         )
-    problem = Problem(rule, claim.path, 1, message, "Rename or remove one of the two.")
+    problem = stated(
+        rule,
+        claim.path,
+        1,
+        message,
+        "Rename or remove one of the two.",
+        name=name,
+        holder=holder.path,
+        kind=holder.kind,
+    )
     return _Outcome(claim, outcome.name, None, f"`{holder.path}` has the same name", problem)

@@ -1,6 +1,7 @@
 """The whole scan: from a folder to named, parsed files."""
 
 import posixpath
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
@@ -10,7 +11,7 @@ from catalog_plugin.client import claude_code
 from catalog_plugin.config.project import Project
 from catalog_plugin.git import remotes
 from catalog_plugin.git.dates import last_changes
-from catalog_plugin.model import Plugin, Problem, Programs, Settings, Skipped, Source, SupportFile
+from catalog_plugin.model import Plugin, Problem, Programs, Settings, Skipped, Source, SupportFile, stated
 from catalog_plugin.scan import gaps
 from catalog_plugin.scan.checkouts import Checkouts
 from catalog_plugin.scan.code_owners import CodeOwners
@@ -25,6 +26,8 @@ from catalog_plugin.scan.settings import is_personal, read_settings
 from catalog_plugin.scan.supporting_files import supporting_files
 from catalog_plugin.scan.tree import Node, Tree, UnreadableError, folders_above, join
 from catalog_plugin.support.workers import Workers
+
+_HISTORY = re.compile(r"(?:^|/)(?:change-?log|release[-_]notes)[^/]*$", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -42,6 +45,8 @@ class Scan:
     setup_files: frozenset[str]
     """The settings, manifests, hooks and servers that are neither ignored nor excluded."""
     instructions: tuple[InstructionFile, ...]
+    markdown_files: tuple[str, ...]
+    """All that the walk came across, ignored ones too."""
     owners: CodeOwners
     dates: Mapping[str, str]
     """Of the last commit to each file. Empty unless the scan was asked for them."""
@@ -62,6 +67,20 @@ class Scan:
             for file in files:
                 holders[file.name].append(posixpath.basename(posixpath.dirname(path)))
         return holders
+
+    @cached_property
+    def other_markdown(self) -> list[str]:
+        """The instruction files, and what plugins and `.claude/` hold beside their entries."""
+        roots = {plugin.root for plugin in self.plugins}
+        beside = (
+            path
+            for path in self.markdown_files
+            if not roots.isdisjoint(folders_above(path)) or claude_code.PROJECT_FOLDER in path.split("/")
+            if not _HISTORY.search(path) and not self.ignoring.reason(path)
+        )
+        of_entries = {file.source.path for file in self.files}
+        of_entries.update(file.path for files in self.support.values() for file in files)
+        return sorted({*beside, *(file.path for file in self.instructions)} - of_entries)
 
     def may_be_elsewhere(self, path: str) -> bool:
         """Whether a path that is not on this disk may still be in the repository."""
@@ -94,8 +113,10 @@ def scan(project: Project, workers: Workers, *, dated: bool) -> Scan:
         if posixpath.basename(path).lower() == claude_code.SKILL_FILE.lower()
     }
     for folder, cause in tree.unreadable_folders.items():
-        message = f"The folder cannot be read ({cause}), so skills in it are missing here."
-        problems.append(Problem("unreadable-file", folder or ".", 1, message, "Check its permissions."))
+        message = "The folder cannot be read ({cause}), so skills in it are missing here."
+        problems.append(
+            stated("unreadable-file", folder or ".", 1, message, "Check its permissions.", cause=cause)
+        )
     settings, programs = read_settings(reader, checkouts)
     instructions = InstructionReader(tree, ignoring, settings, problems).read(discovery.memory_files)
     setup_files = [
@@ -127,6 +148,7 @@ def scan(project: Project, workers: Workers, *, dated: bool) -> Scan:
         programs,
         frozenset(node.path for node in map(tree.find, setup_files) if _is_public(node, ignoring)),
         instructions,
+        tuple(discovery.markdown_files),
         CodeOwners(project.top or project.root, project.root),
         last_changes(project.root, _top_folders(paths)) if dated and project.top else {},
         tuple(problems),

@@ -24,6 +24,7 @@ class Landmarks:
     """Folders that hold a `.claude-plugin/`."""
     memory_files: list[str] = field(default_factory=list)
     """Named CLAUDE.md."""
+    markdown_files: list[str] = field(default_factory=list)
     setup_files: list[str] = field(default_factory=list)
     """Settings and servers, at any depth."""
     skipped: list[Skipped] = field(default_factory=list)
@@ -47,6 +48,8 @@ def find_landmarks(tree: Tree, ignoring: Ignoring) -> Landmarks:
         below = []
         for child in children:
             name = child.name
+            if child.kind == "file" and name.endswith(".md") and child.path == child.written:
+                found.markdown_files.append(child.path)
             if child.kind == "folder":
                 if name == claude_code.PROJECT_FOLDER:
                     found.projects.append(folder)

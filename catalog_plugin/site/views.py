@@ -11,7 +11,18 @@ from catalog_plugin.analysis.savings import kept_out_by_a_fork
 from catalog_plugin.analysis.workplaces import Workplace, workplaces
 from catalog_plugin.client import claude_code
 from catalog_plugin.config.options import Options
-from catalog_plugin.model import SEVERITIES, Agent, Catalog, Finding, Plugin, PluginId, Scope, Skill, key_of
+from catalog_plugin.model import (
+    SEVERITIES,
+    Agent,
+    Catalog,
+    Finding,
+    Mention,
+    Plugin,
+    PluginId,
+    Scope,
+    Skill,
+    key_of,
+)
 from catalog_plugin.site.call_diagram import Diagram, call_diagram
 from catalog_plugin.site.differences import drifts
 from catalog_plugin.site.wording import workplace_note
@@ -84,7 +95,7 @@ class View:
 
     def findings_about(self, plugin: Plugin) -> list[Finding]:
         """Of its own files and its entry in the marketplace, short of those that stop it."""
-        stops = {(stop.path, stop.line, stop.message) for stop in plugin.stopped_by}
+        stops = {stop.identity for stop in plugin.stopped_by}
         path, lines = plugin.entry_lines or ("", range(0))
         findings = [
             *(
@@ -98,11 +109,27 @@ class View:
                 if finding.line in lines
             ),
         ]
-        return [found for found in findings if (found.path, found.line, found.message) not in stops]
+        return [found for found in findings if found.identity not in stops]
+
+    def only_mentioned_by(self, entry: Skill | Agent) -> list[Mention]:
+        """What its files name, short of what it calls."""
+        called = {call.key for call in entry.calls}
+        return [mention for mention in entry.mentions if mention.key not in called]
+
+    def only_mentioning(self, entry: Skill | Agent) -> list[Mention]:
+        """The files that name it, short of its callers'."""
+        callers = {caller.key for caller in self.catalog.callers.get(entry.key, ())}
+        return [
+            mention for mention in self.catalog.mentions_of.get(entry.key, ()) if mention.by not in callers
+        ]
+
+    def agents_only_mentioned_by(self, entry: Skill) -> list[Agent]:
+        keys = dict.fromkeys(mention.key for mention in self.only_mentioned_by(entry))
+        return [self.agents[key] for key in keys if key in self.agents]
 
     def may_be_closed(self, skill: Skill) -> bool:
         """Whether `disable-model-invocation` would break nothing that is known here."""
-        is_used = skill.key in self.catalog.callers or skill.key in self.preloaded_by
+        is_used = skill.key in self.catalog.mentions_of or skill.key in self.preloaded_by
         return skill.user_invocable and not is_used and skill.fork.reason != "reference"
 
     def setting_for(self, characters: int, place: Workplace | None = None) -> tuple[str, str]:
@@ -180,14 +207,19 @@ class View:
 
     @cached_property
     def needed_groups(self) -> set[str]:
-        """The plugins with a skill or agent that something outside them calls, preloads or forks into."""
-        used = (self.catalog.callers, self.preloaded_by, self.forking_into)
+        """The plugins with a skill or agent that something outside them mentions, preloads or forks into."""
         return {
             budget.plugin_group(plugin)
             for entry in self.catalog.entries
             for plugin in self.plugins_of(entry)
-            if any(plugin.id not in user.plugin_ids for users in used for user in users.get(entry.key, ()))
+            if self._is_used_outside(entry, plugin)
         }
+
+    def _is_used_outside(self, entry: Skill | Agent, plugin: Plugin) -> bool:
+        users = (*self.preloaded_by.get(entry.key, ()), *self.forking_into.get(entry.key, ()))
+        return any(plugin.id not in user.plugin_ids for user in users) or any(
+            plugin.id not in mention.plugin_ids for mention in self.catalog.mentions_of.get(entry.key, ())
+        )
 
     @cached_property
     def windows(self) -> dict[int, int]:

@@ -8,11 +8,13 @@ from catalog_plugin.tokens import TokenCounter
 
 
 def inspected(text, findings_only=False):
-    return inspect(read_source("skills/x/SKILL.md", text.encode()), False, (), TokenCounter(), findings_only)
+    return inspect(read_source("skills/x/SKILL.md", text.encode()), False, (), TokenCounter(), findings_only)[
+        1
+    ]
 
 
 def judged(text):
     found = inspected(text)
     if found.verdict.verdict == "recommended":
-        assert inspected(text, findings_only=True).is_judged, "`check` would pass it over"
+        assert inspected(text, findings_only=True), "`check` would pass it over"
     return with_needs(found.verdict, found.needs or Needs())

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
+from catalog_plugin.client import shell
 from catalog_plugin.fork.reading import Hit, Reading
-from catalog_plugin.fork.shell import SHELLS
 from catalog_plugin.fork.signals import invocation, purpose, shape, work
 from catalog_plugin.fork.signals.base import NOTHING, Seen, prose_size, sentence_count, signal
 
@@ -33,7 +33,7 @@ def brief_rules(skill: Reading) -> Seen:
     if not brevity(skill) or _assignment(skill):
         return NOTHING
     hits = [*_called_a_guide(skill), *shape.gives_advice(skill).hits, *purpose.persona(skill).hits]
-    is_command = any(code.language in SHELLS for code in skill.code)
+    is_command = any(code.language in shell.LANGUAGES for code in skill.code)
     if (
         not hits
         and not is_command

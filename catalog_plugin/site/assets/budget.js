@@ -69,7 +69,7 @@ skillsCatalog.each("[data-sc-budget]", (page) => {
     if (!taken.length || sum(taken, "weight") === fit.wanted - page.dataset.bundled) return null;
     const used = taken.filter((plugin) => plugin.isNeeded).map((plugin) => plugin.name);
     return ["Do without ", ...listed(taken.map((plugin) => create("b", {}, plugin.name))), `, which frees ${figure(sum(taken, "weight"))} characters.`,
-      used.length ? ` Check first what calls or forks into ${used.join(", ")}: something here does.` : ""];
+      used.length ? ` Check first what uses ${used.join(", ")}: something here names a part of it.` : ""];
   }
 
   function shorten(fit) {
@@ -86,7 +86,7 @@ skillsCatalog.each("[data-sc-budget]", (page) => {
     const taken = enoughOf(free.map((line) => ({ line, weight: line.nameCharacters + line.textCharacters })), fit);
     if (!taken.length || taken.length > MOST_TO_CLOSE) return null;
     return ["If people always type ", ...listed(taken.map(({ line }) => link(line))), ", add ", code("disable-model-invocation: true"),
-      ` there, which frees ${figure(sum(taken, "weight"))} characters. Nothing here calls or preloads them.`];
+      ` there, which frees ${figure(sum(taken, "weight"))} characters. No skill, agent or plugin here mentions or preloads them.`];
   }
 
   /** Each remedy alone makes every description fit. */

@@ -1,23 +1,16 @@
-"""The files and skills that a text sends Claude to."""
+"""The files, skills and agents that a text sends Claude to."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
+from catalog_plugin.analysis.references.orders import Order
 from catalog_plugin.fork.reading import MOST_HITS, Hit, Part, Reading
 from catalog_plugin.fork.steps import standing_of
 
 _FILE_SUFFIX = re.compile(r"\.(?:md|txt|json|ya?ml|csv|tsv)(?![\w/])")
 _FILE = re.compile(r"(?<![\w${}./~-])[\w${}./-]{1,200}" + _FILE_SUFFIX.pattern)
-_SKILL = re.compile(
-    r"\bskill\((?:skill ?[=:] ?)?[\"'`]?/?([\w:-]{1,100})"
-    r"|\b(?:use|invoke|run|call|load|follow|execute|start|delegate to) (?:the |an? )?"
-    r"(?:`?/([\w:-]{1,100})(?![\w:/-])|`?([\w:-]{1,100})`? skill\b|skill `?([\w:-]{1,100}))"
-)
-_FOR_THE_USER = re.compile(
-    r"\b(?:suggest|recommend|tell|user|offer|next|later|instead|can|could|may|example)"
-)
 _ORDERS_READING = re.compile(
     r"\b(?:read|follow|load|execute|open|consult|look|search|grep|use|using"
     r"|apply|check|answer|against|according to)\b"
@@ -31,34 +24,49 @@ _OPTIONAL = re.compile(
 _REACH = 200
 
 
-class Pointer(NamedTuple):
-    kind: Literal["file", "skill"]
-    target: str
-    """A path as written, or a name."""
+class Destination(NamedTuple):
+    target: str | Order
+    """A file's path as written, or the order to run a skill or an agent."""
     hit: Hit
     always: bool
     """On every run, and not only if Claude needs it."""
 
 
-def pointers(skill: Reading) -> list[Pointer]:
-    found: dict[tuple[str, str], Pointer] = {}
-    for pointer in (*_files(skill), *_skills(skill.instructions)):
-        if pointer[:2] not in found or pointer.always > found[pointer[:2]].always:
-            found[pointer[:2]] = pointer
-    return list(found.values())
-
-
-def _files(skill: Reading) -> Iterator[Pointer]:
-    """From the raw lines, which keep a path's case and a link's target."""
-    part, source = skill.instructions, skill.source
-    matches = list(islice(_paths_in(source.readable_body), MOST_HITS))
-    if not matches:
-        return
+def destinations(skill: Reading, orders: Sequence[Order]) -> tuple[Destination, ...]:
+    part = skill.instructions
     blocks = {
         block.line + offset: index
         for index, block in enumerate(part.blocks)
         for offset in range(block.text.count("\n") + 1)
     }
+    files: dict[str | Order, Destination] = {}
+    for file in _files(skill, blocks):
+        if file.target not in files or file.always > files[file.target].always:
+            files[file.target] = file
+    return (*files.values(), *(_ordered(order, skill, blocks) for order in orders[:MOST_HITS]))
+
+
+def _ordered(order: Order, skill: Reading, blocks: Mapping[int, int]) -> Destination:
+    part, hit = skill.instructions, Hit(order.line, order.name.lower())
+    if order.line in blocks:
+        index = blocks[order.line]
+        start = part.starts[index] + max(part.blocks[index].text.find(hit.words), 0)
+        return Destination(order, hit, standing_of(part, (start, start + len(hit.words))) == "firm")
+    # A call in a block of code stands or falls with the sentence above it.
+    fence = next((code.line for code in reversed(skill.code) if code.line <= order.line), 0)
+    above = blocks.get(fence - 1, blocks.get(fence - 2))
+    if above is None:
+        return Destination(order, hit, order.firmness == "literal" and not blocks)
+    end = part.starts[above + 1] - 1
+    return Destination(order, hit, standing_of(part, (end - 1, end - 1)) == "firm")
+
+
+def _files(skill: Reading, blocks: Mapping[int, int]) -> Iterator[Destination]:
+    """From the raw lines, which keep a path's case and a link's target."""
+    part, source = skill.instructions, skill.source
+    matches = list(islice(_paths_in(source.readable_body), MOST_HITS))
+    if not matches:
+        return
     fenced = {
         code.line + offset: code.line
         for code in skill.code
@@ -78,7 +86,7 @@ def _files(skill: Reading) -> Iterator[Pointer]:
                 else []
             )
             always = bool(above) and _is_required(part, above[-1], words)
-        yield Pointer("file", match[0], Hit(line, words), always)
+        yield Destination(match[0], Hit(line, words), always)
 
 
 def _paths_in(text: str) -> Iterator[re.Match[str]]:
@@ -100,15 +108,3 @@ def _is_required(part: Part, index: int, words: str) -> bool:
     if block.kind == "row" or order is None or _OPTIONAL.search(sentence.replace(words, "")):
         return False
     return standing_of(part, (start + opening + order.start(), start + opening + order.end())) == "firm"
-
-
-def _skills(part: Part) -> Iterator[Pointer]:
-    for match in islice(_SKILL.finditer(part.text), MOST_HITS):
-        standing = standing_of(part, match.span())
-        before = (
-            part.text[max(match.start() - _REACH, 0) : match.start()].rpartition("\n")[2].rpartition(". ")[2]
-        )
-        if standing != "void" and not _FOR_THE_USER.search(before):
-            yield Pointer(
-                "skill", next(filter(None, match.groups())), part.hit(match.span()), standing == "firm"
-            )

@@ -1,0 +1,57 @@
+"""Runs the checks on one repository."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from catalog_plugin.analysis.catalog import Analysis
+from catalog_plugin.analysis.scripts import PROJECT, plugin_surroundings
+from catalog_plugin.config.options import Options
+from catalog_plugin.model import Agent, Finding, Plan, Problem, Profile, Skill
+from catalog_plugin.rules.checked import Checked
+from catalog_plugin.rules.listing import cut_descriptions
+from catalog_plugin.rules.registry import rule
+from catalog_plugin.rules.running import program_problems
+from catalog_plugin.rules.server_names import ServerNames
+from catalog_plugin.rules.table import AGENT_CHECKS, SKILL_CHECKS
+from catalog_plugin.scan.naming import Named
+from catalog_plugin.scan.repository import Scan
+
+
+class Checker:
+    def __init__(self, scan: Scan, analysis: Analysis, options: Options) -> None:
+        self._scan, self._analysis, self._options = scan, analysis, options
+        self._servers = ServerNames(analysis.survey.plugins)
+
+    def of_entry(self, entry: Profile | Agent, file: Named, plan: Plan | None) -> list[Problem]:
+        if not entry.source.digest:  # It could not be read, and that is its one finding.
+            return []
+        inspection, lookup = self._analysis.survey.inspections[entry.key], self._analysis.lookup
+        checked = Checked(entry, file, plan, inspection, lookup, self._scan, self._servers, self._options)
+        silenced = (*self._options.ignore, *entry.source.intent.ignored_rules)
+        checks = AGENT_CHECKS if isinstance(entry, Agent) else SKILL_CHECKS
+        return [problem for check in checks for problem in check(checked) if problem.rule not in silenced]
+
+    def findings(self, skills: Sequence[Skill], credentials: Iterable[Problem]) -> tuple[Finding, ...]:
+        scan, analysis = self._scan, self._analysis
+        problems = [*scan.problems, *credentials, *analysis.problems, *self._of_programs()]
+        problems += cut_descriptions(skills, analysis.plugins, scan.settings, self._options)
+        plans = {skill.path: skill.advice.plan for skill in skills}
+        ignored = {entry.path: entry.source.intent.ignored_rules for entry, _ in analysis.entries}
+        for entry, file in analysis.entries:
+            problems += (*entry.source.problems, *self.of_entry(entry, file, plans.get(entry.path)))
+        findings = dict.fromkeys(
+            Finding(**vars(problem), severity=rule(problem.rule).severity, repository=scan.repository)
+            for problem in problems
+            if problem.rule not in self._options.ignore and problem.rule not in ignored.get(problem.path, ())
+        )
+        return tuple(sorted(findings, key=lambda finding: finding.identity))
+
+    def _of_programs(self) -> Iterator[Problem]:
+        analysis = self._analysis
+        # A plugin at the top shares its `.mcp.json` with the project, and it is written for the plugin.
+        of_plugins = {path for plugin in analysis.plugins for path in plugin.declared_in}
+        of_project = program_problems(analysis.programs, PROJECT, self._servers, None)
+        yield from (problem for problem in of_project if problem.path not in of_plugins)
+        for plugin in analysis.plugins:
+            yield from program_problems(
+                plugin.programs, plugin_surroundings(plugin.root or ""), self._servers, plugin.id
+            )
