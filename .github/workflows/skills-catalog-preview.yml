@@ -18,6 +18,7 @@ on:
       - "**/.mcp.json"
       - "**/.lsp.json"
       - "**/monitors/monitors.json"
+      - "**/settings.json"
       - "catalog-docs/**"
       - ".github/skills-catalog/**"
       - "mkdocs.yml"

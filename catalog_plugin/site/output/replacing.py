@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from catalog_plugin.scan.clutter import SITE_MARKER, SWAP_FOLDER
 from catalog_plugin.site.output.record import digest, digests, files_in, own_file, read_record, record_bytes
-from catalog_plugin.site.output.turns import own_turn
+from catalog_plugin.site.output.turns import has_been_used, own_turn
 from catalog_plugin.support.errors import CatalogError
 
 
@@ -24,6 +24,12 @@ class EditedFiles(NamedTuple):
 def replace_site(built: Path, folder: Path) -> EditedFiles:
     """`folder` is resolved. The files may be moved out of `built`."""
     new = digests(built, files_in(built))
+    # A refusal leaves no lock in a folder that was never ours. Another build can begin while this one looks.
+    taken = (
+        name for name in new if (file := own_file(folder, name)) and digest(file.read_bytes()) != new[name]
+    )
+    if not has_been_used(folder) and (name := next(taken, None)) and not has_been_used(folder):
+        _refuse_if_taken(folder / name)
     with own_turn(folder):
         return _replace(built, folder, new)
 
@@ -54,6 +60,14 @@ def _replace(built: Path, folder: Path, new: dict[str, str]) -> EditedFiles:
         swap.undo.pop_all()
     shutil.rmtree(folder / SWAP_FOLDER, ignore_errors=True)
     return EditedFiles([name for name in edited if name in new], kept)
+
+
+def _refuse_if_taken(place: Path) -> None:
+    if os.path.lexists(place):
+        raise CatalogError(
+            f"The site needs the place of {place}, which no build of ours wrote. "
+            "Move it, or choose another output folder. Nothing was changed."
+        )
 
 
 class _Swap:
@@ -98,23 +112,16 @@ class _Swap:
         for number, name in enumerate(names):
             target = self._folder / name
             self._make_folder(target.parent)
-            self._refuse_if_taken(target)
+            _refuse_if_taken(target)
             self._rename(self._scratch / f"new-{number}", target)
 
     def _make_folder(self, place: Path) -> None:
         if place not in self._known_folders:
             self._make_folder(place.parent)
             if place.is_symlink() or not place.is_dir():
-                self._refuse_if_taken(place)
+                _refuse_if_taken(place)
                 self._step(place.mkdir, place.rmdir)
             self._known_folders.add(place)
-
-    def _refuse_if_taken(self, place: Path) -> None:
-        if os.path.lexists(place):
-            raise CatalogError(
-                f"The site needs the place of {place}, which no build of ours wrote. "
-                "Move it, or choose another output folder. Nothing was changed."
-            )
 
     def _rename(self, source: Path, target: Path) -> None:
         self._step(lambda: source.rename(target), lambda: target.rename(source))

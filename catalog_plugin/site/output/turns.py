@@ -6,8 +6,14 @@ from pathlib import Path
 
 from filelock import FileLock
 
+from catalog_plugin.scan.clutter import SITE_MARKER
+
 # It lies in the folder, the one place that two builds are sure to share. Removing it would be a race.
 _LOCK_FILE = ".skills-catalog-lock"
+
+
+def has_been_used(folder: Path) -> bool:
+    return (folder / _LOCK_FILE).exists() or (folder / SITE_MARKER).exists()
 
 
 @contextmanager
