@@ -1,6 +1,6 @@
 """What a release offers, read through its real command.
 
-Run it with a release's Python to record that release: python -m tests.released.surface FOLDER
+Run it with a release's Python to record that release: python -m tests.released.surface FOLDER ITS_DOCS
 """
 
 import html
@@ -15,7 +15,7 @@ from tests.support.sites import PNG, handbook
 from tests.support.transcripts import REPO, Transcript
 
 SAVED = "skills-measurements.json"
-COMMANDS = ("build", "serve", "list", "check", "diff", "init", "measure")
+COMMANDS = ("build", "serve", "export", "list", "check", "diff", "init", "measure")
 AUDIT = "kit/skills/audit/SKILL.md"
 FILES = REPO | {
     ".claude-plugin/marketplace.json": {
@@ -38,7 +38,7 @@ FILES = REPO | {
 }
 OPTIONS = {
     "root": ".", "include": [], "exclude": ["drafts/"], "title": "Ours", "url_prefix": "team/skills", "nav_position": 0,
-    "guides": True, "supporting_pages": True, "templates": "own", "ignore": ["not-portable"], "external_agents": ["a"],
+    "guides": True, "source_pages": False, "supporting_pages": True, "templates": "own", "ignore": ["not-portable"], "external_agents": ["a"],
     "external_skills": ["b"], "fail_on": "error", "context_window": 200000, "tokenizer": "legacy", "exact": False,
     "limits": {"always_on": 900, "on_invoke": 900, "on_demand": 900}, "assumed_steps": 1, "assumed_answer": 2,
     "measurements": SAVED, "workers": 1,
@@ -156,11 +156,23 @@ def surface(folder, measurements):
     }
 
 
+def promised(offered, manual):
+    """A flag or field that the manual does not name may change freely."""
+    words = set(re.findall(r"[\w-]+", " ".join(re.findall(r"```.*?```|`[^`\n]+`", manual, re.DOTALL))))
+
+    def is_named(field):
+        return words.issuperset(re.findall(r"[\w-]+", field.partition(":")[0]))
+
+    return offered | {kind: [*filter(is_named, offered[kind])] for kind in ("flags", "fields")}
+
+
 if __name__ == "__main__":
+    target, docs = map(Path, sys.argv[1:])
     with tempfile.TemporaryDirectory() as scratch:
-        target, saving = Path(sys.argv[1]), write(Path(scratch, "saving"), REPO)
-        run("measure", _transcripts(Path(scratch, "first")), "-o", SAVED, cwd=saving)
-        saved = (saving / SAVED).read_bytes()
-        write(
-            target, {SAVED: saved, "surface.json": json.dumps(surface(Path(scratch), saved), indent=1) + "\n"}
-        )
+        if not (target / SAVED).exists():
+            saving = write(Path(scratch, "saving"), REPO)
+            run("measure", _transcripts(Path(scratch, "first")), "-o", SAVED, cwd=saving)
+            write(target, {SAVED: (saving / SAVED).read_bytes()})
+        offered = surface(Path(scratch), (target / SAVED).read_bytes())
+    manual = "\n".join(page.read_text("utf-8") for page in docs.glob("*.md"))
+    write(target, {"surface.json": json.dumps(promised(offered, manual), indent=1) + "\n"})

@@ -1,4 +1,4 @@
-"""All that a release offered still holds. Each folder here was recorded by that release."""
+"""All that a release's manual promised still holds. Each `surface.json` was recorded by that release."""
 
 import json
 from importlib import metadata
@@ -34,5 +34,6 @@ def test_both_entry_points():
 
 
 def test_template_names():
-    names = "agent budget changes entry file guide guides health index plugin plugins rule rules skill table"
+    names = """agent budget changes copies entry file guide guides health index plugin plugins project
+    repositories rule rules savings skill source table"""
     assert set(names.split()) <= {file.stem for file in TEMPLATES.glob("*.html")}

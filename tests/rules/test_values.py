@@ -17,9 +17,7 @@ KIT = {"kit/.claude-plugin/plugin.json": {"name": "kit"}, "kit/agents/judge.md":
 
 
 def warnings(root):
-    return [
-        finding for finding in load_catalog(choose(root).project).findings if finding.severity != "info"
-    ]
+    return [finding for finding in load_catalog(choose(root).project).findings if finding.severity != "info"]
 
 
 @pytest.mark.parametrize("name", RULE_NAMES)
