@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 export NO_MKDOCS_2_WARNING := 1
 
-.PHONY: site serve test quick lint
+.PHONY: site serve test quick lint client
 
 site: $(VENV)/ready
 	$(BIN)/mkdocs build --strict
@@ -11,7 +11,7 @@ site: $(VENV)/ready
 serve: $(VENV)/ready
 	$(BIN)/mkdocs serve
 
-test: $(VENV)/ready
+test: $(VENV)/ready client
 	$(BIN)/pytest -n auto
 
 quick: $(VENV)/ready
@@ -22,6 +22,12 @@ lint: $(VENV)/ready
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# The tests of `review` run the real client against a mock.
+client: .tools/client/node_modules/.bin/claude
+
+.tools/client/node_modules/.bin/claude:
+	npm install --silent --prefix .tools/client @anthropic-ai/claude-code@2.1.358
 
 $(VENV)/ready: pyproject.toml
 	$(PYTHON) -m venv $(VENV)

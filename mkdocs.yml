@@ -39,6 +39,7 @@ nav:
           - findings.md
           - costs.md
           - fork-badge.md
+          - reviews.md
           - measuring.md
           - set-up.md
       - Share the handbook:

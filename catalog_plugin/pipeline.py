@@ -6,20 +6,25 @@ Project -> Scan -> Analysis -> Catalog -> Site
 Analysis and comparison work on the files as they are. What leaves this module has its credentials hidden.
 """
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
-from catalog_plugin.analysis.catalog import analyse
+from catalog_plugin.analysis.advice_wording import worded
+from catalog_plugin.analysis.assessment import assess, may_fork
+from catalog_plugin.analysis.catalog import Analysis, analyse
+from catalog_plugin.analysis.references.mentions import find_mentions
+from catalog_plugin.analysis.reviewed import SavedReviews, saved_reviews
 from catalog_plugin.analysis.savings import find_savings
 from catalog_plugin.analysis.survey import Survey
 from catalog_plugin.config.options import Options
 from catalog_plugin.config.project import Project
-from catalog_plugin.model import Agent, Catalog, Profile, merged
+from catalog_plugin.model import Agent, Catalog, Checkup, Finding, Fit, Profile, merged
 from catalog_plugin.privacy.search import Search, search, secrets_in
 from catalog_plugin.privacy.secrets import Secrets
 from catalog_plugin.rules.checker import Checker
 from catalog_plugin.rules.registry import check_rule_names
-from catalog_plugin.rules.trial import advised
+from catalog_plugin.rules.trial import tried
+from catalog_plugin.scan.naming import Named
 from catalog_plugin.scan.repository import Scan, scan
 from catalog_plugin.support.workers import Workers
 
@@ -27,25 +32,55 @@ from catalog_plugin.support.workers import Workers
 if TYPE_CHECKING:
     from catalog_plugin.changes.model import Changes
     from catalog_plugin.changes.options import OptionsChange
+    from catalog_plugin.reviewing.requests import Shelf
     from catalog_plugin.site.values import Site
 
 
 class _Unmasked(NamedTuple):
     catalog: Catalog
     secrets: Secrets
-    scans: Sequence[Scan]
     survey: Survey
 
     def masked(self) -> Catalog:
         return self.secrets.hidden_in_catalog(self.catalog)
 
 
-def load_catalog(project: Project, *, dated: bool = False, findings_only: bool = False) -> Catalog:
-    """`dated` asks git when each entry last changed, which takes long in a long history.
+class _Start(NamedTuple):
+    """What every command needs of the files."""
 
-    `findings_only` leaves out the savings, and the counts and verdicts that no finding rests on.
-    """
-    return _load(project, dated=dated, findings_only=findings_only).masked()
+    scans: list[Scan]
+    searches: list[Search]
+    secrets: Secrets
+    survey: Survey
+    saved: Mapping[str, SavedReviews]
+
+
+def load_catalog(project: Project, *, dated: bool = False) -> Catalog:
+    """`dated` asks git when each entry last changed, which takes long in a long history."""
+    return _load(project, dated=dated).masked()
+
+
+def load_checkups(project: Project) -> tuple[Checkup, ...]:
+    options = project.options
+    with Workers().round(options.workers) as workers:
+        start = _start(project, workers, dated=False)
+        forking = [skill for skill in start.survey.skills.values() if may_fork(skill, start.saved)]
+        checkups = []
+        for scanned, analysis, _, findings in _checked(start, forking, options, workers):
+            counts = len(analysis.entries), len(analysis.plugins)
+            checkups.append(
+                Checkup(findings, *counts, scanned.skipped, scanned.notes, repository=scanned.repository)
+            )
+    return start.secrets.hidden(tuple(checkups))
+
+
+def load_reviewable(project: Project) -> "list[Shelf]":
+    from catalog_plugin.reviewing.requests import shelves
+
+    with Workers().round(project.options.workers) as workers:
+        start = _start(project, workers, dated=False)
+        assessments = assess(start.survey.skills.values(), start.survey, start.saved, workers)
+    return shelves(project, start.survey, start.saved, assessments, start.secrets)
 
 
 def load_changes(project: Project, base: str) -> tuple[Catalog, "Changes"]:
@@ -62,28 +97,20 @@ def build_site(project: Project, base: str | None = None, workers: Workers | Non
 
     options = project.options
     with (workers or Workers()).round(options.workers) as workers:
-        scans = _scans(project, workers, dated=True)
-        searches = [search(scanned, workers) for scanned in scans]
-        secrets = secrets_in(scans, searches)
-        survey = Survey(scans, options, workers)
+        start = _start(project, workers, dated=True)
         public = [
-            PublicFiles(scanned, found, secrets) for scanned, found in zip(scans, searches, strict=True)
+            PublicFiles(scanned, found, start.secrets)
+            for scanned, found in zip(start.scans, start.searches, strict=True)
         ]
         renderings = [Rendering(files, options, workers) for files in public]
-        now = _Unmasked(_catalog(scans, searches, survey, options, workers), secrets, scans, survey)
+        now = _unmasked(start, options, workers)
         changes = with_hunks(_changes(project, now, base)) if base else None
         return assemble(project, public, now.masked(), changes, renderings, workers)
 
 
-def _load(project: Project, *, dated: bool = False, findings_only: bool = False) -> _Unmasked:
-    options = project.options
-    with Workers().round(options.workers) as workers:
-        scans = _scans(project, workers, dated=dated)
-        searches = [search(scanned, workers) for scanned in scans]
-        survey = Survey(scans, options, workers, findings_only=findings_only)
-        return _Unmasked(
-            _catalog(scans, searches, survey, options, workers), secrets_in(scans, searches), scans, survey
-        )
+def _load(project: Project, *, dated: bool = False) -> _Unmasked:
+    with Workers().round(project.options.workers) as workers:
+        return _unmasked(_start(project, workers, dated=dated), project.options, workers)
 
 
 def _changes(project: Project, now: _Unmasked, base: str) -> "Changes":
@@ -98,7 +125,9 @@ def _changes(project: Project, now: _Unmasked, base: str) -> "Changes":
         with exported_base(options.compared, after.catalog, base, commit) as exported:
             before = _load(exported.project)
             changes = compare_all(exported, before.catalog, after.catalog, project, options)
-        changes = with_stale_mentions(changes, after.scans, before.survey.names, after.survey.names)
+        changes = with_stale_mentions(
+            changes, [*after.survey.scans.values()], before.survey.names, after.survey.names
+        )
         return changes, after.secrets.plus(before.secrets.values)
 
     commit = merge_base(project.root, base)
@@ -109,41 +138,51 @@ def _changes(project: Project, now: _Unmasked, base: str) -> "Changes":
     return hidden_changes(changes, secrets)
 
 
-def _scans(project: Project, workers: Workers, *, dated: bool) -> list[Scan]:
-    check_rule_names(project.options.ignore)
-    return [scan(part, workers, dated=dated) for part in project.parts]
+def _start(project: Project, workers: Workers, *, dated: bool) -> _Start:
+    options = project.options
+    check_rule_names(options.ignore)
+    scans = [scan(part, workers, dated=dated) for part in project.parts]
+    searches = [search(scanned, workers) for scanned in scans]
+    saved = {scanned.repository: saved_reviews(scanned, options.reviews) for scanned in scans}
+    return _Start(scans, searches, secrets_in(scans, searches), Survey(scans, options, workers), saved)
 
 
-def _catalog(
-    scans: Sequence[Scan], searches: Sequence[Search], survey: Survey, options: Options, workers: Workers
-) -> Catalog:
-    parts = zip(scans, searches, strict=True)
-    return merged([_of_repository(scanned, found, survey, options, workers) for scanned, found in parts])
+def _checked(
+    start: _Start, assessed: Collection[Named], options: Options, workers: Workers
+) -> Iterator[tuple[Scan, Analysis, dict[str, Fit], tuple[Finding, ...]]]:
+    """Yields each repository's findings, with the fit of its assessed skills by their paths."""
+    assessments = assess(assessed, start.survey, start.saved, workers)
+    for scanned, found in zip(start.scans, start.searches, strict=True):
+        analysis = analyse(scanned, start.survey, assessments, options, workers)
+        checker = Checker(scanned, analysis, options)
+        fits = {proposal.now.skill.path: tried(proposal, checker) for proposal in analysis.proposals}
+        others = (*found.problems, *start.saved[scanned.repository].problems)
+        yield scanned, analysis, fits, checker.findings(fits, others)
 
 
-def _of_repository(
-    scanned: Scan, found: Search, survey: Survey, options: Options, workers: Workers
-) -> Catalog:
-    analysis = analyse(scanned, survey, options, workers)
-    checker = Checker(scanned, analysis, options)
-    skills = tuple(
-        advised(entry, file, analysis.proposals[entry.path], checker)
-        for entry, file in analysis.entries
-        if isinstance(entry, Profile)
-    )
-    return Catalog(
-        skills=skills,
-        agents=tuple(entry for entry, _ in analysis.entries if isinstance(entry, Agent)),
-        plugins=analysis.plugins,
-        findings=checker.findings(skills, found.problems),
-        skipped=scanned.skipped,
-        settings=scanned.settings,
-        programs=analysis.programs,
-        instructions=analysis.instructions,
-        savings=() if survey.findings_only else find_savings(skills, survey, scanned.settings, options),
-        notes=scanned.notes,
-        other_mentions=tuple(
-            mention for mention in survey.mentions.get(None, ()) if mention.repository == scanned.repository
-        ),
-        repository=scanned.repository,
-    )
+def _unmasked(start: _Start, options: Options, workers: Workers) -> _Unmasked:
+    survey, parts = start.survey, []
+    for scanned, analysis, fits, findings in _checked(start, survey.skills.values(), options, workers):
+        skills = tuple(
+            analysis.assembler.skill(entry, fits[entry.path], worded(fits[entry.path].plan))
+            for entry, _ in analysis.entries
+            if isinstance(entry, Profile)
+        )
+        calls = {entry.key: entry.calls for entry, _ in analysis.entries}
+        parts.append(
+            Catalog(
+                skills=skills,
+                agents=tuple(entry for entry, _ in analysis.entries if isinstance(entry, Agent)),
+                plugins=analysis.plugins,
+                findings=findings,
+                skipped=scanned.skipped,
+                settings=scanned.settings,
+                programs=analysis.programs,
+                instructions=analysis.costs.instructions,
+                savings=find_savings(skills, survey, scanned.settings, options),
+                notes=scanned.notes,
+                mentions=tuple(find_mentions(scanned, survey.names[scanned.repository], calls, workers)),
+                repository=scanned.repository,
+            )
+        )
+    return _Unmasked(merged(parts), start.secrets, survey)

@@ -23,6 +23,7 @@ on:
       - ".github/skills-catalog/**"
       - "mkdocs.yml"
       - "skills-measurements.json"
+      - "skills-reviews.json"
       - ".github/workflows/skills-catalog-preview.yml"
       - ".gitmodules"
 

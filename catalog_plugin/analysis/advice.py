@@ -12,8 +12,9 @@ from catalog_plugin.analysis.execution import (
 )
 from catalog_plugin.analysis.name_lookup import NameLookup
 from catalog_plugin.client import claude_code
+from catalog_plugin.client.editing import edited
+from catalog_plugin.client.placeholders import takes_arguments
 from catalog_plugin.model import (
-    VERDICTS,
     Action,
     Caveat,
     Edit,
@@ -22,7 +23,6 @@ from catalog_plugin.model import (
     Frontmatter,
     Needs,
     Plan,
-    Source,
 )
 from catalog_plugin.scan.naming import Named
 
@@ -30,69 +30,68 @@ _FORK_KEYS = ("context", "agent", "background")
 _QUESTION_HINT = "[question]"
 
 
-def with_override(verdict: ForkVerdict, source: Source) -> ForkVerdict:
-    reason = source.effect.fork_reason
-    for chosen in VERDICTS:
-        if reason and source.effect.fork_verdict == chosen:
-            kept = verdict.reason if chosen == "unsuitable" else None
-            return ForkVerdict(
-                chosen,
-                kept,
-                reason,
-                clear=chosen == "unsuitable",
-                edits_files=verdict.edits_files,
-                overruled=verdict.verdict,
-            )
-    return verdict
-
-
 def plan_for(
-    file: Named, verdict: ForkVerdict, needs: Needs, execution: Execution, lookup: NameLookup
+    file: Named, verdict: ForkVerdict, needs: Needs, passed: str, execution: Execution, lookup: NameLookup
 ) -> Plan:
+    """`passed` is what a review says that a fork would have to be passed."""
     read = file.source.effect
     if verdict.verdict == "unsuitable" and not read.forks:
-        return _stay_inline(file, verdict, lookup)
+        return _stay_inline(file, verdict, passed, lookup)
     asking = needs.tools.get(claude_code.ASK_TOOL)
-    if verdict.verdict == "unsuitable" and (verdict.clear or (asking and asking.sure)):
-        obstacle = _stay_inline(file, verdict, lookup).caveats
+    has_ask_tool = asking and asking.sure
+    if verdict.verdict == "unsuitable" and (verdict.clear or has_ask_tool):
+        obstacle = _stay_inline(file, verdict, passed, lookup).caveats
         caveats: tuple[Caveat, ...] = (*obstacle, "model-goes-inline") if model_of(read) else obstacle
-        return Plan("stop-forking", _edit(read, dict.fromkeys(_FORK_KEYS)), caveats=caveats)
+        action: Action = "stop-forking" if verdict.is_settled or has_ask_tool else "doubt-fork"
+        return Plan(action, _edit(read, dict.fromkeys(_FORK_KEYS)), caveats=caveats, passed=passed)
     if read.forks:
-        return _mended(file, verdict, needs, execution, lookup)
+        return _mended(file, verdict, needs, passed, execution, lookup)
     if verdict.verdict == "possible":
-        return Plan("may-fork" if verdict.sure else "check-first")
-    return _new_fork(file, needs, lookup)
+        return Plan("may-fork" if verdict.is_settled else "check-first")
+    return _new_fork(file, "fork" if verdict.is_settled else "candidate", needs, passed, lookup)
 
 
-def _stay_inline(file: Named, verdict: ForkVerdict, lookup: NameLookup) -> Plan:
+def _stay_inline(file: Named, verdict: ForkVerdict, passed: str, lookup: NameLookup) -> Plan:
+    action: Action = "stay-inline" if verdict.is_settled else "seems-inline"
     if verdict.reason != "reference":
-        return Plan("stay-inline", caveats=(verdict.reason or "ruled-out",))
+        obstacle = verdict.reason or "ruled-out"
+        could_be_passed = passed and obstacle in ("interactive", "history")
+        return Plan(
+            action, caveats=(obstacle, "pass-input") if could_be_passed else (obstacle,), passed=passed
+        )
     if verdict.is_role and verdict.sure:
         return Plan("make-subagent")
     can_be_preloaded = file.source.effect.model_invocable and file.key not in lookup.preloaded
-    return Plan("stay-inline", caveats=("may-preload",) if can_be_preloaded else ())
+    return Plan(action, caveats=("may-preload",) if can_be_preloaded else ())
 
 
-def _new_fork(file: Named, needs: Needs, lookup: NameLookup) -> Plan:
+def _new_fork(file: Named, action: Action, needs: Needs, passed: str, lookup: NameLookup) -> Plan:
     read = file.source.effect
     # The agent that the file already names comes first, if it would do.
     choices = [read.agent] if read.agent else []
-    choices += (
-        [claude_code.EXPLORE_AGENT]
-        if needs.only_reads and not lookup.agent(claude_code.EXPLORE_AGENT, file)
-        else []
-    )
+    if needs.only_reads and not lookup.agent(claude_code.EXPLORE_AGENT, file):
+        choices.append(claude_code.EXPLORE_AGENT)
     agent = next((name for name in choices if _would_do(name, file, needs, lookup)), None)
     caveats: list[Caveat] = ["only-reads"] if agent in claude_code.READ_ONLY_AGENTS else []
     wanted: dict[str, str | bool | None] = {"context": "fork", "agent": agent}
     if reason := _reason_to_wait(needs, edits=bool(needs.writes)):
         wanted["background"] = False
         caveats += [reason] if read.background else []
-    if needs.request:
-        wanted["argument-hint"] = _QUESTION_HINT
+    if hint := _lacking_hint(file, needs, passed):
+        wanted["argument-hint"] = hint
         caveats.append("pass-request")
     wanted |= {key: None for key in read.keys if key != "context" and key.lower() in ("context", "fork")}
-    return Plan("fork", _edit(read, wanted), agent, tuple(caveats))
+    edit = _edit(read, wanted)
+    tools = resolve(replace(file, source=edited(file.source, edit)), lookup).tools
+    lost = tuple(tool for tool in needs.tools if not tools.has(tool) and tool not in read.disallowed_tools)
+    caveats += ["loses-tool"] if lost else []
+    return Plan(action, edit, agent, tuple(caveats), lost=lost)
+
+
+def _lacking_hint(file: Named, needs: Needs, passed: str) -> str:
+    if file.source.intent.argument_hint:
+        return ""
+    return passed or (_QUESTION_HINT if needs.request else "")
 
 
 def _awaited_in(agent: str, file: Named, lookup: NameLookup) -> Execution:
@@ -111,7 +110,7 @@ def _would_do(name: str, file: Named, needs: Needs, lookup: NameLookup) -> bool:
 
 
 def _mended(
-    file: Named, verdict: ForkVerdict, needs: Needs, execution: Execution, lookup: NameLookup
+    file: Named, verdict: ForkVerdict, needs: Needs, passed: str, execution: Execution, lookup: NameLookup
 ) -> Plan:
     """Its author chose this fork, so only what is surely wrong with it changes."""
     read = file.source.effect
@@ -136,8 +135,8 @@ def _mended(
     if read.background and (reason := _reason_to_wait(needs, edits=edits)):
         wanted["background"] = False
         caveats.append(reason)
-    if needs.request:
-        wanted["argument-hint"] = _QUESTION_HINT
+    if not takes_arguments(file.source) and (hint := _lacking_hint(file, needs, passed)):
+        wanted["argument-hint"] = hint
         caveats.append("pass-request")
     edit = _edit(read, wanted)
     action = "mend-fork" if edit else _without_an_edit(verdict, needs, execution)
@@ -148,9 +147,11 @@ def _mended(
 
 def _without_an_edit(verdict: ForkVerdict, needs: Needs, execution: Execution) -> Action:
     has_obstacle = needs.asks or needs.conversation or needs.lasting
-    if verdict.verdict == "unsuitable" or (has_obstacle and not verdict.overruled):
+    if verdict.verdict == "unsuitable" or (has_obstacle and not verdict.is_settled):
         return "check-fork"
-    return "check-agent" if _may_lack(needs, execution) else "keep-fork"
+    if _may_lack(needs, execution):
+        return "check-agent"
+    return "keep-fork" if verdict.is_settled else "unconfirmed-fork"
 
 
 def _may_lack(needs: Needs, execution: Execution) -> bool:

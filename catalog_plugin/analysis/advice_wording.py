@@ -8,7 +8,9 @@ from catalog_plugin.model import Action, Advice, Caveat, Plan
 
 _HEADLINES: Mapping[Action, str] = {
     "fork": "Fork it.",
+    "candidate": "It is a candidate for a fork.",
     "stay-inline": "Keep it inline.",
+    "seems-inline": "It seems to belong inline, where it is.",
     "may-fork": "Inline is fine. A fork would work, but gain little.",
     "check-first": (
         "Inline is safe. Before forking, check that it needs neither the user nor the conversation."
@@ -16,10 +18,12 @@ _HEADLINES: Mapping[Action, str] = {
     "make-subagent": "Consider a subagent instead: it is a role, not a procedure.",
     "hold-back": "Leave it inline for now: a fork would go wrong until something else is fixed.",
     "keep-fork": "Keep it as it is: it already forks.",
+    "unconfirmed-fork": "It forks. Neither its author nor a sure review has confirmed that it should.",
     "mend-fork": "Mend its fork.",
     "check-fork": "Check its fork: it may need the user or the conversation, or have no one task to finish.",
     "check-agent": "Check its agent: the skill may write files or start agents, which that agent cannot do.",
     "stop-forking": "Stop forking it.",
+    "doubt-fork": "A fork seems to break it. If the quoted lines bear that out, this edit runs it inline.",
 }
 _CAVEATS: Mapping[Caveat, str] = {
     "interactive": "To fork it, you would have to turn each question into an argument or a stated default.",
@@ -30,7 +34,9 @@ _CAVEATS: Mapping[Caveat, str] = {
     "only-reads": "It only reads, so it can use an agent that starts without CLAUDE.md and cannot edit.",
     "wait-for-edits": "It may write files: `background: false` keeps that within reach of `/rewind`.",
     "wait-for-tool": "It uses a tool that a fork has only with `background: false`.",
-    "pass-request": "A fork sees no question unless it is passed: `argument-hint` asks the caller for it.",
+    "pass-request": "A fork knows only what it is passed: `argument-hint` asks the caller for that.",
+    "pass-input": "By its review, a fork would have to be passed: {passed}",
+    "loses-tool": "In a fork it would lose `{lost}`, which it names.",
     "agent-lacks-tool": "Its agent lacks `{tools}`. Without `agent`, `general-purpose` runs it.",
     "own-agent-lacks-tool": (
         "Its agent lacks `{tools}`. This edit hands the skill to `general-purpose`; "
@@ -45,11 +51,25 @@ _ROLE_NOTE = (
     "`agents/`, with a `name` and a `description`."
 )
 _STILL_TO_FIX = "What stands in the way is `{rules}`. The rule's page has the fix."
-_FORKS: tuple[Action, ...] = ("fork", "keep-fork", "mend-fork", "check-fork", "check-agent")
+_QUESTIONS = (
+    "Does every step run without asking anyone, in the files and skills that it leads to as well?",
+    "Can the arguments carry all that it takes from the conversation?",
+    "Is its last message all that you need afterwards?",
+)
+_FORKS: tuple[Action, ...] = (
+    "fork",
+    "candidate",
+    "unconfirmed-fork",
+    "keep-fork",
+    "mend-fork",
+    "check-fork",
+    "check-agent",
+)
 
 
 def worded(plan: Plan) -> Advice:
-    notes = [_CAVEATS[caveat].format(tools="`, `".join(plan.lacking)) for caveat in plan.caveats]
+    values = {"tools": "`, `".join(plan.lacking), "lost": "`, `".join(plan.lost), "passed": plan.passed}
+    notes = [_CAVEATS[caveat].format(**values) for caveat in plan.caveats]
     if plan.blocked_by:
         notes.append(_STILL_TO_FIX.format(rules="`, `".join(plan.blocked_by)))
     outcome: Literal["inline", "fork", "fork-with-agent", "subagent"] = "inline"
@@ -61,7 +81,8 @@ def worded(plan: Plan) -> Advice:
     headline = (
         f"Fork it into `{plan.agent}`." if plan.action == "fork" and plan.agent else _HEADLINES[plan.action]
     )
-    return Advice(plan, outcome, headline, set_lines(plan.edit), tuple(notes))
+    questions = _QUESTIONS if plan.action in ("candidate", "unconfirmed-fork") else ()
+    return Advice(plan, outcome, headline, set_lines(plan.edit), tuple(notes), questions)
 
 
 def as_fix(plan: Plan) -> str:

@@ -5,27 +5,36 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from catalog_plugin.analysis import addresses, advice
+from catalog_plugin.analysis import addresses
+from catalog_plugin.analysis.assessment import Assessment
 from catalog_plugin.analysis.costs import FileCosts
 from catalog_plugin.analysis.entries import Assembler
+from catalog_plugin.analysis.execution import resolve
+from catalog_plugin.analysis.fit import fit_of
 from catalog_plugin.analysis.name_lookup import NameLookup
 from catalog_plugin.analysis.scripts import PROJECT, Scripts, plugin_surroundings
 from catalog_plugin.analysis.survey import Survey
 from catalog_plugin.client.editing import edited
 from catalog_plugin.config.options import Options
 from catalog_plugin.measurements.store import Measurements, load_measurements
-from catalog_plugin.model import Agent, Instruction, Plan, Plugin, Problem, Profile, Programs
+from catalog_plugin.model import Agent, Fit, Plugin, Problem, Profile, Programs, stated
 from catalog_plugin.scan.naming import Named
 from catalog_plugin.scan.repository import Scan
 from catalog_plugin.support.errors import CatalogError
 from catalog_plugin.support.workers import Workers
 
 
+class Standing(NamedTuple):
+    skill: Profile
+    file: Named
+    fit: Fit
+
+
 class Proposal(NamedTuple):
     """Advice that has yet to be tried."""
 
-    plan: Plan
-    after: tuple[Profile, Named] | None
+    now: Standing
+    after: Standing | None
     """The skill as it would be after the plan's edit."""
 
 
@@ -33,23 +42,24 @@ class Proposal(NamedTuple):
 class Analysis:
     entries: tuple[tuple[Profile | Agent, Named], ...]
     """Each with the file that it was made from, by name."""
-    proposals: Mapping[str, Proposal]
-    """By each skill's path."""
+    proposals: tuple[Proposal, ...]
+    """For the skills that were assessed, in the same order."""
     plugins: tuple[Plugin, ...]
     programs: Programs
-    instructions: tuple[Instruction, ...]
     survey: Survey
     lookup: NameLookup
+    costs: FileCosts
+    assembler: Assembler
     problems: tuple[Problem, ...]
     """Met in the files around the entries."""
 
 
-def analyse(scan: Scan, survey: Survey, options: Options, workers: Workers) -> Analysis:
-    costs = FileCosts(
-        scan, survey.count, workers, counts_support=not survey.findings_only or "on_demand" in options.limits
-    )
-    measurements, unusable = _measurements(scan, options.measurements)
-    assembler = Assembler(scan, survey, costs, measurements)
+def analyse(
+    scan: Scan, survey: Survey, assessments: Mapping[str, Assessment], options: Options, workers: Workers
+) -> Analysis:
+    costs = FileCosts(scan, survey.count, workers)
+    measurements, problems = _measurements(scan, options.measurements)
+    assembler = Assembler(scan, survey, costs, measurements, assessments)
     pages = addresses.Addresses()
     entries = []
     for file in sorted(scan.files, key=lambda file: file.kind != "skill"):
@@ -57,34 +67,38 @@ def analyse(scan: Scan, survey: Survey, options: Options, workers: Workers) -> A
             addresses.below(scan.repository, addresses.page_of(file.source.path)), file.source.path
         )
         entries.append(
-            (assembler.agent(file, page) if file.kind == "agent" else assembler.skill(file, page), file)
+            (assembler.agent(file, page) if file.kind == "agent" else assembler.profile(file, page), file)
         )
     entries.sort(key=lambda pair: (pair[0].name.casefold(), pair[0].path))
-    lookup = survey.lookups[scan.repository]
-    proposals = {
-        entry.path: _proposal(entry, file, assembler, lookup)
-        for entry, file in entries
-        if isinstance(entry, Profile)
-    }
-    scripts = Scripts(scan)
+    lookup, scripts = survey.lookups[scan.repository], Scripts(scan)
+    skills = [(entry, file) for entry, file in entries if isinstance(entry, Profile)]
+    problems += (problem for skill, _ in skills for problem in costs.problems_in(skill))
     return Analysis(
         tuple(entries),
-        proposals,
+        tuple(
+            _proposal(skill, file, assessments[skill.key], lookup)
+            for skill, file in skills
+            if skill.key in assessments
+        ),
         _placed(scan.plugins, survey.plugin_names, pages, scripts),
         scripts.followed(scan.programs, PROJECT),
-        costs.instructions,
         survey,
         lookup,
-        (*costs.problems, *unusable),
+        costs,
+        assembler,
+        tuple(problems),
     )
 
 
-def _proposal(skill: Profile, file: Named, assembler: Assembler, lookup: NameLookup) -> Proposal:
-    plan = advice.plan_for(file, skill.fork, skill.needs, skill.execution, lookup)
-    if not plan.edit:
-        return Proposal(plan, None)
-    after = replace(file, source=edited(file.source, plan.edit))
-    return Proposal(plan, (assembler.after_edit(skill, after), after))
+def _proposal(skill: Profile, file: Named, assessment: Assessment, lookup: NameLookup) -> Proposal:
+    now = Standing(skill, file, fit_of(file, skill.execution, assessment, lookup))
+    if not now.fit.plan.edit:
+        return Proposal(now, None)
+    # Advice edits only the keys that say how a skill runs and what it takes.
+    file = replace(file, source=edited(file.source, now.fit.plan.edit))
+    hint, execution = file.source.intent.argument_hint, resolve(file, lookup)
+    skill = replace(skill, source=file.source, argument_hint=hint, execution=execution)
+    return Proposal(now, Standing(skill, file, fit_of(file, execution, assessment, lookup)))
 
 
 def _placed(
@@ -107,15 +121,11 @@ def _placed(
 
 
 def _measurements(scan: Scan, written: str) -> tuple[Measurements, list[Problem]]:
-    node = scan.tree.find(written)
     try:
-        if node.kind == "file":
-            return load_measurements((scan.tree.root / node.path).read_bytes()), []
-        if node.kind != "missing":
-            raise CatalogError("it is not a file inside the scanned folder")
-    except (CatalogError, OSError) as error:
-        cause = error.strerror if isinstance(error, OSError) else str(error).rstrip(".")
-        message = f"The measurements cannot be used, so pages show assumptions: {cause}."
+        data = scan.tree.read_saved(written)
+        return Measurements() if data is None else load_measurements(data), []
+    except CatalogError as error:
+        message = "The measurements cannot be used, so pages show assumptions: {cause}."
         fix = "Restore the file, or upgrade if a newer release wrote it."
-        return Measurements(), [Problem("unreadable-measurements", node.path, 1, message, fix)]
-    return Measurements(), []
+        path, cause = scan.tree.find(written).path, str(error).rstrip(".")
+        return Measurements(), [stated("unreadable-measurements", path, 1, message, fix, cause=cause)]

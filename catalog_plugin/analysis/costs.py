@@ -1,11 +1,12 @@
 """Tokens in the files around a skill: supporting files, attachments and instruction files."""
 
 import posixpath
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from catalog_plugin.analysis import written_paths
 from catalog_plugin.client import claude_code
-from catalog_plugin.model import Attachment, Instruction, Problem, Quote, SupportFile
+from catalog_plugin.model import Attachment, Instruction, Problem, Profile, Quote, SupportFile
 from catalog_plugin.scan.encoding import client_text, encoding_problem
 from catalog_plugin.scan.naming import Named
 from catalog_plugin.scan.repository import Scan
@@ -19,11 +20,9 @@ def _tokens_in(data: bytes, count: TokenCounter) -> int:
 
 
 class FileCosts:
-    def __init__(self, scan: Scan, count: TokenCounter, workers: Workers, *, counts_support: bool) -> None:
-        self._counts_support = counts_support
+    def __init__(self, scan: Scan, count: TokenCounter, workers: Workers) -> None:
         self._scan, self._count, self._workers = scan, count, workers
         self._known: dict[str, int | None] = {}
-        self.problems: list[Problem] = []
         self.instructions = tuple(
             Instruction(
                 file.path, not file.paths, count(file.text), file.digest, file.paths, file.imported_by
@@ -33,16 +32,11 @@ class FileCosts:
         self.memory = sum(file.tokens for file in self.instructions if file.at_start)
 
     def _text_in(self, path: str) -> bytes | None:
-        """Large or binary data is ordinary, and no problem. It is listed as not counted."""
-        is_markdown = path.endswith(".md")
         try:
             data = self._scan.tree.read(path)
-        except UnreadableError as error:
-            self.problems.extend([error.problem] if is_markdown else [])
+        except UnreadableError:
             return None
-        if is_markdown and (problem := encoding_problem(path, data)):
-            self.problems.append(problem)
-        return data if is_markdown or 0 not in data else None
+        return data if path.endswith(".md") or 0 not in data else None
 
     def tokens(self, path: str) -> int | None:
         if path not in self._known:
@@ -50,16 +44,24 @@ class FileCosts:
             self._known[path] = None if data is None else self._workers.once(_tokens_in, data, self._count)
         return self._known[path]
 
-    def on_demand(self, path: str) -> int | None:
-        """Where nothing will use the count, the file is only looked at for problems."""
-        if self._counts_support:
-            return self.tokens(path)
-        if path.endswith(".md"):
-            self._text_in(path)
-        return None
+    def counted(self, files: Iterable[SupportFile]) -> tuple[SupportFile, ...]:
+        return tuple(
+            replace(file, tokens=self.tokens(file.path)) if file.kind in ("markdown", "text") else file
+            for file in files
+        )
 
-    def counted(self, file: SupportFile) -> SupportFile:
-        return replace(file, tokens=self.on_demand(file.path)) if file.kind in ("markdown", "text") else file
+    def on_demand(self, skill: Profile) -> int:
+        attached = {attachment.path for attachment in skill.attachments}
+        return sum(file.tokens or 0 for file in self.counted(skill.files) if file.path not in attached)
+
+    def problems_in(self, skill: Profile) -> Iterator[Problem]:
+        """Large or binary data is ordinary, and no problem. It is listed as not counted."""
+        paths = [*(file.path for file in skill.files), *(file.path for file in skill.attachments)]
+        for path in (path for path in paths if path and path.endswith(".md")):
+            try:
+                yield from filter(None, [encoding_problem(path, self._scan.tree.read(path))])
+            except UnreadableError as error:
+                yield error.problem
 
     def attachments(self, skill: Named, at_paths: tuple[Quote, ...]) -> tuple[Attachment, ...]:
         """The `@path`s that name a file, each once. Decorators and handles look the same but name none."""

@@ -1,33 +1,32 @@
 """Assembles each skill and agent from what the scan and the inspections found."""
 
 import posixpath
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import TypedDict
 
-from catalog_plugin.analysis import advice
+from catalog_plugin.analysis.assessment import Assessment
 from catalog_plugin.analysis.costs import FileCosts
 from catalog_plugin.analysis.execution import agent_tools, is_read_only_built_in, model_of, resolve
 from catalog_plugin.analysis.listed import listed_lines
+from catalog_plugin.analysis.reviewed import reviewed_calls
 from catalog_plugin.analysis.running import declared_by
 from catalog_plugin.analysis.scripts import Scripts, body_surroundings, hook_surroundings
 from catalog_plugin.analysis.survey import Survey
 from catalog_plugin.client import claude_code, listing
-from catalog_plugin.client.placeholders import takes_arguments
-from catalog_plugin.fork.verdict import with_needs
 from catalog_plugin.measurements.store import Measurements
 from catalog_plugin.model import (
+    Advice,
     Agent,
     Call,
     Copy,
     Cost,
     Deprecation,
-    Execution,
+    Fit,
     ForkStart,
-    ForkVerdict,
     Kind,
     Measured,
-    Mention,
-    Needs,
+    OwnCost,
     PluginId,
     Preload,
     Profile,
@@ -35,12 +34,11 @@ from catalog_plugin.model import (
     Registration,
     Scope,
     ShellCommand,
+    Skill,
     Source,
 )
 from catalog_plugin.scan.naming import Named
 from catalog_plugin.scan.repository import Scan
-
-_NOT_JUDGED = ForkVerdict("possible", None, "", sure=False)
 
 
 class _Common(TypedDict):
@@ -57,7 +55,6 @@ class _Common(TypedDict):
     source: Source
     programs: Programs
     calls: tuple[Call, ...]
-    mentions: tuple[Mention, ...]
     measured: tuple[Measured, ...]
     owner: str
     version: str
@@ -70,7 +67,15 @@ class _Common(TypedDict):
 
 
 class Assembler:
-    def __init__(self, scan: Scan, survey: Survey, costs: FileCosts, measurements: Measurements) -> None:
+    def __init__(
+        self,
+        scan: Scan,
+        survey: Survey,
+        costs: FileCosts,
+        measurements: Measurements,
+        assessments: Mapping[str, Assessment],
+    ) -> None:
+        self._assessments = assessments
         self._scan, self._survey, self._costs, self._measurements = scan, survey, costs, measurements
         self._lookup = survey.lookups[scan.repository]
         self._inspections, self._count = survey.inspections, survey.count
@@ -92,8 +97,7 @@ class Assembler:
             "not_loaded_because": file.not_loaded_because,
             "source": source,
             "programs": self._scripts.followed(declared_by(file).programs, hook_surroundings(file)),
-            "calls": self._survey.calls[file.key],
-            "mentions": tuple(self._survey.mentions.get(file.key, ())),
+            "calls": self._calls(file),
             "measured": self._measured(file),
             "owner": read.owner or self._scan.owners.of(source.path) or (plugin.owner if plugin else ""),
             "version": read.version or (plugin.version if plugin else ""),
@@ -104,6 +108,12 @@ class Assembler:
             "copy_of": self._survey.copies.get(file.key),
             "repository": file.repository,
         }
+
+    def _calls(self, file: Named) -> tuple[Call, ...]:
+        assessment = self._assessments.get(file.key)
+        if assessment and assessment.review:
+            return reviewed_calls(file, assessment.review, self._survey)
+        return self._survey.calls[file.repository].of(file, self._inspections[file.key].orders)
 
     def _last_changed(self, path: str) -> str | None:
         dates = self._scan.dates
@@ -145,23 +155,17 @@ class Assembler:
             prompt_tokens=self._inspections[file.key].tokens,
         )
 
-    def skill(self, file: Named, page: str) -> Profile:
+    def profile(self, file: Named, page: str) -> Profile:
         source, read = file.source, file.source.effect
         inspection = self._inspections[file.key]
         listed, unlisted_because = listed_lines(file, self._scan.settings, self._count)
         overrides = {
             listing.override(registration, self._scan.settings) for registration in file.registrations
         }
-        execution = resolve(file, self._lookup)
-        needs, verdict = self._needs_and_verdict(file)
-        files = tuple(map(self._costs.counted, self._scan.support.get(source.path, ())))
         attachments = self._costs.attachments(file, inspection.at_paths)
-        attached = {attachment.path for attachment in attachments}
         folder_line = claude_code.BASE_DIRECTORY_LINE + posixpath.dirname(source.path)
         added = (self._count(folder_line) if file.kind == "skill" else 0) + sum(a.tokens for a in attachments)
         always_on = listed[0].tokens if listed else 0
-        always_read = {stop.path for stop in self._survey.stops[file.key] if stop.destination.always}
-        required = sorted(filter(None, always_read - attached))
         return Profile(
             **self._common(file, page),
             alias=file.alias,
@@ -178,49 +182,46 @@ class Assembler:
                 for line, text in inspection.shell_commands
             ),
             attachments=attachments,
-            files=files,
-            execution=execution,
-            cost=Cost(
+            files=self._scan.support.get(source.path, ()),
+            execution=resolve(file, self._lookup),
+            cost=OwnCost(
                 always_on=always_on if file.scope in ("project", "plugin", "nested") else 0,
                 always_on_if_loaded=always_on,
                 body=inspection.tokens,
                 on_invoke=inspection.tokens + added,
-                on_demand=sum(support.tokens or 0 for support in files if support.path not in attached),
-                must_read=sum(self._costs.on_demand(path) or 0 for path in required),
             ),
-            fork_start=self._fork_start(execution),
-            needs=needs,
-            fork=verdict,
             similar=self._survey.similar[file.key],
         )
 
-    def after_edit(self, skill: Profile, edited: Named) -> Profile:
-        """Advice edits only the keys that say how a skill runs and what it takes."""
-        execution = resolve(edited, self._lookup)
-        needs, verdict = self._needs_and_verdict(edited)
-        return replace(
-            skill,
-            source=edited.source,
-            argument_hint=edited.source.intent.argument_hint,
-            execution=execution,
-            fork_start=self._fork_start(execution),
-            needs=needs,
-            fork=verdict,
+    def skill(self, profile: Profile, fit: Fit, advice: Advice) -> Skill:
+        assessment = self._assessments[profile.key]
+        always_read = {stop.path for stop in assessment.stops if stop.destination.always}
+        required = filter(None, always_read - {attachment.path for attachment in profile.attachments})
+        cost = Cost(
+            **vars(profile.cost),
+            on_demand=self._costs.on_demand(profile),
+            must_read=sum(self._costs.tokens(path) or 0 for path in required),
         )
-
-    def _needs_and_verdict(self, file: Named) -> tuple[Needs, ForkVerdict]:
-        needs, judgement = self._survey.following.needs(file), self._survey.judgements.get(file.key)
-        needs = replace(needs, request=None) if needs.request and takes_arguments(file.source) else needs
-        verdict = with_needs(judgement.verdict if judgement else _NOT_JUDGED, needs)
-        return needs, advice.with_override(verdict, file.source)
+        return Skill(
+            **vars(replace(profile, files=self._costs.counted(profile.files), cost=cost)),
+            fork_start=self._fork_start(profile),
+            needs=fit.needs,
+            fork=fit.verdict,
+            review=fit.review,
+            has_ended_review=assessment.has_ended_review,
+            advice=advice,
+        )
 
     def _preload_tokens(self, preloads: tuple[Preload, ...]) -> int:
         loaded = {preload.key for preload in preloads if preload.key and not preload.skipped_because}
         return sum(self._inspections[key].tokens for key in loaded)
 
-    def _fork_start(self, execution: Execution) -> ForkStart:
+    def _fork_start(self, skill: Profile) -> ForkStart:
+        execution = skill.execution
+        # A plugin or a library is used in other projects, whose instruction files are not known.
+        reads_memory = skill.scope in ("project", "nested") and not is_read_only_built_in(execution)
         return ForkStart(
             agent_prompt=self._inspections[execution.agent_key].tokens if execution.agent_key else None,
             preloads=self._preload_tokens(execution.preloads),
-            memory=0 if is_read_only_built_in(execution) else self._costs.memory,
+            memory=self._costs.memory if reads_memory else 0,
         )

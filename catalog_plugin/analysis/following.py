@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from catalog_plugin.analysis.inspection import Inspection, Judgement, needs_of_file
+from catalog_plugin.analysis.estimating import Estimate, needs_of_file
+from catalog_plugin.analysis.inspection import Inspection
 from catalog_plugin.analysis.stops import Stop
 from catalog_plugin.fork.sentences import Sentences
 from catalog_plugin.model import Needs, Obstacle, Sign
@@ -13,7 +14,7 @@ from catalog_plugin.scan.tree import Tree, UnreadableError
 from catalog_plugin.support.workers import Workers
 
 _SHORT_TOKENS = 800
-_MOST_HOPS = 3
+MOST_HOPS = 3
 _MOST_FOLLOWED = 40
 
 
@@ -24,25 +25,25 @@ class Following:
         self,
         trees: Mapping[str, Tree],
         inspections: Mapping[str, Inspection],
-        judgements: Mapping[str, Judgement],
+        estimates: Mapping[str, Estimate],
         stops: Mapping[str, Sequence[Stop]],
         workers: Workers,
     ) -> None:
-        self._trees, self._inspections, self._judgements = trees, inspections, judgements
+        self._trees, self._inspections, self._estimates = trees, inspections, estimates
         self._stops, self._workers = stops, workers
         self._of_files: dict[tuple[str, str], Needs] = {}
         self._of_skills: dict[tuple[str, int], Needs] = {}
 
-    def needs(self, skill: Named, hops: int = _MOST_HOPS) -> Needs:
+    def needs(self, skill: Named, hops: int = MOST_HOPS) -> Needs:
         if (skill.key, hops) not in self._of_skills:
             self._of_skills[skill.key, hops] = self._followed(skill, hops)
         return self._of_skills[skill.key, hops]
 
     def _followed(self, skill: Named, hops: int) -> Needs:
-        judgement, stops = self._judgements.get(skill.key), self._stops[skill.key]
-        if judgement is None or judgement.needs is None:
+        estimate, stops = self._estimates[skill.key], self._stops[skill.key]
+        if estimate.needs is None:
             return Needs()
-        needs, sentences = judgement.needs, Sentences(skill.source)
+        needs, sentences = estimate.needs, Sentences(skill.source)
         # A short skill is what it points to. A long one may take no more than a part of it.
         is_short = self._inspections[skill.key].tokens < _SHORT_TOKENS
         for stop in stops[:_MOST_FOLLOWED]:
@@ -74,15 +75,11 @@ class Following:
             )
 
         def obstacle(own: Sign | None, sign: Sign | None, reason: Obstacle) -> Sign | None:
-            if (
-                sign is None
-                or runs_apart
-                or not (is_adopted or (sign.sure and (is_short or destination.always)))
-            ):
+            if sign is None or runs_apart:
                 return own
             # Another skill's verdict has weighed its own signs already.
             is_confirmed = (
-                not stop.skill or sign.via or self._judgements[stop.skill.key].verdict.reason == reason
+                not stop.skill or sign.via or self._estimates[stop.skill.key].verdict.reason == reason
             )
             return work(own, sign, is_confirmed=bool(is_confirmed))
 

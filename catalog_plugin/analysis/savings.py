@@ -12,16 +12,8 @@ from catalog_plugin.markdown.outline import Block
 from catalog_plugin.model import Edit, Measured, Saving, Section, Settings, Skill
 from catalog_plugin.tokens import TokenCounter
 
-_LONG_DESCRIPTION = 400
 _LEAST_FROM_A_DESCRIPTION, _LEAST_FROM_A_SECTION, _LEAST_FROM_A_BODY = 30, 300, 1000
 _LONG_BODY = 3000
-_SENTENCE_END = re.compile(
-    r"(?<=[.!?])(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)(?<!\betc\.)\s+(?=[A-ZА-Я])|(?<=。)"
-)
-_SAYS_WHEN = re.compile(
-    r"\b(?:when(?:ever)?|use (?:for|this|it|before|after|to)|triggers?|not for|not use)\b|場合|とき|时|когда",
-    re.IGNORECASE,
-)
 _FOR_LOOKING_UP = re.compile(
     r"(?:[\w/-]+ ){0,2}(?:examples?|templates?|reference|appendix|troubleshooting"
     r"|faq|glossary|recipes|patterns)\b(?! \w)",
@@ -92,13 +84,10 @@ def pointer_line(section: Section) -> str:
 
 
 def _shorter_description(skill: Skill, settings: Settings, count: TokenCounter) -> Iterator[Saving]:
-    """Keeps the first sentence, and every one that says when to use the skill."""
-    description = " ".join(skill.source.effect.description.split())
-    if len(description) <= _LONG_DESCRIPTION or not skill.listed or not skill.listed[0].text:
+    shorter = skill.review.description if skill.review else ""
+    if not shorter or not skill.listed or not skill.listed[0].text:
         return
-    first, *rest = _SENTENCE_END.split(description)
-    kept = [first, *filter(_SAYS_WHEN.search, rest)]
-    edit = Edit({"description": " ".join(kept)})
+    edit = Edit({"description": shorter})
     text = listing.full_text(edited(skill.source, edit))[: listing.text_cap(settings)]
     tokens = skill.listed[0].tokens - count(listing.line(skill.listed[0].registration.name, text))
     if tokens >= _LEAST_FROM_A_DESCRIPTION:

@@ -38,7 +38,7 @@ class Export:
         self._written: set[str] = set()
         self._links: dict[str, str] = {}
         self.root.mkdir(parents=True, exist_ok=True)
-        ignored = self._write_reachable({*in_use, posixpath.normpath(project.options.measurements)})
+        ignored = self._write_reachable({*in_use, *map(posixpath.normpath, project.options.saved_files)})
         self._write({path for path in self._files if posixpath.basename(path) == ".gitignore"})
         self._write_links()
         options = replace(project.options, exclude=(*project.options.exclude, *map(only_this_path, ignored)))

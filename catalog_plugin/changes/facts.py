@@ -12,8 +12,8 @@ from catalog_plugin.support.words import rounded
 Facts = Mapping[Fact, object]
 
 _PROFILE = (
-    Fact.SCOPE, Fact.MODE, Fact.AGENT, Fact.FORK_BADGE, Fact.MODEL, Fact.TOOLS, Fact.ALWAYS_ON_TOKENS,
-    Fact.ON_INVOKE_TOKENS, Fact.ON_DEMAND_TOKENS, Fact.PROMPT_TOKENS, Fact.CALLS,
+    Fact.SCOPE, Fact.MODE, Fact.AGENT, Fact.FORK_BADGE, Fact.BADGE_BASIS, Fact.MODEL, Fact.TOOLS,
+    Fact.ALWAYS_ON_TOKENS, Fact.ON_INVOKE_TOKENS, Fact.ON_DEMAND_TOKENS, Fact.PROMPT_TOKENS, Fact.CALLS,
 )  # fmt: skip
 QUOTE_NO_TEXT = frozenset({
     *_PROFILE, Fact.NAME, Fact.PATH, Fact.KIND, Fact.INVOKED_BY, Fact.LISTED, Fact.FORK_TOOLS,
@@ -90,6 +90,7 @@ def _skill_facts(skill: Skill) -> dict[Fact, object]:
         Fact.MODE: execution.style,
         Fact.AGENT: execution.agent or False if is_fork else None,
         Fact.FORK_BADGE: skill.fork.verdict,
+        Fact.BADGE_BASIS: (skill.fork.basis, skill.has_ended_review),
         Fact.INVOKED_BY: (skill.user_invocable, skill.model_invocable),
         Fact.LISTED: skill.listing is not None,
         Fact.MODEL: execution.model,

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any, Literal, NamedTuple
 
-from catalog_plugin.model import Agent, Declaration, Finding, Mention, Skill, key_of
+from catalog_plugin.model import Agent, Declaration, Finding, Mention, Profile, Skill, key_of
 
 Status = Literal["added", "removed", "renamed", "changed"]
 STATUSES: tuple[Status, ...] = ("added", "removed", "renamed", "changed")
@@ -24,6 +24,7 @@ class Fact(Enum):
     MODE = auto()
     AGENT = auto()
     FORK_BADGE = auto()
+    BADGE_BASIS = auto()
     INVOKED_BY = auto()
     LISTED = auto()
     MODEL = auto()
@@ -250,9 +251,9 @@ class Changes:
     always_on_before: int
     always_on_after: int
     """Tokens of every skill, agent and instruction file that loads, before the listing's budget."""
-    fell_off: tuple[Skill, ...]
+    fell_off: tuple[Profile, ...]
     """Skills whose description the listing's budget now cuts."""
-    returned: tuple[Skill, ...]
+    returned: tuple[Profile, ...]
     gaps: tuple[Gap, ...] = ()
     not_compared: tuple[str, ...] = ()
     """The sources that lie in other repositories."""

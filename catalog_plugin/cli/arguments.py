@@ -10,8 +10,8 @@ import click
 from catalog_plugin.config.choice import choose
 from catalog_plugin.config.options import BASE_VARIABLE
 from catalog_plugin.config.project import Project
-from catalog_plugin.model import Catalog
-from catalog_plugin.pipeline import load_catalog, load_changes
+from catalog_plugin.model import Catalog, Checkup
+from catalog_plugin.pipeline import load_catalog, load_changes, load_checkups
 from catalog_plugin.report.configuration import choice_lines, scan_notes
 from catalog_plugin.report.terminal import one_line
 
@@ -52,13 +52,19 @@ def pass_choice(command: Callable[..., None]) -> Callable[..., None]:
     return with_choice
 
 
-def read_catalog(project: Project, *, dated: bool = False, findings_only: bool = False) -> Catalog:
-    catalog = load_catalog(project, dated=dated, findings_only=findings_only)
-    tell(*scan_notes(catalog))
+def read_catalog(project: Project, *, dated: bool = False) -> Catalog:
+    catalog = load_catalog(project, dated=dated)
+    tell(*scan_notes(catalog.checkups))
     return catalog
+
+
+def read_checkups(project: Project) -> tuple[Checkup, ...]:
+    checkups = load_checkups(project)
+    tell(*scan_notes(checkups))
+    return checkups
 
 
 def read_changes(project: Project, base: str) -> tuple[Catalog, "Changes"]:
     catalog, changes = load_changes(project, base)
-    tell(*scan_notes(catalog))
+    tell(*scan_notes(catalog.checkups))
     return catalog, changes

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 import click
 
 from catalog_plugin import git
-from catalog_plugin.cli.arguments import pass_choice, read_catalog, read_changes, repo_argument, tell
+from catalog_plugin.cli.arguments import pass_choice, read_changes, read_checkups, repo_argument, tell
 from catalog_plugin.config.choice import Choice
 from catalog_plugin.config.project import Project
-from catalog_plugin.model import SEVERITIES, Catalog, Finding, Severity
+from catalog_plugin.model import SEVERITIES, Finding, Severity
 from catalog_plugin.report.findings import FORMATS, at_or_above
 from catalog_plugin.support.words import counted
 
@@ -40,12 +40,15 @@ def check_command(
     if fail_on_grants and base is None:
         raise click.UsageError("--fail-on-grants needs --base, to know what is new.")
     project = choice.project
-    catalog, changes = (
-        read_changes(project, base) if base is not None else (read_catalog(project, findings_only=True), None)
-    )
-    if not catalog.entries and not project.sources:
+    if base is None:
+        checkups, changes = read_checkups(project), None
+    else:
+        catalog, changes = read_changes(project, base)
+        checkups = catalog.checkups
+    if not project.sources and not checkups[0].entry_count:
         tell(f"Found no skill, command or agent to check in {project.root}.")
-    findings = _new_in(changes, catalog) if changes else catalog.findings
+    every = tuple(finding for checkup in checkups for finding in checkup.findings)
+    findings = _new_in(changes, every) if changes else every
     # A terminal opens paths from where it stands; GitHub needs them from the top of the repository.
     origin = Path.cwd().resolve() if form == "text" else git.top_level(project.root)
     prefixes = {part.name: _prefix(origin, part) for part in project.parts}
@@ -72,11 +75,11 @@ def _prefix(origin: Path | None, part: Project) -> str:
     return "" if path == "." else f"{path}/"
 
 
-def _new_in(changes: "Changes", catalog: Catalog) -> tuple[Finding, ...]:
+def _new_in(changes: "Changes", every: tuple[Finding, ...]) -> tuple[Finding, ...]:
     from catalog_plugin.report.change_wording import gap_notes
 
     tell(*gap_notes(changes))
-    if old := len(catalog.findings) - len(changes.new_findings):
+    if old := len(every) - len(changes.new_findings):
         others = ", or that lie in a source that is not compared" if changes.not_compared else ""
         tell(f"Not shown: {counted(old, 'finding')} that {changes.base} already had{others}.")
     return tuple(sorted(changes.new_findings, key=lambda found: (found.repository, found.path, found.line)))

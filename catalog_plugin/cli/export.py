@@ -40,7 +40,7 @@ def export_command(choice: Choice, directory: Path, base: str | None) -> None:
     project, site_file = exported_to(choice.project, folder)
     site = build_site(project, base)
     refuse_scanned_inside(folder, project, site.catalog)
-    tell(*scan_notes(site.catalog), *site.notes, findings.tally(site.catalog))
+    tell(*scan_notes(site.catalog.checkups), *site.notes, findings.tally(site.catalog))
     if failure := findings.failure(site.catalog, project.options.fail_on):
         raise click.ClickException(failure)
     with reported_disk_failure(), tempfile.TemporaryDirectory(prefix="skills-catalog-") as scratch:

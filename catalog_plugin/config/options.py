@@ -172,8 +172,14 @@ class Options:
     """Tokens in the answer of such a run."""
     measurements: str = field(default="skills-measurements.json", metadata={"parse": _text})
     """The file that `measure` saved, from the scanned root."""
+    reviews: str = field(default="skills-reviews.json", metadata={"parse": _text})
+    """The file that `review` saves, from the scanned root."""
     workers: int = field(default=0, metadata={"parse": _at_least(0)})
     """Processes to use; 0 chooses by the machine and the work."""
+
+    @property
+    def saved_files(self) -> tuple[str, ...]:
+        return self.measurements, self.reviews
 
 
 PARSERS: Mapping[str, Parser] = {option.name: option.metadata["parse"] for option in fields(Options)}

@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from catalog_plugin.client import claude_code, fields, shell
+from catalog_plugin.fork.cautions import word_of_asking, word_of_conversation
 from catalog_plugin.fork.reading import MOST_HITS, Hit, Reading
 from catalog_plugin.fork.sentences import Sentences
 from catalog_plugin.fork.signals import brief, conversation, purpose, work
-from catalog_plugin.fork.signals.base import prose_size, sentence_count
+from catalog_plugin.fork.signals.base import sentence_count
 from catalog_plugin.fork.steps import affirmed, standing_of, with_standing
 from catalog_plugin.model import Needs, Sign
 
@@ -32,7 +33,6 @@ _READING_WORDS = frozenset(
     grep group identify ignore inspect investigate list locate look name never quote rank read report research
     return review scan search show skip sort summarise summarize trace""".split()  # noqa: SIM905
 )
-_FEW_LINES_CHARACTERS = 1000
 _RULE = re.compile(r"\((.*?)(?::?\*.*)?\)")
 
 
@@ -81,10 +81,6 @@ class _Finder:
     def _firm(self, *cues: str) -> list[Hit]:
         return with_standing(self._skill, cues, "firm")
 
-    def _sometimes(self, *cues: str) -> list[Hit]:
-        """On a branch other than a missing input or an error."""
-        return with_standing(self._skill, cues, "conditional")
-
     def _if_declared(self, *tools: str) -> Sign | None:
         return next(
             (self._declared[tool]._replace(sure=False) for tool in tools if tool in self._declared), None
@@ -92,26 +88,17 @@ class _Finder:
 
     def _asks(self) -> Sign | None:
         skill = self._skill
-        unsure = [
-            *self._sometimes(*conversation.ASKING),
-            *self._firm("may_involve_someone"),
-            *self._sometimes("may_involve_someone"),
-            *affirmed(skill.headings, "gate_heading"),
-            *conversation.described_as_dialogue(skill).hits,
-        ]
-        return self._first(self._firm(*conversation.ASKING), unsure) or self._if_declared(
-            claude_code.ASK_TOOL
+        asking = self._first(
+            self._firm(*conversation.ASKING), word_of_asking(skill) or self._orders.hits("wait")
         )
+        return asking or self._if_declared(claude_code.ASK_TOOL)
 
     def _conversation(self) -> Sign | None:
-        unsure = [
-            *self._firm("may_look_back"),
-            *self._sometimes("history"),
-            *conversation.described_by_conversation(self._skill).hits,
-        ]
-        if prose_size(self._skill) < _FEW_LINES_CHARACTERS:
-            unsure += self._firm("may_speak_of_people") + self._sometimes("may_speak_of_people")
-        return self._first(conversation.works_on_conversation(self._skill).hits, unsure)
+        skill = self._skill
+        return self._first(
+            conversation.works_on_conversation(skill).hits,
+            word_of_conversation(skill) or self._orders.hits("history"),
+        )
 
     def _writes(self, named_tools: dict[str, Sign]) -> Sign | None:
         skill, orders = self._skill, self._orders

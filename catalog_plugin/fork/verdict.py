@@ -1,70 +1,53 @@
-"""Reads a skill's signals, decides, and explains."""
+"""Estimates a verdict from a skill's wording, and shows the sentences that it rests on."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 from itertools import zip_longest
+from typing import Literal
 
 from catalog_plugin.client import claude_code
 from catalog_plugin.fork import wording
-from catalog_plugin.fork.observation import Observation
-from catalog_plugin.fork.reading import Hit
-from catalog_plugin.fork.scoring import BIAS, STATED_BY, Decision, Weights, decide
+from catalog_plugin.fork.reading import Hit, Reading
+from catalog_plugin.fork.scoring import OUTCOMES, Outcome, Weights, chances
 from catalog_plugin.fork.sentences import Sentences
-from catalog_plugin.fork.signals import Seen, brief, purpose, work
-from catalog_plugin.model import Evidence, ForkVerdict, Needs, Obstacle, Sign
+from catalog_plugin.fork.signals import SIGNALS, Seen, purpose
+from catalog_plugin.fork.weights import WEIGHTS
+from catalog_plugin.model import OBSTACLES, Evidence, ForkVerdict, Needs, Obstacle, Sign
 
-_SHOW_A_PROCEDURE = (
-    "brief_assignment", "takes_arguments", "step_headings", "described_as_edit",
-    "described_as_investigation", "procedure_heading",
-)  # fmt: skip
+_SURE_FROM, _CLEAR_FROM = 0.7, 0.85
+_SHOW_A_PROCEDURE = ("takes_arguments", "step_headings", "described_as_edit", "procedure_heading")
 _LEAST_SHARE_OF_STRONGEST = 0.25
 _MOST_QUOTES, _HITS_TRIED = 3, 6
 _FEWEST_WORDS = 4
 
 
-def conclude(seen: Observation, weights: Weights) -> ForkVerdict:
+def conclude(skill: Reading, weights: Weights = WEIGHTS) -> ForkVerdict:
     """From the skill's own text, whatever mode it declares."""
-    skill = seen.skill
     if skill.is_empty:
         return ForkVerdict("possible", None, wording.EMPTY, sure=False)
     if skill.language == "other":
         return ForkVerdict("possible", None, wording.OTHER_LANGUAGE, sure=False)
-    decision = decide(seen, weights)
-    supporting = _supporting(decision, seen, weights)
-    if not supporting:
-        if decision.verdict != "unsuitable" or brief.brevity(skill) == 1:
-            return ForkVerdict("possible", None, wording.THIN, _quotes(seen, {}), sure=False)
-        decision = decision._replace(sure=False, clear=False)
-    persona = purpose.persona(skill)
-    is_role = (
-        decision.reason in ("reference", "continuity")
-        and bool(persona.hits)
-        and not any(seen[name].strength for name in _SHOW_A_PROCEDURE)
+    seen = {name: signal(skill) for name, signal in SIGNALS.items()}
+    chance = chances({name: own.strength for name, own in seen.items()}, weights)
+    risk = sum(chance[obstacle] for obstacle in OBSTACLES)
+    reason = max(OBSTACLES, key=chance.__getitem__) if risk >= 1 / 2 else None
+    task: Literal["recommended", "possible"] = (
+        "recommended" if chance["recommended"] > chance["possible"] else "possible"
     )
-    if is_role and decision.reason == "reference":
-        supporting = {"persona": persona} | supporting
-    verdict, reason, sure, clear = decision
-    sentence = wording.summary(decision, list(supporting))
+    outcome = reason or task
+    supporting, persona = _supporting(outcome, seen, weights), purpose.persona(skill)
+    is_role = bool(reason == "reference" and persona.hits) and not any(
+        seen[name].strength for name in _SHOW_A_PROCEDURE
+    )
     return ForkVerdict(
-        verdict,
+        "unsuitable" if reason else task,
         reason,
-        sentence,
-        _quotes(seen, supporting),
-        sure,
-        clear,
+        wording.SUMMARIES[outcome],
+        _quotes(skill, {"persona": persona} | supporting if is_role else supporting),
+        sure=bool(supporting) and (risk if reason else chance[task]) >= _SURE_FROM,
+        clear=bool(reason and risk >= _CLEAR_FROM and supporting),
         is_role=is_role,
-        is_textbook=_is_textbook(seen, decision),
     )
-
-
-def _is_textbook(seen: Observation, decision: Decision) -> bool:
-    calls_itself_a_guide = seen["headlined_as_knowledge"].strength or seen["background_knowledge"].strength
-    has_procedure = any(
-        seen[name].strength for name in (*_SHOW_A_PROCEDURE, "output_heading", "runs_a_script")
-    )
-    if decision.reason == "reference":
-        return bool(calls_itself_a_guide) and not has_procedure and seen["numbered_orders"].strength < 0.4
-    return has_procedure and not calls_itself_a_guide and seen["guide_headings"].strength < 0.3
 
 
 def with_needs(verdict: ForkVerdict, needs: Needs) -> ForkVerdict:
@@ -83,9 +66,7 @@ def with_needs(verdict: ForkVerdict, needs: Needs) -> ForkVerdict:
     if signs:
         reason, sign = signs[0]
         line, text = sign.via or (sign.line, sign.text)
-        if sign._replace(sure=True) == needs.tools.get(claude_code.ASK_TOOL) and not sign.sure:
-            return replace(verdict, verdict="possible", summary=wording.DECLARES_ASKING, sure=False)
-        shown = Evidence(line, text, reason, wording.sign_label(reason, sign))
+        shown = Evidence(line, text, wording.sign_label(reason, sign))
         evidence = (shown, *(other for other in verdict.evidence if other.line != line))[:_MOST_QUOTES]
         if sign.via and sign.sure and reason in wording.INHERITED:
             return replace(
@@ -107,41 +88,27 @@ def with_needs(verdict: ForkVerdict, needs: Needs) -> ForkVerdict:
     return verdict
 
 
-def _supporting(decision: Decision, seen: Observation, weights: Weights) -> dict[str, Seen]:
-    """The signals that pushed towards the decision, most telling first."""
-    direction = -1 if decision.verdict == "possible" else 1
-    pushes = {
-        name: direction * weight * seen[name].strength
-        for name, weight in weights[decision.reason or "payoff"].items()
-        if name != BIAS and seen[name].hits
-    }
+def _supporting(outcome: Outcome, seen: Mapping[str, Seen], weights: Weights) -> dict[str, Seen]:
+    """The signals that pushed towards the outcome, most telling first."""
+    column = OUTCOMES.index(outcome)
+    pushes = {name: weights[name][column] * own.strength for name, own in seen.items() if own.hits}
     least = max([*pushes.values(), 0.0]) * _LEAST_SHARE_OF_STRONGEST
-    names = sorted((name for name in pushes if pushes[name] > least), key=lambda name: -pushes[name])
-    first: Sequence[str] = STATED_BY.get(decision.reason, ()) if decision.reason else ()
-    if decision.verdict == "recommended":
-        first = ("looks_up_in_files",)
-    elif decision.verdict == "possible":
-        first = ("changes_files",) if "changes_files" in names or brief.brevity(seen.skill) else ()
-        names += ["brief_assignment", "gives_orders"]
-    supporting = {name: seen[name] for name in (*first, *names) if seen[name].hits}
-    if decision.verdict == "possible" and "changes_files" not in supporting:
-        effects = work.has_side_effects(seen.skill)
-        supporting = ({"has_side_effects": effects} if effects.hits else {}) | supporting
-    return supporting
+    return {
+        name: seen[name] for name in sorted(pushes, key=lambda name: -pushes[name]) if pushes[name] > least
+    }
 
 
-def _quotes(seen: Observation, supporting: dict[str, Seen]) -> tuple[Evidence, ...]:
+def _quotes(skill: Reading, supporting: Mapping[str, Seen]) -> tuple[Evidence, ...]:
     """A sentence for each signal before any gets a second. The description fills a gap."""
-    skill, sentences = seen.skill, Sentences(seen.skill.source)
+    sentences = Sentences(skill.source)
     names = [name for name in supporting if name in wording.LABELS]
     rounds = zip_longest(*([(name, hit) for hit in supporting[name].hits[:_HITS_TRIED]] for name in names))
-    stated = {name for names in STATED_BY.values() for name in names}
     found: dict[str, Evidence] = {}
 
     def quote(name: str, hit: Hit) -> None:
         line, text = sentences.around(hit)
-        if _is_sentence(text) or (name in stated and sentences.is_prose(hit)):
-            found.setdefault(text, Evidence(line, text, name, wording.LABELS[name]))
+        if _is_sentence(text) or (name in wording.STATE_AN_OBSTACLE and sentences.is_prose(hit)):
+            found.setdefault(text, Evidence(line, text, wording.LABELS[name]))
 
     for name, hit in (item for items in rounds for item in items if item):
         if len(found) < _MOST_QUOTES and sentences.is_prose(hit):

@@ -4,9 +4,11 @@ Where one entry points to another, it holds that one's key: its repository and i
 """
 
 from catalog_plugin.model.advice import (
+    OBSTACLES,
     VERDICTS,
     Action,
     Advice,
+    Basis,
     Caveat,
     Edit,
     Evidence,
@@ -17,7 +19,7 @@ from catalog_plugin.model.advice import (
     Sign,
     Verdict,
 )
-from catalog_plugin.model.catalog import Catalog, Instruction, Settings, Skipped, merged
+from catalog_plugin.model.catalog import Catalog, Checkup, Instruction, Settings, Skipped, merged
 from catalog_plugin.model.entries import (
     Agent,
     Attachment,
@@ -32,6 +34,7 @@ from catalog_plugin.model.entries import (
     Listed,
     Measured,
     Mode,
+    OwnCost,
     Preload,
     Profile,
     Registration,
@@ -54,6 +57,7 @@ from catalog_plugin.model.findings import (
 from catalog_plugin.model.plugins import Plugin, PluginId
 from catalog_plugin.model.references import Call, CallFault, Mention
 from catalog_plugin.model.repositories import key_of
+from catalog_plugin.model.reviews import NEEDS, Fit, Need, Review
 from catalog_plugin.model.running import (
     Declaration,
     Hook,
@@ -69,6 +73,8 @@ from catalog_plugin.model.savings import Saving, Section
 from catalog_plugin.model.source import Fields, Frontmatter, Quote, Source, SupportFile
 
 __all__ = [
+    "NEEDS",
+    "OBSTACLES",
     "RULE_NAMES",
     "SEVERITIES",
     "VERDICTS",
@@ -76,10 +82,12 @@ __all__ = [
     "Advice",
     "Agent",
     "Attachment",
+    "Basis",
     "Call",
     "CallFault",
     "Catalog",
     "Caveat",
+    "Checkup",
     "Copy",
     "Cost",
     "Declaration",
@@ -90,6 +98,7 @@ __all__ = [
     "Execution",
     "Fields",
     "Finding",
+    "Fit",
     "ForkStart",
     "ForkVerdict",
     "Frontmatter",
@@ -101,8 +110,10 @@ __all__ = [
     "Measured",
     "Mention",
     "Mode",
+    "Need",
     "Needs",
     "Obstacle",
+    "OwnCost",
     "Plan",
     "Plugin",
     "PluginId",
@@ -114,6 +125,7 @@ __all__ = [
     "Quote",
     "Registration",
     "Replacement",
+    "Review",
     "RuleName",
     "Saving",
     "Scope",

@@ -10,6 +10,8 @@ from catalog_plugin.model.source import Quote
 Verdict = Literal["recommended", "possible", "unsuitable"]
 VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
 Obstacle = Literal["reference", "interactive", "history", "continuity"]
+OBSTACLES: tuple[Obstacle, ...] = get_args(Obstacle)
+Basis = Literal["author", "review", "estimate"]
 
 
 class Sign(NamedTuple):
@@ -48,7 +50,6 @@ class Needs:
 class Evidence:
     line: int
     text: str
-    signal: str
     label: str
     """What it shows, in plain words."""
 
@@ -68,19 +69,25 @@ class ForkVerdict:
     edits_files: bool = False
     is_role: bool = False
     """The text describes someone to be, not a procedure to follow."""
-    is_textbook: bool = False
-    """Nothing in it points the other way, between knowledge and a task. It can serve as an example."""
+    basis: Basis = "estimate"
     overruled: Verdict | None = None
-    """The computed verdict, where the author set another."""
+    """The review's or the estimate's verdict, where the author set one."""
+
+    @property
+    def is_settled(self) -> bool:
+        """Only the author or a sure review can carry an order."""
+        return self.basis != "estimate" and self.sure
 
 
 Action = Literal[
-    "fork", "stay-inline", "may-fork", "check-first", "make-subagent", "hold-back",
-    "keep-fork", "mend-fork", "check-fork", "check-agent", "stop-forking",
+    "fork", "candidate", "stay-inline", "seems-inline", "may-fork", "check-first", "make-subagent",
+    "hold-back", "keep-fork", "unconfirmed-fork", "mend-fork", "check-fork", "check-agent", "stop-forking",
+    "doubt-fork",
 ]  # fmt: skip
 Caveat = Literal[
     "interactive", "history", "continuity", "ruled-out", "may-preload", "only-reads", "wait-for-edits",
     "wait-for-tool", "pass-request", "agent-lacks-tool", "own-agent-lacks-tool", "model-goes-inline",
+    "pass-input", "loses-tool",
 ]  # fmt: skip
 
 
@@ -106,6 +113,10 @@ class Plan:
     caveats: tuple[Caveat, ...] = ()
     lacking: tuple[str, ...] = ()
     """Tools that its present agent lacks."""
+    lost: tuple[str, ...] = ()
+    """Tools that it names, and would not have after the edit."""
+    passed: str = ""
+    """What a fork would have to be passed, in a review's words."""
     blocked_by: tuple[RuleName, ...] = ()
     """Warnings that stand against its fork, or would after the edit."""
 
@@ -120,3 +131,5 @@ class Advice:
     frontmatter: str
     """The lines that the edit sets."""
     notes: tuple[str, ...]
+    questions: tuple[str, ...]
+    """To settle before the edit is made."""

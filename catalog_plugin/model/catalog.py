@@ -57,6 +57,17 @@ class Instruction:
 
 
 @dataclass(frozen=True)
+class Checkup(InRepository):
+    """What `check` learns of one repository, which takes far less work than its catalog."""
+
+    findings: tuple[Finding, ...]
+    entry_count: int
+    plugin_count: int
+    skipped: tuple[Skipped, ...]
+    notes: tuple[str, ...]
+
+
+@dataclass(frozen=True)
 class Catalog(InRepository):
     skills: tuple[Skill, ...]
     agents: tuple[Agent, ...]
@@ -71,8 +82,8 @@ class Catalog(InRepository):
     """The largest first."""
     notes: tuple[str, ...]
     """How this machine limited the scan. For the terminal, never for the site."""
-    other_mentions: tuple[Mention, ...]
-    """In instruction files, and in the Markdown of plugins that is part of no entry."""
+    mentions: tuple[Mention, ...]
+    """Every call that finds its target is among them."""
     members: tuple["Catalog", ...] = ()
     """Under `sources`, each repository's. Only those have settings, hooks and instruction files."""
 
@@ -102,10 +113,31 @@ class Catalog(InRepository):
     def mentions_of(self) -> Mapping[str, list[Mention]]:
         """By the key of the entry that they name."""
         found: dict[str, list[Mention]] = {}
-        of_entries = (mention for entry in self.by_key.values() for mention in entry.mentions)
-        for mention in (*of_entries, *self.other_mentions):
+        for mention in self.mentions:
             found.setdefault(mention.key, []).append(mention)
         return {key: sorted(own, key=lambda mention: mention.path) for key, own in found.items()}
+
+    @cached_property
+    def mentions_by(self) -> Mapping[str | None, list[Mention]]:
+        """By the key of the entry whose files hold them."""
+        found: dict[str | None, list[Mention]] = {}
+        for mention in self.mentions:
+            found.setdefault(mention.by, []).append(mention)
+        return found
+
+    @property
+    def checkups(self) -> tuple[Checkup, ...]:
+        return tuple(
+            Checkup(
+                part.findings,
+                len(part.entries),
+                len(part.plugins),
+                part.skipped,
+                part.notes,
+                repository=part.repository,
+            )
+            for part in self.parts
+        )
 
     @property
     def has_project_setup(self) -> bool:
@@ -149,6 +181,6 @@ def merged(parts: Sequence[Catalog]) -> Catalog:
         instructions=(),
         savings=tuple(sorted(savings, key=lambda saving: -saving.tokens)),
         notes=tuple(f"{part.repository}: {note}" for part in parts for note in part.notes),
-        other_mentions=tuple(mention for part in parts for mention in part.other_mentions),
+        mentions=tuple(mention for part in parts for mention in part.mentions),
         members=tuple(parts),
     )

@@ -6,8 +6,9 @@ from typing import Literal
 
 from catalog_plugin.model.advice import Advice, ForkVerdict, Needs
 from catalog_plugin.model.plugins import PluginId
-from catalog_plugin.model.references import Call, Mention
+from catalog_plugin.model.references import Call
 from catalog_plugin.model.repositories import InRepository, key_of
+from catalog_plugin.model.reviews import Review
 from catalog_plugin.model.running import Programs, Script, described
 from catalog_plugin.model.source import Source, SupportFile
 
@@ -90,13 +91,19 @@ class ShellCommand:
 
 
 @dataclass(frozen=True)
-class Cost:
+class OwnCost:
     """In tokens."""
 
     always_on: int
     always_on_if_loaded: int
     body: int
     on_invoke: int
+
+
+@dataclass(frozen=True)
+class Cost(OwnCost):
+    """With that of the files around it."""
+
     on_demand: int
     must_read: int
     """The files that every run reads, whether or not they lie in its folder."""
@@ -172,8 +179,6 @@ class Entry(InRepository):
     source: Source
     programs: Programs
     calls: tuple[Call, ...]
-    mentions: tuple[Mention, ...]
-    """In its body and its supporting files. Every call that finds its target is among them."""
     measured: tuple[Measured, ...]
     owner: str
     """Its own, else that in CODEOWNERS, else its plugin's. Version and category fall back to the plugin's."""
@@ -225,7 +230,7 @@ class Listed:
 
 @dataclass(frozen=True)
 class Profile(Entry):
-    """A skill or command before its advice, which is tried against the rules first."""
+    """The facts of a skill or command. They are all that most findings rest on."""
 
     alias: str | None
     user_invocable: bool
@@ -241,10 +246,7 @@ class Profile(Entry):
     attachments: tuple[Attachment, ...]
     files: tuple[SupportFile, ...]
     execution: Execution
-    cost: Cost
-    fork_start: ForkStart
-    needs: Needs
-    fork: ForkVerdict
+    cost: OwnCost
     similar: tuple[Likeness, ...]
     """The closest first."""
 
@@ -255,6 +257,15 @@ class Profile(Entry):
 
 @dataclass(frozen=True)
 class Skill(Profile):
+    """With its files counted, and with a verdict."""
+
+    cost: Cost
+    fork_start: ForkStart
+    needs: Needs
+    fork: ForkVerdict
+    review: Review | None
+    has_ended_review: bool
+    """It had a review, but the text has changed since."""
     advice: Advice
 
 

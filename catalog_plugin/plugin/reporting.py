@@ -27,7 +27,7 @@ def reported() -> Iterator[None]:
 def report(site: Site, options: Options, *, stop: bool) -> None:
     """As `info`, because `--strict` fails on warnings and only `fail_on` may fail a build."""
     catalog = site.catalog
-    for note in (*scan_notes(catalog), *site.notes):
+    for note in (*scan_notes(catalog.checkups), *site.notes):
         log.info(one_line(note))
     failing = findings.at_or_above(catalog.findings, options.fail_on) if options.fail_on else []
     for finding in failing or findings.at_or_above(catalog.findings, "warning"):

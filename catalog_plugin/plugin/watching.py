@@ -85,7 +85,7 @@ class Watcher(threading.Thread):
     def follow(self, project: Project, catalog: Catalog) -> None:
         """Each value is replaced whole, since the thread may be reading it."""
         for part, own in zip(project.parts, catalog.parts, strict=True):
-            root, files = part.root, {*_watched_files(own), part.options.measurements}
+            root, files = part.root, {*_watched_files(own), *part.options.saved_files}
             self._first_folders = {root: _top_folders(root), **self._first_folders}
             self._folders = self._folders | {root / folder for folder in _watched_folders(own)}
             self._files = self._files | {root / file for file in files}

@@ -27,6 +27,7 @@ from catalog_plugin.model import (
 from catalog_plugin.report.terminal import json_text
 
 SCHEMA = 1
+_OF_A_REVIEW = ("model", "verdict", "sure", "needs", "argument_hint")
 
 
 def catalog_json(catalog: Catalog, project: Project, *, private: bool = False) -> str:
@@ -178,7 +179,7 @@ def _entry(entry: Entry, catalog: Catalog, project: Project) -> dict[str, Any]:
         "calls": [_call(call, catalog) for call in entry.calls],
         "called_by": [caller.path for caller in callers if caller.repository == entry.repository],
         "called_from": [_place(caller) for caller in callers if caller.repository != entry.repository],
-        "mentions": [_mention(mention, catalog) for mention in entry.mentions],
+        "mentions": [_mention(mention, catalog) for mention in catalog.mentions_by.get(entry.key, ())],
         "mentioned_in": [mentioning_file(mention) for mention in catalog.mentions_of.get(entry.key, ())],
         "measured": [asdict(measured) for measured in entry.measured],
     }
@@ -210,8 +211,12 @@ def _skill(skill: Skill, catalog: Catalog, project: Project) -> dict[str, Any]:
             "summary": verdict.summary,
             "sure": verdict.sure,
             "overruled": verdict.overruled is not None,
+            "basis": verdict.basis,
+            "review": skill.review and {key: getattr(skill.review, key) for key in _OF_A_REVIEW},
+            "review_ended": skill.has_ended_review,
             "advice": {
-                key: getattr(skill.advice, key) for key in ("outcome", "headline", "frontmatter", "notes")
+                key: getattr(skill.advice, key)
+                for key in ("outcome", "headline", "frontmatter", "notes", "questions")
             }
             | _edit(skill.advice.plan.edit),
         },

@@ -29,7 +29,7 @@ def _scope(entry: Entry) -> str:
 def catalog_table(catalog: Catalog) -> str:
     parts = []
     if catalog.skills:
-        header = ("SKILL", "SCOPE", "MODE", "AGENT", "FORK", "ALWAYS ON", "ON INVOKE", "ON DEMAND")
+        header = ("SKILL", "SCOPE", "MODE", "AGENT", "FORK", "BASIS", "ALWAYS ON", "ON INVOKE", "ON DEMAND")
         skills = (
             (
                 skill.repository,
@@ -38,6 +38,7 @@ def catalog_table(catalog: Catalog) -> str:
                 MODE_LABELS[skill.execution.style],
                 skill.execution.agent or "-",
                 skill.fork.verdict + ("" if skill.fork.sure else "?"),
+                skill.fork.basis,
                 *(skill.cost.always_on, skill.cost.on_invoke, skill.cost.on_demand),
             )
             for skill in catalog.skills

@@ -138,6 +138,11 @@ def _invokers(can: tuple[bool, bool]) -> str:
     return " and ".join(who for who, may in zip(("user", "Claude"), can, strict=True) if may) or "nobody"
 
 
+def _basis(state: tuple[str, bool]) -> str:
+    basis, has_ended_review = state
+    return f"{basis}; a changed text ended its review" if has_ended_review else basis
+
+
 def _calls(calls: tuple[tuple[str, str], ...]) -> str:
     remarks = {**CALL_FAULTS, "elsewhere": "not from this repository"}
     return ", ".join(
@@ -177,6 +182,7 @@ _FACTS: Mapping[Fact, tuple[str, Callable[[Any], str]]] = {
     Fact.MODE: ("Mode", MODE_LABELS.__getitem__),
     Fact.AGENT: ("Agent", lambda agent: agent or "none: it refuses to run"),
     Fact.FORK_BADGE: ("Fork badge", str),
+    Fact.BADGE_BASIS: ("Badge rests on", _basis),
     Fact.INVOKED_BY: ("Invoked by", _invokers),
     Fact.LISTED: ("Listed", lambda is_listed: "yes" if is_listed else "no"),
     Fact.MODEL: ("Model", str),

@@ -68,5 +68,6 @@ def _state(entry: Skill | Agent | None) -> dict[str, Any] | None:
         "agent": execution.agent,
         "background": execution.background,
         "verdict": entry.fork.verdict,
+        "basis": entry.fork.basis,
         "cost": vars(entry.cost),
     }

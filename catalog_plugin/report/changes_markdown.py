@@ -118,7 +118,7 @@ class _Report:
         title = f"{self._title(change)} ({SETUP_KINDS[change.kind]}, {change.status})"
         return _rows(title, cells or [("", "", "")])
 
-    def _listing(self, title: str, skills: Iterable[Skill]) -> Table:
+    def _listing(self, title: str, skills: Iterable[Entry]) -> Table:
         return Table(title, ("Name", "Path"), [row(self._name(skill), code(skill.key)) for skill in skills])
 
     def _entries(self, status: Status) -> list[str]:
@@ -178,7 +178,7 @@ def _profile(entry: Skill | Agent) -> list[str]:
     return [
         kind,
         mode,
-        entry.fork.verdict,
+        f"{entry.fork.verdict} ({entry.fork.basis})",
         f"{cost.always_on:,}",
         f"{cost.on_invoke:,}",
         f"{cost.on_demand:,}",

@@ -1,12 +1,12 @@
 """What a command says about the configuration in force, and about what it could not read."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from catalog_plugin.config.choice import Choice, Unused
 from catalog_plugin.config.options import PLUGIN_NAME
-from catalog_plugin.model import Catalog
+from catalog_plugin.model import Checkup
 
 _MOST_NAMED = 5
 
@@ -55,12 +55,13 @@ def code_warning(choice: Choice) -> str:
     )
 
 
-def scan_notes(catalog: Catalog) -> Iterator[str]:
-    yield from catalog.notes
-    for part in catalog.members:
-        if not (part.entries or part.plugins):
+def scan_notes(checkups: Sequence[Checkup]) -> Iterator[str]:
+    for part in checkups:
+        yield from (f"{part.repository}: {note}" if part.repository else note for note in part.notes)
+    for part in checkups:
+        if part.repository and not (part.entry_count or part.plugin_count):
             yield f"Found no skill, command or agent in the source {part.repository}."
-    unread = catalog.unread
+    unread = [item for part in checkups for item in part.skipped if item.unread and not item.private]
     for item in unread[:_MOST_NAMED]:
         yield f"Not read: {item.key} is {item.reason}."
     if unread[_MOST_NAMED:]:

@@ -5,10 +5,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Generic, NamedTuple, TypeVar
 
+from catalog_plugin.analysis.costs import FileCosts
 from catalog_plugin.analysis.inspection import Inspection
 from catalog_plugin.analysis.name_lookup import NameLookup
 from catalog_plugin.config.options import Options
-from catalog_plugin.model import Entry, Frontmatter, Plan, Problem, Replacement, RuleName, stated
+from catalog_plugin.model import Entry, Fit, Frontmatter, Problem, Replacement, RuleName, stated
 from catalog_plugin.model.findings import Value
 from catalog_plugin.rules.server_names import ServerNames
 from catalog_plugin.scan.naming import Named
@@ -22,11 +23,12 @@ EntryT = TypeVar("EntryT", bound=Entry, covariant=True)
 class Checked(Generic[EntryT]):
     entry: EntryT
     file: Named
-    plan: Plan | None
-    """A skill's advice."""
+    fit: Fit | None
+    """It is there wherever a skill's keys, its author or a review speak of a fork."""
     inspection: Inspection
     lookup: NameLookup
     scan: Scan
+    costs: FileCosts
     servers: ServerNames
     options: Options
 

@@ -1,11 +1,11 @@
 """Runs the checks on one repository."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 
 from catalog_plugin.analysis.catalog import Analysis
 from catalog_plugin.analysis.scripts import PROJECT, plugin_surroundings
 from catalog_plugin.config.options import Options
-from catalog_plugin.model import Agent, Finding, Plan, Problem, Profile, Skill
+from catalog_plugin.model import Agent, Finding, Fit, Problem, Profile
 from catalog_plugin.rules.checked import Checked
 from catalog_plugin.rules.listing import cut_descriptions
 from catalog_plugin.rules.registry import rule
@@ -21,23 +21,34 @@ class Checker:
         self._scan, self._analysis, self._options = scan, analysis, options
         self._servers = ServerNames(analysis.survey.plugins)
 
-    def of_entry(self, entry: Profile | Agent, file: Named, plan: Plan | None) -> list[Problem]:
+    def of_entry(self, entry: Profile | Agent, file: Named, fit: Fit | None) -> list[Problem]:
         if not entry.source.digest:  # It could not be read, and that is its one finding.
             return []
         inspection, lookup = self._analysis.survey.inspections[entry.key], self._analysis.lookup
-        checked = Checked(entry, file, plan, inspection, lookup, self._scan, self._servers, self._options)
+        checked = Checked(
+            entry,
+            file,
+            fit,
+            inspection,
+            lookup,
+            self._scan,
+            self._analysis.costs,
+            self._servers,
+            self._options,
+        )
         silenced = (*self._options.ignore, *entry.source.intent.ignored_rules)
         checks = AGENT_CHECKS if isinstance(entry, Agent) else SKILL_CHECKS
         return [problem for check in checks for problem in check(checked) if problem.rule not in silenced]
 
-    def findings(self, skills: Sequence[Skill], credentials: Iterable[Problem]) -> tuple[Finding, ...]:
+    def findings(self, fits: Mapping[str, Fit], others: Iterable[Problem]) -> tuple[Finding, ...]:
+        """`fits` are by a skill's path. `others` are problems that no analysis saw."""
         scan, analysis = self._scan, self._analysis
-        problems = [*scan.problems, *credentials, *analysis.problems, *self._of_programs()]
+        skills = [entry for entry, _ in analysis.entries if isinstance(entry, Profile)]
+        problems = [*scan.problems, *others, *analysis.problems, *self._of_programs()]
         problems += cut_descriptions(skills, analysis.plugins, scan.settings, self._options)
-        plans = {skill.path: skill.advice.plan for skill in skills}
         ignored = {entry.path: entry.source.intent.ignored_rules for entry, _ in analysis.entries}
         for entry, file in analysis.entries:
-            problems += (*entry.source.problems, *self.of_entry(entry, file, plans.get(entry.path)))
+            problems += (*entry.source.problems, *self.of_entry(entry, file, fits.get(entry.path)))
         findings = dict.fromkeys(
             Finding(**vars(problem), severity=rule(problem.rule).severity, repository=scan.repository)
             for problem in problems

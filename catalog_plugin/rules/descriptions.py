@@ -93,7 +93,9 @@ def compaction(checked: Checked[Profile]) -> Iterator[Problem]:
 
 def token_limits(checked: Checked[Profile]) -> Iterator[Problem]:
     cost = checked.entry.cost
-    layers = {"always_on": cost.always_on_if_loaded, "on_invoke": cost.on_invoke, "on_demand": cost.on_demand}
+    layers = {"always_on": cost.always_on_if_loaded, "on_invoke": cost.on_invoke}
+    if "on_demand" in checked.options.limits:
+        layers["on_demand"] = checked.costs.on_demand(checked.entry)
     for layer, most in checked.options.limits.items():
         if layers[layer] > most:
             message = "It costs {tokens:,} tokens {when}; the limit is {limit:,}."

@@ -6,7 +6,9 @@ from collections.abc import Iterator
 from catalog_plugin.analysis.advice import edits_in_background
 from catalog_plugin.analysis.advice_wording import as_fix
 from catalog_plugin.analysis.execution import lacking_tools
+from catalog_plugin.analysis.reviewed import tool_that_forks_lack
 from catalog_plugin.client import claude_code
+from catalog_plugin.client.frontmatter import VERDICT_KEY
 from catalog_plugin.model import Problem, Profile, RuleName
 from catalog_plugin.rules.checked import Checked, lines_by, with_hint
 
@@ -17,6 +19,11 @@ _UNSUITABLE = {
     "history": "It forks, but works on the conversation, which a fork cannot see.",
     "continuity": "It forks, but has to steer the conversation afterwards, which a fork cannot do.",
     None: "It forks, but its author ruled a fork out.",
+}
+_SOURCES = {
+    "author": "",
+    "review": " Its review says so.",
+    "estimate": " This is an estimate from its wording.",
 }
 
 
@@ -52,7 +59,7 @@ def settings_without_fork(checked: Checked[Profile]) -> Iterator[Problem]:
     for key in ("agent", "background"):
         if key in checked.fields.filled_keys:
             message = "`{subject}` does nothing without `context: fork`: the skill runs inline."
-            suits = checked.entry.fork.verdict != "unsuitable"
+            suits = checked.fit and checked.fit.verdict.verdict != "unsuitable"
             fix = "Add `context: fork`, or remove `{subject}`." if suits else "Remove `{subject}`."
             yield checked.problem("setting-needs-fork", key, message, fix, key)
 
@@ -79,9 +86,9 @@ def unknown_agent(checked: Checked[Profile]) -> Iterator[Problem]:
 
 def fork_lacks_tool(checked: Checked[Profile]) -> Iterator[Problem]:
     skill, execution = checked.entry, checked.entry.execution
-    if execution.agent is None:
+    if execution.agent is None or checked.fit is None:
         return
-    for tool, sign in lacking_tools(skill.needs, execution.tools, skill.disallowed_tools).items():
+    for tool, sign in lacking_tools(checked.fit.needs, execution.tools, skill.disallowed_tools).items():
         line = sign.via.line if sign.via else sign.line
         if tool == claude_code.ASK_TOOL:
             message = "The skill counts on `{tool}`, which no fork has."
@@ -116,7 +123,7 @@ def fork_lacks_tool(checked: Checked[Profile]) -> Iterator[Problem]:
 
 
 def fork_needs_arguments(checked: Checked[Profile]) -> Iterator[Problem]:
-    request = checked.entry.needs.request
+    request = checked.fit and checked.fit.needs.request
     if checked.entry.execution.mode == "fork" and request:
         message = (
             "It answers the user's question, but takes no arguments, and "
@@ -127,27 +134,49 @@ def fork_needs_arguments(checked: Checked[Profile]) -> Iterator[Problem]:
 
 
 def fork_verdict(checked: Checked[Profile]) -> Iterator[Problem]:
-    skill, verdict, plan = checked.entry, checked.entry.fork, checked.plan
-    if plan is None:
+    if checked.fit is None:
         return
-    if skill.execution.mode == "fork" and verdict.verdict == "unsuitable" and verdict.clear:
+    verdict, plan = checked.fit.verdict, checked.fit.plan
+    if checked.entry.execution.mode == "fork" and verdict.verdict == "unsuitable" and verdict.clear:
         at = verdict.evidence[0].line if verdict.evidence else "context"
-        fix = as_fix(plan) if plan.edit else "Run it inline."
+        message = _UNSUITABLE[verdict.reason] + _SOURCES[verdict.basis]
+        fix = "{advice}" if verdict.is_settled else "Read that line. If it is so: {advice}"
+        advice = as_fix(plan) if plan.edit else "Run it inline."
         yield checked.problem(
-            "unsuitable-fork", at, _UNSUITABLE[verdict.reason], "{advice}", reason=verdict.reason, advice=fix
+            "unsuitable-fork", at, message, fix, reason=verdict.reason, basis=verdict.basis, advice=advice
         )
     elif plan.action == "fork":
+        message = "It runs inline, but suits a fork: only its answer is needed." + _SOURCES[verdict.basis]
         yield checked.problem(
-            "fork-recommended",
-            1,
-            "It runs inline, but suits a fork: only its answer is needed.",
-            "{advice}",
-            advice=as_fix(plan),
+            "fork-recommended", 1, message, "{advice}", basis=verdict.basis, advice=as_fix(plan)
+        )
+
+
+def contradicted_override(checked: Checked[Profile]) -> Iterator[Problem]:
+    fit = checked.fit
+    if fit is None or fit.verdict.basis != "author":
+        return
+    chosen, review = fit.verdict.verdict, fit.review
+    fix = f"Change `{VERDICT_KEY}`, or what stands against it."
+    if chosen != "unsuitable" and (tool := tool_that_forks_lack(fit.needs)):
+        sign = fit.needs.tools[tool]
+        message = "Its author says `{chosen}`, but it names `{tool}`, which no fork has."
+        yield checked.problem("contradicted-override", sign.line, message, fix, chosen=chosen, tool=tool)
+    elif review and review.verdict != chosen:
+        message = "Its author says `{chosen}`, but its review says `{reviewed}`: {summary}"
+        yield checked.problem(
+            "contradicted-override",
+            "metadata",
+            message,
+            fix,
+            chosen=chosen,
+            reviewed=review.verdict,
+            summary=review.summary,
         )
 
 
 def background_edits(checked: Checked[Profile]) -> Iterator[Problem]:
-    if edits_in_background(checked.entry.fork, checked.entry.execution):
+    if checked.fit and edits_in_background(checked.fit.verdict, checked.entry.execution):
         message = "It edits files in the background, where `/rewind` cannot undo them."
         yield checked.problem("edits-beyond-rewind", "context", message, "Add `background: false`.")
 

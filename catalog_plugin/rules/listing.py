@@ -6,14 +6,14 @@ from collections.abc import Iterator, Sequence
 from catalog_plugin.analysis import budget
 from catalog_plugin.client import claude_code
 from catalog_plugin.config.options import Options
-from catalog_plugin.model import Plugin, Problem, Settings, Skill, stated
+from catalog_plugin.model import Plugin, Problem, Profile, Settings, stated
 from catalog_plugin.model.findings import Value
 from catalog_plugin.scan.tree import join
 from catalog_plugin.support.words import counted
 
 
 def cut_descriptions(
-    skills: Sequence[Skill], plugins: Sequence[Plugin], settings: Settings, options: Options
+    skills: Sequence[Profile], plugins: Sequence[Plugin], settings: Settings, options: Options
 ) -> Iterator[Problem]:
     """A warning needs a set-up that somebody surely has: the project alone, or one plugin alone."""
     window, tokenizer = options.context_window, options.tokenizer

@@ -2,12 +2,10 @@
 
 from dataclasses import replace
 
-from catalog_plugin.analysis.advice_wording import worded
-from catalog_plugin.analysis.catalog import Proposal
-from catalog_plugin.model import Plan, Profile, RuleName, Skill
+from catalog_plugin.analysis.catalog import Proposal, Standing
+from catalog_plugin.model import Fit, Plan, RuleName
 from catalog_plugin.rules.checker import Checker
 from catalog_plugin.rules.registry import rule
-from catalog_plugin.scan.naming import Named
 
 _BREAK_A_FORK: frozenset[RuleName] = frozenset({
     "empty-body", "fork-cannot-ask", "fork-does-not-stack", "fork-lacks-tool",
@@ -15,15 +13,16 @@ _BREAK_A_FORK: frozenset[RuleName] = frozenset({
 })  # fmt: skip
 
 
-def advised(skill: Profile, file: Named, proposal: Proposal, checker: Checker) -> Skill:
-    return Skill(**vars(skill), advice=worded(_tried(skill, file, proposal, checker)))
+def tried(proposal: Proposal, checker: Checker) -> Fit:
+    return replace(proposal.now.fit, plan=_plan(proposal, checker))
 
 
-def _tried(skill: Profile, file: Named, proposal: Proposal, checker: Checker) -> Plan:
-    plan, forks = proposal.plan, skill.execution.mode == "fork"
+def _plan(proposal: Proposal, checker: Checker) -> Plan:
+    skill, plan = proposal.now.skill, proposal.now.fit.plan
+    forks = skill.execution.mode == "fork"
 
-    def warnings(profile: Profile, named: Named) -> set[RuleName]:
-        problems = checker.of_entry(profile, named, plan)
+    def warnings(standing: Standing) -> set[RuleName]:
+        problems = checker.of_entry(*standing)
         return {problem.rule for problem in problems if rule(problem.rule).severity != "info"}
 
     if proposal.after:
@@ -33,12 +32,12 @@ def _tried(skill: Profile, file: Named, proposal: Proposal, checker: Checker) ->
             for problem in skill.source.problems
             if rule(problem.rule).severity == "error" or problem.rule == "duplicate-key"
         }
-        after = warnings(*proposal.after)
-        blocked |= after - warnings(skill, file)
+        after = warnings(proposal.after)
+        blocked |= after - warnings(proposal.now)
         if not blocked and (left := after & _BREAK_A_FORK):
             return replace(plan, blocked_by=tuple(sorted(left)))
     else:
-        blocked = warnings(skill, file) & _BREAK_A_FORK if forks else set()
+        blocked = warnings(proposal.now) & _BREAK_A_FORK if forks else set()
     if not blocked:
         return plan
     held = Plan("mend-fork", agent=plan.agent) if forks else Plan("hold-back")

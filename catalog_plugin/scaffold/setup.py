@@ -62,7 +62,10 @@ def set_up(choice: Choice, catalog: Catalog, wishes: Wishes) -> Outcome:
     home = config_file.parent if config_file else repo
     docs, site = site_config.folders(home, config if config_file else None)
     modules = submodules(top)
-    settings = (config_file or repo / site_config.NEW_FILE, project.root / project.options.measurements)
+    settings = (
+        config_file or repo / site_config.NEW_FILE,
+        *(project.root / name for name in project.options.saved_files),
+    )
     texts = workflows.Workflows(
         requirement=source.requirement(exact=project.options.exact),
         folder=git.prefix_from(top, repo).rstrip("/"),

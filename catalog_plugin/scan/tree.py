@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 
 from catalog_plugin.config import limits
 from catalog_plugin.model import Problem, Skipped
+from catalog_plugin.support.errors import CatalogError
 
 NodeKind = Literal["file", "folder", "missing", "outside", "special", "misnamed"]
 
@@ -136,6 +137,18 @@ class Tree:
 
     def is_lfs_pointer(self, path: str) -> bool:
         return self.size(path) < _LFS_POINTER_BYTES and self.first_bytes(path).startswith(_LFS_POINTER)
+
+    def read_saved(self, written: str) -> bytes | None:
+        """For a file that a command of ours saves, which may be large. None if there is none yet."""
+        node = self.find(written)
+        if node.kind == "missing":
+            return None
+        if node.kind != "file":
+            raise CatalogError("it is not a file inside the scanned folder")
+        try:
+            return (self.root / node.path).read_bytes()
+        except OSError as error:
+            raise CatalogError(str(error.strerror)) from None
 
     def read(self, path: str) -> bytes:
         """Of a real, regular file."""

@@ -19,6 +19,7 @@ from catalog_plugin.model import (
     Mention,
     Plugin,
     PluginId,
+    Profile,
     Scope,
     Skill,
     key_of,
@@ -114,7 +115,9 @@ class View:
     def only_mentioned_by(self, entry: Skill | Agent) -> list[Mention]:
         """What its files name, short of what it calls."""
         called = {call.key for call in entry.calls}
-        return [mention for mention in entry.mentions if mention.key not in called]
+        return [
+            mention for mention in self.catalog.mentions_by.get(entry.key, ()) if mention.key not in called
+        ]
 
     def only_mentioning(self, entry: Skill | Agent) -> list[Mention]:
         """The files that name it, short of its callers'."""
@@ -127,8 +130,9 @@ class View:
         keys = dict.fromkeys(mention.key for mention in self.only_mentioned_by(entry))
         return [self.agents[key] for key in keys if key in self.agents]
 
-    def may_be_closed(self, skill: Skill) -> bool:
+    def may_be_closed(self, listed: Profile) -> bool:
         """Whether `disable-model-invocation` would break nothing that is known here."""
+        skill = self.skills[listed.key]
         is_used = skill.key in self.catalog.mentions_of or skill.key in self.preloaded_by
         return skill.user_invocable and not is_used and skill.fork.reason != "reference"
 
@@ -269,8 +273,13 @@ class View:
             execution = entry.execution
             facets["mode"] = ("fork", execution.style) if execution.mode == "fork" else ("inline",)
             facets["agent"] = (execution.agent,) if execution.agent else ()
-            facets["badge"] = (entry.fork.verdict,)
+            facets["badge"], facets["basis"] = (entry.fork.verdict,), (entry.fork.basis,)
         return facets
+
+    @cached_property
+    def candidates(self) -> list[Skill]:
+        """The inline skills that may suit a fork, though neither an author nor a sure review says so."""
+        return [skill for skill in self.catalog.skills if skill.advice.plan.action == "candidate"]
 
     def examples(self, pattern: str) -> list[Skill]:
         """The reader's own skills that show a pattern, the most telling first."""
@@ -299,29 +308,27 @@ def _group_label(scope: Scope, repository: str) -> str:
 
 
 def _is_sound_fork(skill: Skill) -> bool:
-    return skill.advice.plan.action == "keep-fork" and skill.fork.sure
+    return skill.advice.plan.action == "keep-fork"
 
 
-def _is_plainly_reference(skill: Skill) -> bool:
-    return skill.fork.reason == "reference" and skill.fork.clear and not skill.fork.is_role
-
-
-# An example teaches, so only what surely fits is shown.
+# An example teaches, so one that rests on a verdict rests on the author or a sure review.
 _PATTERNS: Mapping[str, Callable[[Skill], object]] = {
     "candidates": lambda skill: skill.advice.plan.action == "fork",
-    "misforked": lambda skill: skill.advice.plan.action == "stop-forking",
-    "reference": lambda skill: _is_plainly_reference(skill) and skill.fork.is_textbook,
-    "task": lambda skill: skill.fork.verdict != "unsuitable" and skill.fork.sure and skill.fork.is_textbook,
-    "role": lambda skill: skill.advice.plan.action == "make-subagent" and skill.fork.clear,
+    "misforked": lambda skill: skill.advice.plan.action == "stop-forking" and skill.fork.is_settled,
+    "reference": lambda skill: skill.fork.is_settled and skill.fork.reason == "reference",
+    "task": lambda skill: skill.fork.is_settled and skill.fork.verdict != "unsuitable",
+    "role": lambda skill: skill.fork.is_settled and skill.advice.plan.action == "make-subagent",
     "forked": _is_sound_fork,
     "read-only": lambda skill: (
         _is_sound_fork(skill) and skill.execution.agent in claude_code.READ_ONLY_AGENTS
     ),
     "custom-agent": lambda skill: _is_sound_fork(skill) and skill.execution.agent_key,
     "awaited": lambda skill: _is_sound_fork(skill) and not skill.execution.background,
-    "background-edits": lambda skill: edits_in_background(skill.fork, skill.execution),
+    "background-edits": lambda skill: (
+        skill.fork.is_settled and edits_in_background(skill.fork, skill.execution)
+    ),
     "with-arguments": lambda skill: _is_sound_fork(skill) and skill.argument_hint,
-    "history": lambda skill: skill.fork.reason == "history" and skill.fork.clear,
+    "history": lambda skill: skill.fork.reason == "history" and skill.fork.is_settled,
     "heaviest": lambda skill: True,
     "measured": lambda skill: skill.measured,
 }

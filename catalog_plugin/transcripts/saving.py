@@ -1,13 +1,12 @@
 """Merges runs into the saved file. Only numbers, hashes, dates and catalog names get in."""
 
-import os
-import shutil
 from collections.abc import Iterable
 from pathlib import Path
 
 from catalog_plugin.measurements.store import Measurements, SavedRun, load_measurements
 from catalog_plugin.model import Entry, Skill
 from catalog_plugin.support.errors import CatalogError
+from catalog_plugin.support.saving import replace_file
 from catalog_plugin.transcripts.names import names_of
 from catalog_plugin.transcripts.runs import Run, fullness, opaque
 
@@ -45,7 +44,7 @@ def save(runs: Iterable[Run], file: Path, root: Path) -> int:
         merged[run.id] = SavedRun(
             run.id, run.name, run.mode, run.date, run.complete, *digests, run.main, run.fork
         )
-    _replace(file, Measurements(merged.values()).lines())
+    replace_file(file, Measurements(merged.values()).lines())
     return len(merged) - len(before.runs)
 
 
@@ -85,21 +84,3 @@ class _Versions:
                 (run.digest, run.body_digest, run.date) for run in runs if run.digest
             }
         return self._histories[entry.path]
-
-
-def _replace(file: Path, lines: Iterable[str]) -> None:
-    target = Path(os.path.realpath(file))  # a link stays a link
-    temporary = target.with_name(f".{target.name}.{os.urandom(4).hex()}.tmp")
-    try:
-        try:
-            with temporary.open("x", encoding="ascii", newline="\n") as stream:
-                stream.writelines(lines)
-                stream.flush()
-                os.fsync(stream.fileno())
-            if target.exists():
-                shutil.copymode(target, temporary)
-            temporary.replace(target)
-        finally:
-            temporary.unlink(missing_ok=True)
-    except OSError as error:
-        raise CatalogError(f"Cannot save to {file}: {error.strerror}. Nothing was changed.") from None

@@ -158,12 +158,11 @@ def test_skills_that_call_each_other(tmp_path):
     assert advice(listed)["set"] == {"context": "fork"}
 
 
-@pytest.mark.parametrize(("lines", "verdict"), [(600, "recommended"), (3, "possible")])
-def test_a_look_up_in_a_large_file(tmp_path, lines, verdict):
-    files = {".claude/skills/a/codes.md": "| E1042 | The disk is full. |\n" * lines}
+def test_a_look_up_in_a_large_file(tmp_path):
+    files = {".claude/skills/a/codes.md": "| E1042 | The disk is full. |\n" * 600}
     body = "Read `codes.md` and answer with what $ARGUMENTS means."
     entry = catalog(tmp_path, {"description": "Explains an error code"}, body, files).skills[PATH]
-    assert entry["fork"]["verdict"] == verdict
+    assert entry["fork"]["verdict"] == "recommended"
     assert entry["cost"]["must_read"] == entry["cost"]["on_demand"] > 0
 
 
@@ -176,5 +175,5 @@ def test_a_file_to_see_if_needed_is_not_one_that_must_be_read(tmp_path):
 
 @pytest.mark.parametrize("step", ["Run `npm run build` first.", "Produce the usual artefacts."])
 def test_a_doubtful_fork_into_explore_is_not_called_sound(tmp_path, step):
-    assert advice(catalog(tmp_path, EXPLORE, TASK))["headline"].startswith("Keep it as it is")
+    assert advice(catalog(tmp_path, EXPLORE, TASK))["headline"].startswith("It forks.")
     assert advice(catalog(tmp_path, EXPLORE, TASK + step))["headline"].startswith("Check its agent")

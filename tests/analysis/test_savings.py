@@ -3,7 +3,8 @@
 import pytest
 
 from tests.support.catalogs import Listed
-from tests.support.repositories import TASK, run, skill, write
+from tests.support.repositories import TASK, run, skill
+from tests.support.reviews import reviewed
 from tests.support.sites import build, dead_links, read
 from tests.support.transcripts import Transcript, loaded
 
@@ -22,10 +23,18 @@ FILES = {
         f"# Naming guide\n\nPrefer short names.\n\n{SAMPLES}## Last word\n\nBe kind.\n",
     ),
 }
+ANSWERS = {
+    "herd": {},
+    "wordy": {
+        "verdict": "unsuitable",
+        "reason": "reference",
+        "description": "Names things. Use when naming a module.",
+    },
+}
 
 
 def test_each_edit_saves_what_it_says(tmp_path):
-    before = Listed(tmp_path, FILES)
+    before = Listed(reviewed(tmp_path, FILES, **ANSWERS))
     body, fork, description = before.data["savings"]
     assert [(s["kind"], s["per"], s["basis"]) for s in (body, fork, description)] == [
         ("body", "run", "counted"),
@@ -48,6 +57,7 @@ def test_each_edit_saves_what_it_says(tmp_path):
         assert was - now == pytest.approx(saving["tokens"], rel=0.02)
     assert [saving["kind"] for saving in after.data["savings"]] == ["fork"]
     assert after.problems == []
+    assert after.skills[WORDY]["fork"]["basis"] == "review"
 
 
 def test_a_section_that_claude_code_fills_in_stays(tmp_path):
@@ -56,7 +66,7 @@ def test_a_section_that_claude_code_fills_in_stays(tmp_path):
 
 @pytest.mark.slow
 def test_a_measured_fork_and_the_pages(tmp_path):
-    root = write(tmp_path / "repo", FILES)
+    root = reviewed(tmp_path / "repo", FILES, **ANSWERS)
     logs = Transcript().typed(instructions=loaded("herd", TASK)).step(90_000).say().save(tmp_path / "logs")
     run("measure", logs, "-o", "skills-measurements.json", cwd=root)
     listed = Listed(root)

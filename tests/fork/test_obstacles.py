@@ -1,4 +1,4 @@
-"""An obstacle rules a fork out however it is worded, and talk about one does not."""
+"""An obstacle rules a fork out however it is worded."""
 
 import pytest
 
@@ -36,20 +36,11 @@ def test_no_obstacle_is_recommended(step):
 
 
 @pytest.mark.parametrize(
-    "step",
-    [
-        "Report the forms that ask the user twice.",
-        "Flag jobs that wait for approval.",
-        "Check that each dialog asks the user for confirmation.",
-        "Note whether the deploy requires approval.",
-        "If the scan fails, ask the owner what to do.",
-        "**If there are zero files:** Say so. Ask the user whether to retry.",
-        "Check with the linter as well.",
-        "Check that each licence allows how we ship it.",
-    ],
+    "step", ["### Step 3: The treasurer approves the list", "Start from the error already found."]
 )
-def test_talk_of_asking_is_no_question(step):
-    assert judged(AUDIT + step).verdict == "recommended"
+def test_one_word_anywhere_rules_a_candidate_out(step):
+    assert judged(AUDIT).verdict == "recommended"
+    assert judged(AUDIT + step).verdict != "recommended"
 
 
 @pytest.mark.parametrize(

@@ -35,27 +35,21 @@ def fenced(language, text):
 
 SCRIPTS = fenced("bash", "python scripts/a.py\npython scripts/b.py\npython scripts/c.py")
 PAIRS = {
-    "described_as_investigation": described("Audits the logs", "Creates a file and audits it"),
     "described_as_edit": described("Renames a symbol", "Finds a symbol and renames it"),
-    "described_as_operation": described("Deploys the site", "Notes on how we deploy"),
-    "described_as_craft": described("Design scalable services", "A design for services"),
     "headlined_as_knowledge": bodies("# Style guide\n\nText.", "# Lint\n\n## Style guide\n\nText."),
     "triggered_by_topic": described("Use when writing SQL", "Use when the build is red"),
     "promises_findings": described("Ends in a report", "Ends in a commit"),
     "named_for_inquiry": fields("name: log-audit", "name: auditorium"),
     "named_for_action": fields("name: create-page", "name: creative-page"),
-    "opens_with_investigation": bodies("Scan the logs.", "A scan takes a minute."),
     "opens_with_change": bodies("Rename the file.", "Read the file."),
     "takes_arguments": bodies("Open $ARGUMENTS.", "It costs $5."),
     "command_file": (skill(path="commands/x.md"), skill(path="commands/x/SKILL.md")),
     "typed_by_user": fields("disable-model-invocation: true", "disable-model-invocation: false"),
     "background_knowledge": fields("user-invocable: false", "user-invocable: true"),
-    "may_edit": fields("allowed-tools: Read, Edit", "allowed-tools: Read"),
     "step_headings": bodies("## Step 1: Fetch", "## Step functions"),
     "procedure_heading": bodies("## Workflow", "## Process isolation"),
     "output_heading": bodies("## Output format", "The output format is free."),
     "guide_headings": bodies("## Common pitfalls", "## Common errors"),
-    "numbered_orders": bodies("1. One\n2. Two", "- One\n- Two"),
     "many_topics": bodies("## Topic\n" * 9, "## Step 1\n" * 9),
     "gives_orders": bodies("Read it. Run it.", "It was read and never run."),
     "gives_advice": bodies("Prefer small modules.", "Modules grew."),
@@ -64,25 +58,18 @@ PAIRS = {
         skill(files=[SupportFile("x/a.md", "a.md", "markdown", 9)]),
         skill(files=[SupportFile("x/a.py", "a.py", "script", 9)]),
     ),
-    "ends_in_report": bodies("Return a short summary.", "Do not return a summary."),
     "grades_findings": bodies("Give each a severity.", "Give each a name."),
     "reads_widely": bodies("Open every source file.", "Open the source file."),
     "mostly_investigates": bodies("Search the logs.", "Delete the logs."),
-    "leaves_files_alone": bodies("Do not modify any files.", "Do not change the order."),
     "changes_files": bodies("Create a test file.", "Create a report on the test file."),
     "asks_user": bodies("Ask the user for a name.", "If none is given, ask the user for a name."),
     "waits_for_user": bodies("Wait for their reply.", "Wait for the server."),
-    "scripted_questions": bodies('Say "Would you like tea?"', "Is the query indexed?"),
     "dialogue_headings": bodies("## Interview", "## No interview"),
-    "described_as_dialogue": described("An interactive set-up", "A non-interactive set-up"),
     "works_on_conversation": bodies("List what we agreed.", "Be brief for the rest of this conversation."),
-    "described_by_conversation": described("Sums up this conversation", "Builds this chat window"),
     "lasts_beyond_task": bodies("From now on, be brief.", "From here, go to step 2."),
     "imposes_discipline": bodies("Reproduce it before any fix.", "Reproduce it before the fix."),
     "demands_tests_first": bodies("Write the test first.", "Build $ARGUMENTS. Write the test first."),
     "output_template": bodies(fenced("markdown", "# Report"), fenced("python", "# Report")),
-    "starts_agents": bodies("Launch three agents.", "Never launch agents."),
-    "opens_with_order": bodies("Fetch new mail.", "Design good APIs."),
     "opens_with_assignment": bodies("Dockerise the service.", "Write short functions."),
     "saves_files": bodies("Save the result to `out.md`.", "Do not save the result to a file."),
     "looks_up_in_files": tuple(
@@ -92,8 +79,8 @@ PAIRS = {
         )
         for size in (40_000, 400)
     ),
-    "brief_assignment": bodies("Restart the server.", "Restart the server. " * 100),
-    "brief_rules": bodies("Always pin versions.", "Pin the versions. Always use hashes."),
+    "brief_obstacle": bodies("Wait for approval.", "Wait for approval. " + "Sort the rows. " * 100),
+    "is_brief": bodies("Restart the server.", "Restart the server. " * 100),
     "brief_inquiry": bodies("Scan every file.", "Scan every file and fix it."),
 }
 
@@ -105,9 +92,8 @@ def test_signal_sees_its_case_and_not_the_near_miss(name):
     assert SIGNALS[name](misses).strength == 0
 
 
-def test_every_signal_has_a_weight_but_the_one_that_decides_alone():
-    weighted = {name for weights in WEIGHTS.values() for name in weights}
-    assert weighted == {BIAS, *SIGNALS} - {"looks_up_in_files"}
+def test_every_signal_has_a_weight():
+    assert set(WEIGHTS) == {BIAS, *SIGNALS}
 
 
 @pytest.mark.parametrize("language", [chinese, japanese, russian])

@@ -22,9 +22,7 @@ def verdict(body, frontmatter="description: A skill"):
 def test_evidence_is_a_whole_sentence_with_its_line(newline):
     body = "# Tidy\n\n1. List the stale branches,\n   and then\n   **ask the user** which to drop.\n"
     sentence = "List the stale branches, and then **ask the user** which to drop."
-    assert verdict(body.replace("\n", newline)).evidence == (
-        Evidence(6, sentence, "asks_user", "It asks the user"),
-    )
+    assert verdict(body.replace("\n", newline)).evidence[0] == Evidence(6, sentence, "It asks the user")
 
 
 def test_evidence_finds_its_line_below_a_wrapped_code_span():
@@ -55,11 +53,10 @@ def test_three_sentences_are_quoted_and_no_name_heading_or_row():
 @pytest.mark.parametrize(
     ("body", "words"),
     [
-        (TASK, "keep the working steps out"),
-        ("Rename the file.", "changes files"),
-        ("Push the branch.", "side effects"),
+        (TASK, "working steps"),
+        ("Rename the file.", "little bulky work"),
         (RULES, "nothing to deliver"),
-        ("Wait for approval.", "waits for the user"),
+        ("Wait for approval.", "cannot reach the user"),
         ("List what we discussed.", "cannot see"),
         ("From now on, be brief.", "rest of the conversation"),
     ],
@@ -103,10 +100,8 @@ def test_a_few_foreign_words_leave_english_understood():
     assert verdict(TASK + "Skip the de, en and el locales, and the café folder.").verdict == "recommended"
 
 
-def test_thin_evidence_is_unsure_and_says_so():
-    found = verdict("Lorem ipsum.")
-    assert (found.verdict, found.sure) == ("possible", False)
-    assert "unsure" in found.summary
+def test_thin_evidence_is_unsure():
+    assert not verdict("Lorem ipsum.").sure
 
 
 @pytest.mark.parametrize(

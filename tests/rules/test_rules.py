@@ -44,6 +44,8 @@ def test_the_projects_own_examples_show_every_badge_and_no_problem():
         "possible",
         "unsuitable",
     }
+    assert {s["fork"]["basis"] for s in catalog.skills.values()} == {"author", "review", "estimate"}
+    assert not any(s["fork"]["review_ended"] for s in catalog.skills.values())
     assert catalog.problems == []
 
 

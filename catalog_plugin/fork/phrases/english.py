@@ -115,14 +115,6 @@ PHRASES: dict[str, tuple[str, ...]] = {
         r"^act/acts/behave/serve as",
         r"^adopt/assume/play (?:the|a) (?:role|persona)",
     ),
-    "assignment": (
-        r"your (?:task|job|goal|mission|assignment) is(?! to help)",
-        r"given/specified/provided/supplied/named/target (?:(?<=the given )|(?<=the named )|(?<=the target )"
-        r"|(?<=the provided )|(?<=the supplied )|(?<=the specified ))[a-z]+",
-        r"current (?:branch|repo|repository|project|directory|diff|changes|pr)",
-        r"this (?:repo|repository|codebase|pull request)",
-        r"staged/uncommitted (?:changes|files)",
-    ),
     "advice": (
         "^" + _any("always avoid don't favor favour follow keep never prefer use consider we our"),
         r"^do not",
@@ -289,55 +281,6 @@ PHRASES: dict[str, tuple[str, ...]] = {
         r"offer/present (?:[\w-]+ ){0,3}(?:options|choices)",
     ),
     # Too loose to call a skill interactive, but enough not to recommend a fork.
-    "may_involve_someone": (
-        rf"wait/await/pause/halt/hold/stop/proceed/continue/resume/go {_NEAR}{{0,50}}?"
-        rf"\b(?:until|till|once|after|for|when) {_NEAR}{{0,12}}?(?:{_WHOM}|\bi\b|they\b|told|hear|{_REPLY})",
-        rf"needs/need/require/requires/pending/awaits/awaiting/subject (?:to )?{_WHOSE}{_CONSENT}",
-        r"go-ahead/sign-off/signoff/thumbs-up/say-so/greenlight",
-        r"green light",
-        r"signs/signed/sign (?:it )?off",
-        r"hear/heard/hearing back",
-        r"^check in\b(?! (?:the|this|an?|each|which)\b)",
-        r"^pause/await",
-        r"until you (?:hear|get|receive|are told)",
-        r"by asking (?:who|what|which|whether|how|for|about|if)",
-        rf"^give {_WHOM} (?:a|the) (?:choice|chance|option|say)",
-        r"hand/give/return (?:back )?control",
-        rf"^request/collect {_NEAR}{{0,60}}?from {_WHOM}",
-        r"^prompt for",
-        r"^confirm/clarify/discuss/agree/check/settle/verify/coordinate/sync "
-        rf"(?:{_NEAR}{{0,30}}? )?with (?:the"
-        r"|your|an?)"
-        r" (?:[a-z-]+ )?(?:[a-z]+(?:er|or|ist|ian|ant)|dba|cto|pm|qa|sre|dev|boss|expert|contact)s?\b"
-        r"(?<!linter)(?<!compiler)(?<!parser)(?<!browser)(?<!server)(?<!folder)(?<!header)(?<!filter)(?<!parameter)",
-        rf"let/have {_WHOM} {_NEAR}{{0,40}}?(?:choose|pick|select|decide"
-        r"|confirm|approve|verify|check|type|tell|say|name|mark|tick)",
-        r"whichever/whatever/ones/one/option/those (?:one |option )?(?:they|i|the user)"
-        r" (?:choose|pick|select|prefer|approve|want|name|mark)s?",
-        r"act/based/depending/filter/go/proceed/continue (?:[a-z]+ ){0,3}(?:on"
-        r"|by|with) (?:the|their|my) (?:answer|reply)",
-        rf"^offer {_WHOM}",
-        r"^ask (?!yourself|claude|questions)(?:(?:the|an?|your) (?:[a-z-]+ )??|@)?[a-z-]+(?<!agent)(?<!model)"
-        r" (?:which|what|whether|if|for|how|about|before|first|to (?:approve|confirm|choose|pick|decide))",
-        rf"if/when (?:{_USER}|they) (?:approves?|confirms?|agrees?|declines?|accepts?|says? (?:yes|no))",
-        r"^if (?:approved|confirmed|declined)",
-        r"and ask(?= ?[.,;—\n]|$)",
-        r"^ping/contact/call/message/reach/escalate/defer/involve/loop/sound/query (?:out "
-        rf"|to |in ){{0,2}}{_WHOM}",
-        rf"^leave {_NEAR}{{0,30}}?to {_WHOM}",
-        rf"^see/find/establish (?:out )?(?:whether|if|what|which|how) {_NEAR}{{0,30}}?(?:{_WHOM}|they\b|i\b)"
-        r" (?:wants?|prefers?|would|agrees?|thinks?|is happy|are happy|means?)",
-        rf"^make/ensure (?:sure )?(?:that )?{_WHOM} (?:is|are|has"
-        rf"|have)? ?(?:{_AGREES}|happy|on board|satisfied|fine)",
-        rf"until/once/after/before {_WHOM} (?:is|are) (?:happy|satisfied|content)",
-        rf"{_any(_PEOPLE)} (?:must|will|should|has to|needs to|then) (?:then |first )?"
-        r"(?:approve|confirm|choose|pick|select|decide|answer|reply|tell you|sign)",
-        rf"{_any(_PEOPLE)}/they (?<!if the user )(?<!if the user)(?:picks|chooses|replies)",
-        r"i/i'll (?:will )?(?:then )?(?:tell|pick|choose|approve|confirm|answer|let you know|say)",
-        r"my/their (?:approval|confirmation|consent|reply|feedback|choice|decision|ok)",
-        rf"get/seek/request/invite {_WHOSE}(?:feedback|input|opinion|decision)",
-        rf"^agree/decide/choose {_NEAR}{{0,40}}?together",
-    ),
     "ask_tool": (_any("askuserquestion ask_user askquestion request_user_input exitplanmode"),),
     "wait": (
         rf"wait/waits/await/pause/pauses/stop (?:here )?(?:for |until )?{_WHOSE}(?:{_REPLY}|{_WHOM})",
@@ -356,22 +299,6 @@ PHRASES: dict[str, tuple[str, ...]] = {
         r"^once (?:approved|confirmed),",
         r"one question (?:at a time|per)",
         r"questions (?:one at a time|one by one)",
-    ),
-    "question": (
-        r"would/do you (?:like|want|prefer|have)",
-        r"shall/should i",
-        r"want me to",
-        rf"you/your {_NEAR}{{0,80}}\?",
-    ),
-    "dialogue": (
-        _any("""brainstorm brainstorming coaching collaborative collaboratively conversational
-        dialogue guided interactively interview interviews quiz socratic
-        walkthrough wizard"""),
-        r"interactive (?!(?:[\w-]+ ){0,2}(?:html|report|dashboard|analysis"
-        r"|chart|graph|viewer|visual|map|diagram|page))",
-        rf"guide/guides/walk/walks (?:{_WHOM}|you) through",
-        rf"ask/asks/asking (?:{_WHOM}|(?:\w+ )?questions)",
-        r"with/after/for (?:user |your )?(?:approval|confirmation)",
     ),
     "negation": (
         _any("never don't not without no avoid cannot can't nor skip shouldn't won't doesn't"),
@@ -425,39 +352,6 @@ PHRASES: dict[str, tuple[str, ...]] = {
         r"mentioned/described (?:earlier|previously)(?<!as mentioned earlier)(?<!as described earlier)",
         r"earlier in (?:the|this) (?:conversation|session|chat)",
     ),
-    "may_look_back": (
-        r"we/we've/we'd/we're (?:\w+ ){0,2}(?:left off|were|been|just|settled|chose|picked"
-        r"|wrote|built|went|looked|spoke|outlined|drafted|sketched|listed|came up|landed|had)",
-        r"i/i've/i'd/you/you've/user/they (?:have |has |had |just "
-        r"|already ){0,2}(?:told|said|mentioned|described"
-        r"|pasted|showed|shown|shared|gave|given|listed|proposed|suggested|read|found|made|opened|saw|seen|edited|reviewed|checked"
-        rf"|changed|wrote|raised|flagged|identified) {_NEAR}{{0,30}}?(?:earlier|above|before(?! \w)|so far"
-        r"|previously|just now|ago)",
-        r"i/i've (?:have |just |already ){0,2}(?:told|mentioned|pasted|showed|shared|gave|described)",
-        r"you/you've (?:have |were )?(?:just|been) [a-z]+(?:ed|ing)",
-        r"moment/moments/minute/minutes ago",
-        r"just now",
-        r"we/we've (?:have |had )?been [a-z]+ing",
-        r"before (?:invoking|running|calling) this",
-        r"you/you've (?:have )?just [a-z]+",
-        r"far/earlier/already/made/done (?:in|during) (?:this|the current|our) session",
-        r"pasted/agreed/discussed/raised/chosen/settled (?:on |upon )?(?:above"
-        r"|earlier|before(?! \w)|previously)",
-        r"as (?:discussed|agreed)(?! (?:in|below))",
-        r"from (?<!you from )(?<!you from)(?:earlier|before)(?= ?[.,;\n]|$| (?:and|in|as|to)\b)",
-        r"earlier/above/already/up (?:on )?in (?:the|this|our|your) (?:thread"
-        r"|session|context|conversation|chat)",
-        r"this/our thread",
-        r"last/previous/preceding/prior (?:few )?(?:message|turn|reply|exchange)s?",
-        rf"from/use/using/given (?:the |your |recent )+{_TALK}",
-        r"from/use/using/review (?:conversation|chat) (?:context|history)",
-        r"task/plan/request/criteria (?:already )?in (?:the |your )?context",
-        r"scroll (?:back|up)",
-    ),
-    "session": (
-        r"this (?<!in this )session",
-        r"conversation/chat/session (?:history|context|learnings|summary|handoff)",
-    ),
     "lasting": (
         r"from (?:now|here|this point) (?:on|onwards?|forward)",
         r"^going/moving forward,",
@@ -482,17 +376,6 @@ PHRASES: dict[str, tuple[str, ...]] = {
         r"future/later/subsequent (?:messages|turns|replies|responses|requests)",
     ),
     # In a few lines, any of these is a large part of the text, and there is no telling what it asks for.
-    "may_speak_of_people": (
-        _any("i me my i'm i'll i've we've we're whoever earlier"),
-        # In the present tense, "we" is the team and its habits.
-        r"we (?:[a-z]{2,}[a-df-z]ed|agreed|just|already|were|did|had|saw|found|made|wrote|chose|left|spoke)",
-        r"you (?:(?:already|previously) [a-z]+|proposed|suggested|mentioned|said|told)",
-        rf"the (?:{'|'.join(_PEOPLE.split())}) (?:[a-z]+ed|said|wants?"
-        r"|chooses|picks|agrees|prefers|gave|told)",
-        r"later (?:on|in)",
-        r"this/our (?:session|conversation|thread|chat)",
-        r"^continue/keep/go (?:on|to|[a-z]+ing)",
-    ),
     "needs_request": (
         r"user's/caller's (?:\w+ )?(?:question|query|request)",
         rf"question/query/request (?:of|from) {_USER}",

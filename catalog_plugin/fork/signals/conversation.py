@@ -1,9 +1,9 @@
 """Signals that a skill needs the user, or the conversation before or after it."""
 
-from catalog_plugin.fork.reading import Part, Reading
+from catalog_plugin.fork.reading import Reading
 from catalog_plugin.fork.signals.base import NOTHING, Seen, counted, prose_size, signal, varied
 from catalog_plugin.fork.signals.invocation import takes_arguments
-from catalog_plugin.fork.steps import affirmed, steps, with_standing
+from catalog_plugin.fork.steps import affirmed, with_standing
 
 ASKING = ("ask", "ask_tool", "wait")
 _CHARACTERS_PER_STRAY_PHRASE = 2000
@@ -29,30 +29,9 @@ def waits_for_user(skill: Reading) -> Seen:
 
 
 @signal
-def scripted_questions(skill: Reading) -> Seen:
-    """It spells out questions for the user."""
-    questions = [block for block in skill.prose if "?" in block.text or "？" in block.text]
-    return counted(Part(questions, skill.language).hits("question"), 4)
-
-
-@signal
 def dialogue_headings(skill: Reading) -> Seen:
     """It has a section for an interview, a clarification or an approval."""
     return counted(affirmed(skill.headings, "dialogue_heading"), 2)
-
-
-@signal
-def described_as_dialogue(skill: Reading) -> Seen:
-    """The description or first lines call it interactive, guided or an interview."""
-    return counted(
-        [
-            step.hit
-            for part in (skill.description, skill.lead)
-            for step in steps(part, "dialogue")
-            if step.standing == "firm"
-        ],
-        2,
-    )
 
 
 @signal
@@ -63,15 +42,6 @@ def works_on_conversation(skill: Reading) -> Seen:
     return counted(
         [hit for hit in with_standing(skill, ["history"], "firm") if hit.line not in ahead],
         _telling(skill, 3),
-    )
-
-
-@signal
-def described_by_conversation(skill: Reading) -> Seen:
-    """The description or first lines name the conversation or session as the material."""
-    parts = (skill.lead, skill.description)
-    return counted(
-        [hit for part in parts for cue in ("history", "session") for hit in affirmed(part, cue)], 2
     )
 
 

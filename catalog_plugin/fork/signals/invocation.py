@@ -4,7 +4,7 @@ import re
 
 from catalog_plugin.client import claude_code
 from catalog_plugin.fork.reading import Hit, Reading
-from catalog_plugin.fork.signals.base import NOTHING, Seen, counted, signal
+from catalog_plugin.fork.signals.base import NOTHING, Seen, signal
 
 _ARGUMENT = re.compile(r"\$(?:ARGUMENTS|\{(?:input|file|selection)\b)")
 
@@ -35,13 +35,6 @@ def command_file(skill: Reading) -> Seen:
     )
 
 
-def injects_state(skill: Reading) -> Seen:
-    """It runs shell commands as it loads, to get something to work on."""
-    if "!`" not in skill.prose_text:
-        return NOTHING
-    return counted([Hit(block.line, "!`") for block in skill.prose if " !`" in f" {block.text}"], 1)
-
-
 @signal
 def typed_by_user(skill: Reading) -> Seen:
     """Only the user can invoke it, as is usual for actions."""
@@ -55,9 +48,3 @@ def background_knowledge(skill: Reading) -> Seen:
     if declared.paths:
         return _from_field(skill, "paths", holds=True)
     return _from_field(skill, "user-invocable", holds=not declared.user_invocable)
-
-
-@signal
-def may_edit(skill: Reading) -> Seen:
-    """`allowed-tools` grants `Edit`."""
-    return _from_field(skill, "allowed-tools", holds="Edit" in skill.tools, words="edit")

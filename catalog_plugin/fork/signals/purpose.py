@@ -2,9 +2,10 @@
 
 import re
 
-from catalog_plugin.fork.reading import Part, Reading
+from catalog_plugin.fork.reading import Reading
 from catalog_plugin.fork.signals.base import NOTHING, ORDER_CUES, Seen, counted, signal, varied
 
+_OPENING_CHARACTERS = 80
 # Words that are no verb, or that open a standing rule.
 _NO_ORDERS = """a about across after all always among an apply are as at avoid before behind being between
     both by despite during each every follow following for from had has here if in inside is
@@ -16,52 +17,17 @@ _DEFINITE_ORDER = re.compile(
     r" (?:up |out |through )?(?:(?:the|this|these|all|every|each)\b|[$`])"
     r"|use [^.\n]{1,60} to [a-z]{2,20} (?:the|an?|all|every)\b"
 )
-_VERB_CUES = (*ORDER_CUES, "craft")
-
-
-def opening_verb(part: Part, cue: str) -> Seen:
-    """Whether the first verb of the first sentence is of this kind."""
-    spans = part.find(cue)
-    if not spans or (spans[0][0] > 80 and part.field):
-        return NOTHING
-    start = spans[0][0]
-    rivals = _VERB_CUES[: _VERB_CUES.index(cue)]
-    for other in _VERB_CUES:
-        found = part.find(other)
-        if found and (found[0][0] < start or (found[0][0] == start and other in rivals)):
-            return NOTHING
-    if ". " in part.text[:start] and part.field:
-        return NOTHING
-    return Seen(1.0 if start < 20 or part.language == "japanese" else 0.6, [part.hit(spans[0])])
-
-
-@signal
-def described_as_investigation(skill: Reading) -> Seen:
-    """The description opens with a verb such as audit, research or summarise."""
-    return opening_verb(skill.description, "investigate")
 
 
 @signal
 def described_as_edit(skill: Reading) -> Seen:
     """The description opens with a verb such as create, fix or convert."""
-    return opening_verb(skill.description, "edit")
-
-
-@signal
-def described_as_operation(skill: Reading) -> Seen:
-    """The description opens with a verb such as commit, deploy or list."""
-    return opening_verb(skill.description, "operate")
-
-
-@signal
-def described_as_craft(skill: Reading) -> Seen:
-    """The description opens with an open-ended verb such as design, build or manage."""
-    return opening_verb(skill.description, "craft")
-
-
-def described_as_knowledge(skill: Reading) -> Seen:
-    """The description speaks of a guide, patterns, conventions or practices."""
-    return varied(skill.description.hits("knowledge"), 3)
+    part = skill.description
+    edits = part.find("edit")
+    if not edits or edits[0][0] > _OPENING_CHARACTERS or ". " in part.text[: edits[0][0]]:
+        return NOTHING
+    is_first = not any(start < edits[0][0] for cue in ORDER_CUES for start, _ in part.find(cue)[:1])
+    return Seen(1.0, [part.hit(edits[0])]) if is_first else NOTHING
 
 
 @signal
@@ -101,21 +67,9 @@ def named_for_action(skill: Reading) -> Seen:
 
 
 @signal
-def opens_with_investigation(skill: Reading) -> Seen:
-    """The body's first lines order a search, review or analysis."""
-    return counted(skill.lead.hits("investigate"), 2)
-
-
-@signal
 def opens_with_change(skill: Reading) -> Seen:
     """The body's first lines order an edit or a side effect."""
     return counted(sorted(skill.lead.hits("edit") + skill.lead.hits("side_effect")), 2)
-
-
-@signal
-def opens_with_order(skill: Reading) -> Seen:
-    """The body's first verb orders a piece of work."""
-    return max((opening_verb(skill.lead, cue) for cue in ORDER_CUES), key=lambda seen: seen.strength)
 
 
 @signal

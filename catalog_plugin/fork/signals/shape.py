@@ -42,14 +42,6 @@ def guide_headings(skill: Reading) -> Seen:
 
 
 @signal
-def numbered_orders(skill: Reading) -> Seen:
-    """Much of it is a numbered list."""
-    blocks = skill.instructions.blocks
-    hits = [Hit(block.line, "") for block in blocks if block.kind == "step"]
-    return share(hits, len(blocks) + 2, 0.4)
-
-
-@signal
 def many_topics(skill: Reading) -> Seen:
     """It has many sections that are no numbered steps."""
     headings = skill.headings

@@ -14,13 +14,12 @@ from catalog_plugin.fork.signals.base import (
     signal,
     varied,
 )
-from catalog_plugin.fork.steps import affirmed, with_standing
+from catalog_plugin.fork.steps import affirmed
 
 _SHORT_CHARACTERS = 2500
 _LARGE_BYTES = 5000
 
 
-@signal
 def ends_in_report(skill: Reading) -> Seen:
     """It asks for a report, a summary or findings."""
     return counted(affirmed(skill.instructions, "report"), 4)
@@ -44,12 +43,6 @@ def mostly_investigates(skill: Reading) -> Seen:
     looks = skill.instructions.hits("investigate")
     changes = len(skill.instructions.find("edit")) + len(skill.instructions.find("side_effect"))
     return Seen(len(looks) / (len(looks) + changes + 1), looks)
-
-
-@signal
-def leaves_files_alone(skill: Reading) -> Seen:
-    """It says that it changes nothing."""
-    return counted(skill.instructions.hits("hands_off") or skill.description.hits("hands_off"), 1)
 
 
 @signal
@@ -90,9 +83,3 @@ def looks_up_in_files(skill: Reading) -> Seen:
 def _folder_is_named(name: str, body: str) -> bool:
     folder = posixpath.dirname(name)
     return bool(folder and re.search(rf"{re.escape(folder)}/(?![\w-])", body))
-
-
-@signal
-def starts_agents(skill: Reading) -> Seen:
-    """It hands parts of its work to agents."""
-    return counted(with_standing(skill, ["starts_agents"], "firm"), 1)

@@ -1,0 +1,142 @@
+"""`skills-catalog review`."""
+
+import json
+import signal
+import sys
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import click
+
+from catalog_plugin.cli.arguments import pass_choice, repo_argument, tell
+from catalog_plugin.config.choice import Choice
+from catalog_plugin.pipeline import load_reviewable
+from catalog_plugin.report.configuration import shown
+from catalog_plugin.report.terminal import table
+from catalog_plugin.reviewing.client import Client, find_client
+from catalog_plugin.reviewing.requests import Reviewable, Shelf, rubric
+from catalog_plugin.reviewing.session import Files, Session, alike
+from catalog_plugin.reviews.answer import SCHEMA
+from catalog_plugin.support.errors import CatalogError
+from catalog_plugin.support.suggestions import did_you_mean
+from catalog_plugin.support.words import counted, rounded
+from catalog_plugin.tokens import TokenCounter
+
+_INTERRUPTED = 130
+_POSITIVE = click.FloatRange(min=0, min_open=True, max=1e6)
+
+
+@click.command("review")
+@repo_argument
+@click.argument("names", metavar="[NAME]...", nargs=-1)
+@click.option("--yes", is_flag=True, help="Send without asking first.")
+@click.option("--model", metavar="MODEL", help="The model to ask. By default Claude Code's own.")
+@click.option(
+    "--max-cost", metavar="DOLLARS", type=_POSITIVE, default=10, show_default=True, help="Stop at this cost."
+)
+@click.option(
+    "--jobs", metavar="N", type=click.IntRange(1, 16), default=4, show_default=True, help="Requests at once."
+)
+@click.option(
+    "--timeout", metavar="SECONDS", type=_POSITIVE, default=300, show_default=True, help="For each request."
+)
+@pass_choice
+def review_command(
+    choice: Choice,
+    names: tuple[str, ...],
+    yes: bool,
+    model: str | None,
+    max_cost: float,
+    jobs: int,
+    timeout: float,
+) -> None:
+    """Have your own Claude Code read each new or changed skill, and save its reviews.
+
+    Each NAME is a skill's name or path, to review that one, again if need be.
+    Exits 0 if all were saved, 1 if some were not, 2 if it could not run.
+    """
+    shelves = load_reviewable(choice.project)
+    files, groups = Files(shelves), alike(_chosen(shelves, names))
+    if not groups:
+        files.follow_moves()
+        tell("Nothing to send: no skill is new or changed.")
+        return
+    program = find_client()
+    tell(_announcement(groups, TokenCounter(choice.project.options.tokenizer), max_cost))
+    if not yes:
+        _ask_first()
+    files.follow_moves()
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # A cancelled job stops its requests too.
+    with TemporaryDirectory(prefix="skills-catalog-") as folder:
+        session = Session(Client(program, Path(folder), model, timeout), files, jobs, max_cost)
+        try:
+            with click.progressbar(
+                length=len(groups),
+                label="Reviewing",
+                show_pos=True,
+                file=sys.stderr,
+                hidden=not sys.stderr.isatty(),
+            ) as bar:
+                session.run(groups, lambda: bar.update(1))
+        except KeyboardInterrupt:
+            session.tally.stopped_because = "it was interrupted"
+            _report(session, shelves, sum(map(len, groups)))
+            raise SystemExit(_INTERRUPTED) from None
+    _report(session, shelves, sum(map(len, groups)))
+    raise SystemExit(1 if session.tally.failed or session.tally.stopped_because else 0)
+
+
+def _chosen(shelves: Sequence[Shelf], names: Sequence[str]) -> Iterator[Reviewable]:
+    skills = [skill for shelf in shelves for skill in shelf.skills]
+    for name in names:
+        if not any(skill.is_named(name) for skill in skills):
+            hint = did_you_mean(
+                name, [spelling for skill in skills for spelling in (skill.label, skill.file.name)]
+            )
+            raise CatalogError(f"No skill or command here is named `{name}`.{hint}")
+    for skill in skills:
+        is_wanted = any(map(skill.is_named, names)) if names else skill.review is None
+        if is_wanted and skill.refusal:
+            tell(f"{skill.file.key}: not sent: {skill.refusal}.")
+        elif is_wanted:
+            yield skill
+
+
+def _announcement(groups: Sequence[Sequence[Reviewable]], count: TokenCounter, max_cost: float) -> str:
+    each = count(rubric()) + count(json.dumps(SCHEMA))
+    tokens = sum(each + count(group[0].request.prompt) for group in groups)
+    return (
+        f"This sends {counted(len(groups), 'skill')}, about {rounded(tokens):,} tokens, "
+        f"through your `claude`. It stops at ${max_cost:g}."
+    )
+
+
+def _ask_first() -> None:
+    try:
+        is_agreed = click.confirm("Send them?", err=True)
+    except click.Abort:
+        is_agreed = False
+    if not is_agreed:
+        raise CatalogError("Nothing was sent. Add --yes to send without the question.")
+
+
+def _report(session: Session, shelves: Sequence[Shelf], wanted: int) -> None:
+    tally = session.tally
+    saved = sorted(tally.saved, key=lambda pair: pair[0].label)
+    rows = [
+        [skill.label, review.verdict + ("" if review.sure else "?"), review.reason or "-"]
+        for skill, review in saved
+    ]
+    if rows:
+        click.echo(table(["NAME", "FORK", "REASON"], rows))
+    tell(*sorted(f"{skill.file.key}: not saved: {cause}." for skill, cause in tally.failed))
+    if tally.stopped_because:
+        tell(f"Stopped early: {tally.stopped_because}.")
+    changed = {skill.file.repository for skill, _ in saved}
+    names = [
+        shown(shelf.file) for shelf in shelves if shelf.skills and shelf.skills[0].file.repository in changed
+    ]
+    summary = f"Saved {len(saved):,} of {counted(wanted, 'review')}, for about ${session.client.dollars:.2f}."
+    commit = f" Commit {', '.join(names)}." if names else ""
+    tell(summary + commit + (" Run it again for the rest." if len(saved) < wanted else ""))

@@ -1,0 +1,154 @@
+"""What is sent about each skill: masked, and never anything that is excluded or ignored."""
+
+import posixpath
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from catalog_plugin.analysis.assessment import Assessment
+from catalog_plugin.analysis.reviewed import SavedReviews, linked_texts, named_in_body
+from catalog_plugin.analysis.survey import Survey
+from catalog_plugin.config.project import Project
+from catalog_plugin.model import Review
+from catalog_plugin.privacy import credentials
+from catalog_plugin.privacy.secrets import Secrets
+from catalog_plugin.reviewing.descriptions import LONG_DESCRIPTION, guards_in
+from catalog_plugin.reviews.store import Read, Reviews, digest
+from catalog_plugin.scan.naming import Named
+from catalog_plugin.support.errors import CatalogError
+
+LONGEST_BODY = 400_000
+_LONGEST_LINKED, _ALL_LINKED = 16_000, 40_000
+_MOST_MENTIONS = 100
+_LONGEST_FIELD = 4000
+
+
+@cache
+def rubric() -> str:
+    return Path(__file__).with_name("rubric.md").read_text(encoding="utf-8")
+
+
+@dataclass(frozen=True)
+class Request:
+    prompt: str
+    read: Read
+    body: str
+    description: str
+    mentions: frozenset[str]
+    """These three are as the prompt has them, to check the answer against."""
+
+
+@dataclass(frozen=True)
+class Reviewable:
+    file: Named
+    review: Review | None
+    """The one that still holds."""
+    request: Request
+
+    @property
+    def label(self) -> str:
+        return self.file.registrations[0].name if self.file.registrations else self.file.name
+
+    @property
+    def refusal(self) -> str | None:
+        if not self.request.body.strip():
+            return "it has no text that can be read"
+        if len(self.request.body) > LONGEST_BODY:
+            return f"its body has more than {LONGEST_BODY:,} characters"
+        return None
+
+    def is_named(self, name: str) -> bool:
+        file, path = self.file, self.file.source.path
+        places = (path, file.key, posixpath.dirname(path) if file.kind == "skill" else path)
+        return name.strip("/") in (file.name, *places, *(given.name for given in file.registrations))
+
+
+@dataclass(frozen=True)
+class Shelf:
+    """One repository's skills, and its file of reviews."""
+
+    file: Path
+    root: Path
+    reviews: Reviews
+    skills: list[Reviewable]
+
+
+def shelves(
+    project: Project,
+    survey: Survey,
+    saved: Mapping[str, SavedReviews],
+    assessments: Mapping[str, Assessment],
+    secrets: Secrets,
+) -> list[Shelf]:
+    linked = {
+        key: linked_texts(assessments[key].stops, survey.scans[skill.repository])
+        for key, skill in survey.skills.items()
+    }
+    # A file that a plugin's skills share belongs to none of them, and has not been searched yet.
+    texts = {text for own in linked.values() for text in own.values()}
+    secrets = secrets.plus(found.value for text in texts for found in credentials.in_document(text))
+    found = []
+    for part in project.parts:
+        file, (reviews, problems) = part.root / project.options.reviews, saved[part.name]
+        if problems:
+            raise CatalogError(f"{file} cannot be used: {problems[0].data['cause']}. It is left as it is.")
+        if not file.resolve().is_relative_to(part.root):
+            raise CatalogError(f"{file} leads outside the scanned folder, so nothing is saved there.")
+        skills = [
+            Reviewable(skill, assessments[key].review, _request(skill, linked[key], survey, secrets))
+            for key, skill in sorted(survey.skills.items())
+            if skill.repository == part.name
+        ]
+        found.append(Shelf(file, part.root, reviews, skills))
+    return found
+
+
+def _request(skill: Named, linked: Mapping[str, str], survey: Survey, secrets: Secrets) -> Request:
+    source = secrets.hidden(skill.source)
+    description = " ".join(source.intent.description.split())
+    mentions = {name: target.kind for name, _, target in named_in_body(skill, survey)}
+    listed = [f"- {name} ({kind})" for name, kind in mentions.items()][:_MOST_MENTIONS]
+    # No text can close a section, since none can hold its own digest.
+    mark = digest(" ".join([source.readable_body, *linked.values()]))[:8]
+    parts = [
+        "\n".join(_fields(skill, secrets)),
+        f"<BODY-{mark}>\n{source.readable_body.strip()}\n</BODY-{mark}>",
+        *(f"<LINKED-{mark} {name}>\n{text}\n</LINKED-{mark}>" for name, text in _cut(linked, secrets)),
+        "\n".join(["Mentions in the body:", *(listed or ["none"])]),
+    ]
+    if len(description) > LONG_DESCRIPTION:
+        kept = [f"- {sentence}" for sentence in guards_in(description)] or ["none"]
+        parts.append("\n".join(["Its description is overlong. Write a shorter one, which keeps:", *kept]))
+    prompt = secrets.hidden_in("\n\n".join(parts)).replace("\r\n", "\n")
+    read = Read.of(skill.source, linked.values())
+    return Request(prompt, read, source.readable_body, description, frozenset(mentions))
+
+
+def _fields(skill: Named, secrets: Secrets) -> Iterator[str]:
+    """Leaves out how it runs today, which must not sway the verdict, and its hooks and metadata."""
+    read = skill.source.intent
+    fields = {
+        f"Review this {skill.kind}": skill.name,
+        "description": read.description,
+        "when_to_use": read.when_to_use,
+        "argument-hint": read.argument_hint,
+        "allowed-tools": ", ".join(read.allowed_tools),
+        "paths": ", ".join(read.paths),
+        "user-invocable": "" if read.user_invocable else "false",
+        "disable-model-invocation": "" if read.model_invocable else "true",
+    }
+    for key, value in fields.items():
+        if value:
+            yield f"{key}: {' '.join(secrets.hidden_in(value).split())[:_LONGEST_FIELD]}"
+
+
+def _cut(linked: Mapping[str, str], secrets: Secrets) -> Iterator[tuple[str, str]]:
+    """Masks before it cuts, so that no part of a credential is left."""
+    room = _ALL_LINKED
+    for name, text in linked.items():
+        most = min(room, _LONGEST_LINKED)
+        whole = secrets.hidden_in(text).strip() if most else text
+        shown = whole[:most]
+        room -= len(shown)
+        yield name, shown if shown == whole else f"{shown}\n[cut here]"

@@ -1,0 +1,100 @@
+"""Asks for several reviews at once, and saves each as it arrives."""
+
+import os
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from dataclasses import dataclass, field
+
+from catalog_plugin.model import Review
+from catalog_plugin.reviewing.checking import checked
+from catalog_plugin.reviewing.client import Client, NoReviewError, StopError
+from catalog_plugin.reviewing.requests import Reviewable, Shelf
+from catalog_plugin.reviews.store import Read, Saved
+from catalog_plugin.support.saving import replace_file
+
+
+@dataclass
+class Tally:
+    saved: list[tuple[Reviewable, Review]] = field(default_factory=list)
+    failed: list[tuple[Reviewable, str]] = field(default_factory=list)
+    stopped_because: str | None = None
+
+
+def alike(skills: Iterable[Reviewable]) -> list[list[Reviewable]]:
+    """Groups the copies of one text, since one request serves them all."""
+    groups: dict[Read, list[Reviewable]] = {}
+    for skill in skills:
+        groups.setdefault(skill.request.read, []).append(skill)
+    return list(groups.values())
+
+
+class Files:
+    """The repositories' files of reviews."""
+
+    def __init__(self, shelves: Sequence[Shelf]) -> None:
+        self._shelves = {skill.file.repository: shelf for shelf in shelves for skill in shelf.skills}
+        self._reviews = {name: shelf.reviews for name, shelf in self._shelves.items()}
+
+    def follow_moves(self) -> None:
+        """Files a review under its skill's new path, so that a later edit is known to end it."""
+        for name, shelf in self._shelves.items():
+            new, left = [], set()
+            for skill in shelf.skills:
+                path = skill.file.source.path
+                about = shelf.reviews.about(skill.file.source)
+                holding = [item for item in about if item.holds_for(skill.request.read)]
+                if holding and holding[0].path != path:
+                    new.append(holding[0]._replace(path=path))
+                    left |= {item.path for item in holding if not os.path.lexists(shelf.root / item.path)}
+            if new:
+                self._save(name, new, left)
+
+    def add(self, skill: Reviewable, review: Review) -> None:
+        self._save(skill.file.repository, [Saved(skill.file.source.path, skill.request.read, review)], ())
+
+    def _save(self, repository: str, new: Sequence[Saved], without: Iterable[str]) -> None:
+        reviews = self._reviews[repository] = self._reviews[repository].updated(new, set(without))
+        replace_file(self._shelves[repository].file, reviews.lines())
+
+
+@dataclass(frozen=True)
+class Session:
+    client: Client
+    files: Files
+    at_once: int
+    most_dollars: float
+    tally: Tally = field(default_factory=Tally)
+
+    def run(self, groups: Sequence[Sequence[Reviewable]], on_step: Callable[[], None]) -> None:
+        """The tally and the files hold what was done, however this ends."""
+        pool = ThreadPoolExecutor(self.at_once)
+        try:
+            futures = {pool.submit(self._review, group[0]): group for group in groups}
+            for future in as_completed(futures):
+                try:
+                    self._keep(futures[future], future.result())
+                except NoReviewError as error:
+                    self.tally.failed.extend((skill, str(error)) for skill in futures[future])
+                on_step()
+        finally:
+            self.client.stop()
+            pool.shutdown(cancel_futures=True)
+
+    def _review(self, skill: Reviewable) -> Review | None:
+        """Returns None once the session has stopped. Requests that are under way then still finish."""
+        left = self.most_dollars - self.client.dollars
+        if left <= 0 and not self.tally.stopped_because:
+            self.tally.stopped_because = "the cap on cost is reached"
+        if self.tally.stopped_because:
+            return None
+        try:
+            return checked(self.client.ask(skill.request.prompt, left), skill.request)
+        except StopError as error:
+            self.tally.stopped_because = str(error)
+            return None
+
+    def _keep(self, group: Sequence[Reviewable], review: Review | None) -> None:
+        if review:
+            for skill in group:
+                self.files.add(skill, review)
+                self.tally.saved.append((skill, review))

@@ -1,0 +1,1 @@
+"""Saved reviews: their file, and the form of an answer."""

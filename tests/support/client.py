@@ -1,0 +1,137 @@
+"""The real Claude Code client from npm, with no login of this machine, against a mock on loopback."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import threading
+from contextlib import contextmanager
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+# Never the `claude` on the PATH, which would be the developer's own. `make client` installs this one.
+CLIENT = Path(__file__).parents[2] / ".tools/client/node_modules/.bin/claude"
+
+
+def answer(*quotes, **changes):
+    return {
+        "quotes": list(quotes),
+        "needs": [],
+        "tools": [],
+        "calls": [],
+        "summary": "It searches widely, and only its table is needed.",
+        "verdict": "recommended",
+        "reason": None,
+        "sure": True,
+        "argument_hint": "",
+        "description": "",
+    } | changes
+
+
+def prompt_of(request):
+    content = request["messages"][0]["content"]
+    return content if isinstance(content, str) else content[-1]["text"]
+
+
+class _Messages(BaseHTTPRequestHandler):
+    def log_message(self, *_):
+        pass
+
+    def do_POST(self):
+        request = json.loads(self.rfile.read(int(self.headers["content-length"])))
+        self.server.requests.append(request)
+        reply = self.server.reply(prompt_of(request))
+        if isinstance(reply, int):
+            error = {"type": "error", "error": {"type": "api_error", "message": f"Status {reply}"}}
+            self._send(reply, "application/json", json.dumps(error))
+        elif reply is not None:
+            events = (
+                f"event: {e['type']}\ndata: {json.dumps(e)}\n\n" for e in _events(request["model"], reply)
+            )
+            self._send(200, "text/event-stream", "".join(events))
+
+    def _send(self, status, kind, text):
+        self.send_response(status)
+        self.send_header("content-type", kind)
+        self.send_header("retry-after", "0")
+        self.end_headers()
+        self.wfile.write(text.encode())
+
+
+def _events(model, reply):
+    if isinstance(reply, str):
+        start, delta = {"type": "text", "text": ""}, {"type": "text_delta", "text": reply}
+    else:
+        start = {
+            "type": "tool_use",
+            "id": f"toolu_{os.urandom(4).hex()}",
+            "name": "StructuredOutput",
+            "input": {},
+        }
+        delta = {"type": "input_json_delta", "partial_json": json.dumps(reply)}
+    usage = {"input_tokens": 10_000, "output_tokens": 100}
+    message = {
+        "id": f"msg_{os.urandom(4).hex()}",
+        "role": "assistant",
+        "model": model,
+        "content": [],
+        "usage": usage,
+    }
+    ending = {"stop_reason": "end_turn" if isinstance(reply, str) else "tool_use"}
+    return [
+        {"type": "message_start", "message": {"type": "message", **message}},
+        {"type": "content_block_start", "index": 0, "content_block": start},
+        {"type": "content_block_delta", "index": 0, "delta": delta},
+        {"type": "content_block_stop", "index": 0},
+        {"type": "message_delta", "delta": ending, "usage": usage},
+        {"type": "message_stop"},
+    ]
+
+
+class Service:
+    """`reply` turns a prompt into an answer, plain text, an HTTP status, or None for silence."""
+
+    def __init__(self, server, home):
+        self.requests, self._server = server.requests, server
+        programs = home / "bin"
+        programs.mkdir(parents=True)
+        (programs / "claude").symlink_to(CLIENT)
+        (programs / "git").symlink_to(shutil.which("git"))
+        self.variables = {
+            "PATH": str(programs),
+            "HOME": str(home),
+            "ANTHROPIC_API_KEY": "dummy",
+            "ANTHROPIC_BASE_URL": f"http://127.0.0.1:{server.server_port}",
+            "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
+            "DISABLE_AUTOUPDATER": "1",
+        }
+
+    def remove_client(self):
+        Path(self.variables["PATH"], "claude").unlink()
+
+    def replies(self, reply):
+        self._server.reply = reply if callable(reply) else lambda prompt: reply
+
+    def start(self, root, *arguments):
+        command = [sys.executable, "-m", "catalog_plugin", "review", str(root), *map(str, arguments)]
+        pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+        return subprocess.Popen(command, env=self.variables, cwd=root, text=True, **pipes)
+
+    def review(self, root, *arguments, expect=0, typed=""):
+        process = self.start(root, *arguments)
+        output, errors = process.communicate(typed)
+        assert process.returncode == expect, output + errors
+        assert "Traceback" not in errors
+        return output + errors
+
+
+@contextmanager
+def mock_service(home):
+    with ThreadingHTTPServer(("127.0.0.1", 0), _Messages) as server:
+        server.requests = []
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        try:
+            yield Service(server, home)
+        finally:
+            server.shutdown()

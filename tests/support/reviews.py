@@ -1,0 +1,19 @@
+"""Saves reviews without a client, for the tests of what rests on them."""
+
+from catalog_plugin.config.choice import choose
+from catalog_plugin.pipeline import load_reviewable
+from catalog_plugin.reviewing.checking import checked
+from catalog_plugin.reviewing.client import Answer
+from catalog_plugin.reviewing.session import Files
+from tests.support.client import answer
+from tests.support.repositories import write
+
+
+def reviewed(root, files, **answers):
+    """Each keyword is a skill's name, with what its answer changes. It quotes the body's first line."""
+    shelves = load_reviewable(choose(write(root, files)).project)
+    saved = Files(shelves)
+    for skill in (skill for shelf in shelves for skill in shelf.skills if skill.file.name in answers):
+        said = answer(skill.request.body.strip().partition("\n")[0], **answers[skill.file.name])
+        saved.add(skill, checked(Answer(said, "a-model"), skill.request))
+    return root
