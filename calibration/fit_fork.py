@@ -29,7 +29,7 @@ LABELS = Path(__file__).with_name("fork-labels.tsv")
 CASES = Path(__file__).with_name("fork-cases.jsonl")
 """Skills of a few lines, of which public repositories have too few."""
 UNSURE_LABEL_WEIGHT, CASE_WEIGHT = 0.4, 2.0
-CANDIDATE_WEIGHT = 2.0
+CANDIDATE_WEIGHT = 1.5
 """The model can lean towards a candidate, since any word of caution then rules one out."""
 LARGE_FILE_BYTES = 40_000
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from catalog_plugin.analysis.estimating import Estimate, estimate
 from catalog_plugin.analysis.following import MOST_HOPS, Following
-from catalog_plugin.analysis.reviewed import SavedReviews, linked_texts
+from catalog_plugin.analysis.reviewed import SavedReviews, evidence_of, linked_texts
 from catalog_plugin.analysis.stops import Stop, stops_of
 from catalog_plugin.analysis.survey import Survey
 from catalog_plugin.model import ForkVerdict, Needs, Review
@@ -45,7 +45,9 @@ def assess(
         if earlier:
             linked = linked_texts(stops[skill.key], survey.scans[skill.repository])
             now = Read.of(skill.source, linked.values())
-            review = next((item.review for item in earlier if item.holds_for(now)), None)
+            holding = (item.review for item in earlier if item.holds_for(now))
+            # The file can be edited by hand, so its quotations are checked again.
+            review = next((review for review in holding if evidence_of(review, skill.source)), None)
         has_ended = not review and any(item.path == skill.source.path for item in earlier)
         assessments[skill.key] = Assessment(
             estimates[skill.key].verdict, following.needs(skill), tuple(stops[skill.key]), review, has_ended

@@ -77,12 +77,16 @@ def reviewed_calls(skill: Named, review: Review, survey: Survey) -> tuple[Call, 
     return tuple(sorted(calls.values(), key=lambda call: call.lines))
 
 
-def reviewed(review: Review, estimated: Needs, source: Source) -> tuple[Needs, ForkVerdict]:
+def evidence_of(review: Review, source: Source) -> tuple[Evidence, ...]:
     body = Quotable(source.readable_body, source.body_line)
     # The model saw a mask where the file has a credential.
     found = (body.find(quote) or body.find(max(quote.split(_MASK), key=len)) for quote in review.quotes)
-    evidence = tuple(Evidence(*quote, "Quoted by its review") for quote in found if quote)
-    needs = _needs(review, estimated, source, evidence[0].line if evidence else source.body_line)
+    return tuple(Evidence(*quote, "Quoted by its review") for quote in found if quote)
+
+
+def reviewed(review: Review, estimated: Needs, source: Source) -> tuple[Needs, ForkVerdict]:
+    evidence = evidence_of(review, source)
+    needs = _needs(review, estimated, source, evidence[0].line)
     verdict = ForkVerdict(
         review.verdict,
         review.reason,

@@ -186,7 +186,9 @@ def test_it_finds_what_a_build_does_although_it_judges_fewer_skills(tmp_path):
         ".claude/skills/tidy/SKILL.md": skill(
             "description: Tidies\ncontext: fork\nagent: Explore", "Invoke the `fix` skill on $ARGUMENTS."
         ),
-        ".claude/skills/audit/SKILL.md": skill(),
+        ".claude/skills/audit/SKILL.md": skill(
+            "description: Audits\nmetadata: {catalog-fork: recommended, catalog-fork-reason: Bulky}"
+        ),
         ".claude/skills/ask-first/SKILL.md": skill(body=f"Invoke the `interview` skill.\n\n{TASK}"),
         ".claude/skills/plan/SKILL.md": skill("description: Plans\nagent: Plan", interview),
     }

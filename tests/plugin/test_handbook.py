@@ -6,6 +6,7 @@ import re
 import pytest
 
 from tests.support.repositories import agent, commit, listed, run, skill, write
+from tests.support.reviews import reviewed
 from tests.support.sites import all_bytes, build, dead_links, handbook, mkdocs_build, read
 
 pytestmark = pytest.mark.slow
@@ -124,7 +125,9 @@ def test_clear_errors(tmp_path, files, options, message):
 
 def test_guides_draw_on_the_catalog_and_one_can_be_replaced(tmp_path):
     options = {"guides": {"background-or-wait": "ours.md", "passing-context": False}}
-    mkdocs_build(handbook(tmp_path, {**SKILLS, "docs/ours.md": "# Our rule"}, options))
+    mkdocs_build(
+        reviewed(handbook(tmp_path, {**SKILLS, "docs/ours.md": "# Our rule"}, options), {}, audit={})
+    )
     site = tmp_path / "site"
     assert "audit runs in checker" in read(site, "catalog/guides/which-agent").text
     assert "../../../../ours/" in read(site, AUDIT).source.partition("sc-facts")[2]

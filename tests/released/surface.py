@@ -33,7 +33,9 @@ FILES = REPO | {
     "kit/skills/audit/map.png": PNG,
     "kit/agents/judge.md": agent("judge", "model: haiku\ntools: Read, Grep"),
     "kit/commands/go.md": skill("description: Goes\nagent: Explore"),
-    "health/SKILL.md": skill(),
+    "health/SKILL.md": skill(
+        "description: Finds it\nmetadata: {catalog-fork: recommended, catalog-fork-reason: Bulky}"
+    ),
     "tests/fixtures/SKILL.md": skill(),
 }
 OPTIONS = {

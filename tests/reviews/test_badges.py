@@ -86,6 +86,12 @@ def test_a_changed_text_ends_a_review_and_the_page_and_diff_say_so(tmp_path, edi
     assert "Its review has ended" in read(build(tmp_path), "dot-claude/skills/audit").text
 
 
+def test_a_saved_review_whose_quotation_is_not_in_the_file_does_not_count(tmp_path):
+    file = reviewed(tmp_path, FILES, audit={}) / "skills-reviews.json"
+    file.write_text(file.read_text().replace("dead code", "live code"))
+    assert fork(tmp_path)["basis"] == "estimate"
+
+
 def test_the_author_outranks_a_review_and_gets_a_note(tmp_path):
     catalog = Listed(reviewed(tmp_path, FILES | {AUDIT: skill(OVERRIDE, BODY)}, audit=INTERACTIVE))
     found = catalog.named("audit")["fork"]

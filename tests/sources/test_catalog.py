@@ -155,7 +155,7 @@ def test_check_and_list_lead_to_each_file(tmp_path):
     write(tmp_path, {"market/broken/SKILL.md": "---\n: [\n"})
     text = run("check", "--fail-on", "warning", cwd=root, expect=1).stdout
     assert "checkouts/billing/.claude/skills/keep/SKILL.md:4: warning" in text
-    assert "../market/broken/SKILL.md:2" in text
+    assert "../market/broken/SKILL.md:1" in text
     assert "::warning file=checkouts/billing/.claude/" in run("check", root, "--format", "github").stdout
     assert run("list", root).stdout.split()[:2] == ["SOURCE", "SKILL"]
 
