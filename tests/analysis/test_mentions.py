@@ -38,6 +38,7 @@ def named(tmp_path, body):
         ("Never run /total here.", "kit/skills/total"),
         ("See [this](../total/SKILL.md).", "kit/skills/total"),
         ("| Job | Who |\n| - | - |\n| Checks | auditor |", "kit/agents/auditor.md"),
+        ("That is for @agent-auditor.", "kit/agents/auditor.md"),
         ("read → total → report", "kit/skills/total"),
         ("Siehe auch far:total.", "far/skills/total"),
         ("Об этом знает навык `review`.", "far/skills/review"),

@@ -7,7 +7,8 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 # Scripts without spaces have no words, so there each character may start a name.
-_TOKEN = re.compile(r"[a-z0-9]+(?:[-_:][a-z0-9]+)*|[^\x00-\x7f]", re.IGNORECASE | re.ASCII)
+_TOKEN = re.compile(r"[A-Za-z0-9]++(?:[-_:][A-Za-z0-9]++)*+|[^\x00-\x7f]")
+_QUALIFIED = re.compile(r":[A-Za-z0-9]|@agent-")
 _REACH = 40
 _SKILL_WORD = (
     r"(?:skills?|commands?|スキル|コマンド|技能|命令|스킬|навык\w*|скилл\w*|команд\w*|comando|habilidad\w*)"
@@ -49,7 +50,7 @@ def spots_in(text: str, first_line: int, names: frozenset[str]) -> tuple[Spot, .
     index = _by_first_token(names)
     spots: dict[Spot, None] = {}
     for number, line in enumerate(text.split("\n"), first_line):
-        if ":" in line or not index.keys().isdisjoint(_TOKEN.findall(line.lower())):
+        if _QUALIFIED.search(line) or not index.keys().isdisjoint(_TOKEN.findall(line.lower())):
             for start, end in _places(line, index):
                 if spot := _spot(line, start, end, number):
                     spots[spot] = None
