@@ -10,6 +10,7 @@ from catalog_plugin.analysis.references.spotting import spots_in
 from catalog_plugin.analysis.stops import Stop
 from catalog_plugin.analysis.survey import Survey
 from catalog_plugin.client import claude_code
+from catalog_plugin.fork.verdict import tool_that_forks_lack
 from catalog_plugin.model import Call, Evidence, ForkVerdict, Needs, Problem, Review, Sign, Source, stated
 from catalog_plugin.reviews.quotes import Quotable
 from catalog_plugin.reviews.store import Reviews, load_reviews
@@ -18,9 +19,9 @@ from catalog_plugin.scan.naming import Named
 from catalog_plugin.scan.repository import Scan
 from catalog_plugin.scan.tree import UnreadableError
 from catalog_plugin.support.errors import CatalogError
+from catalog_plugin.support.words import HIDDEN
 
 _PROSE = (".md", ".markdown", ".txt")
-_MASK = "…"
 _OUTRANKED = "Its review would fork it, but it names `{tool}`, which no fork has."
 
 
@@ -80,7 +81,7 @@ def reviewed_calls(skill: Named, review: Review, survey: Survey) -> tuple[Call, 
 def evidence_of(review: Review, source: Source) -> tuple[Evidence, ...]:
     body = Quotable(source.readable_body, source.body_line)
     # The model saw a mask where the file has a credential.
-    found = (body.find(quote) or body.find(max(quote.split(_MASK), key=len)) for quote in review.quotes)
+    found = (body.find(quote) or body.find(max(quote.split(HIDDEN), key=len)) for quote in review.quotes)
     return tuple(Evidence(*quote, "Quoted by its review") for quote in found if quote)
 
 
@@ -100,11 +101,6 @@ def reviewed(review: Review, estimated: Needs, source: Source) -> tuple[Needs, F
     if verdict.verdict == "recommended" and (tool := tool_that_forks_lack(estimated)):
         return needs, replace(verdict, verdict="possible", summary=_OUTRANKED.format(tool=tool), sure=False)
     return needs, verdict
-
-
-def tool_that_forks_lack(needs: Needs) -> str | None:
-    lacking = (tool for tool, sign in needs.tools.items() if sign.sure and tool in claude_code.SUBAGENTS_LACK)
-    return next(lacking, None)
 
 
 def _needs(review: Review, estimated: Needs, source: Source, line: int) -> Needs:

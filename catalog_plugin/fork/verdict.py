@@ -80,12 +80,14 @@ def with_needs(verdict: ForkVerdict, needs: Needs) -> ForkVerdict:
         return replace(
             verdict, verdict="possible", summary=wording.DOUBTS[reason], evidence=evidence, sure=False
         )
-    lacking = [tool for tool, sign in needs.tools.items() if sign.sure and tool in claude_code.SUBAGENTS_LACK]
-    if lacking and verdict.verdict == "recommended":
-        return replace(
-            verdict, verdict="possible", summary=wording.LACKS_TOOL.format(tool=lacking[0]), sure=False
-        )
+    if verdict.verdict == "recommended" and (tool := tool_that_forks_lack(needs)):
+        return replace(verdict, verdict="possible", summary=wording.LACKS_TOOL.format(tool=tool), sure=False)
     return verdict
+
+
+def tool_that_forks_lack(needs: Needs) -> str | None:
+    lacking = (tool for tool, sign in needs.tools.items() if sign.sure and tool in claude_code.SUBAGENTS_LACK)
+    return next(lacking, None)
 
 
 def _supporting(outcome: Outcome, seen: Mapping[str, Seen], weights: Weights) -> dict[str, Seen]:

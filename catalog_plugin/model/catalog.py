@@ -85,7 +85,7 @@ class Catalog(InRepository):
     mentions: tuple[Mention, ...]
     """Every call that finds its target is among them."""
     members: tuple["Catalog", ...] = ()
-    """Under `sources`, each repository's. Only those have settings, hooks and instruction files."""
+    """Under `sources`, each repository's. Only those have settings, hooks, instruction files and notes."""
 
     @property
     def parts(self) -> tuple["Catalog", ...]:
@@ -180,7 +180,7 @@ def merged(parts: Sequence[Catalog]) -> Catalog:
         programs=Programs(),
         instructions=(),
         savings=tuple(sorted(savings, key=lambda saving: -saving.tokens)),
-        notes=tuple(f"{part.repository}: {note}" for part in parts for note in part.notes),
+        notes=(),
         mentions=tuple(mention for part in parts for mention in part.mentions),
         members=tuple(parts),
     )

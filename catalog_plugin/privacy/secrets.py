@@ -9,8 +9,9 @@ from typing import Any, TypeVar
 from catalog_plugin.model import Catalog, Declaration, Source
 from catalog_plugin.privacy import looks
 from catalog_plugin.privacy.credentials import WITHHELD_KEYS
-from catalog_plugin.privacy.setup_text import HIDDEN, is_only_a_variable, without_values
+from catalog_plugin.privacy.setup_text import is_only_a_variable, without_values
 from catalog_plugin.privacy.slots import slots_in
+from catalog_plugin.support.words import HIDDEN
 
 T = TypeVar("T")
 

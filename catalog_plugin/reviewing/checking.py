@@ -3,12 +3,12 @@
 from dataclasses import replace
 
 from catalog_plugin.model import Review
-from catalog_plugin.privacy.setup_text import HIDDEN
 from catalog_plugin.reviewing.client import Answer, NoReviewError
 from catalog_plugin.reviewing.descriptions import is_fit_to_replace
 from catalog_plugin.reviewing.requests import Request
 from catalog_plugin.reviews import answer as form
 from catalog_plugin.reviews.quotes import Quotable
+from catalog_plugin.support.words import HIDDEN
 
 
 def checked(answer: Answer, request: Request) -> Review:

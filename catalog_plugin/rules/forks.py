@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from catalog_plugin.analysis.advice import edits_in_background
 from catalog_plugin.analysis.advice_wording import as_fix
 from catalog_plugin.analysis.execution import lacking_tools
-from catalog_plugin.analysis.reviewed import tool_that_forks_lack
 from catalog_plugin.client import claude_code
 from catalog_plugin.client.frontmatter import VERDICT_KEY
+from catalog_plugin.fork.verdict import tool_that_forks_lack
 from catalog_plugin.model import Problem, Profile, RuleName
 from catalog_plugin.rules.checked import Checked, lines_by, with_hint
 

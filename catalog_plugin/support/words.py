@@ -9,6 +9,9 @@ SETUP_KINDS = {
 }
 CALL_FAULTS = {"absent": "not found", "misnamed": "misnamed", "closed": "closed to Claude"}
 
+HIDDEN = "…"
+"""Stands in the place of a credential."""
+
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
