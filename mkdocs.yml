@@ -37,7 +37,6 @@ nav:
           - index.md
           - concepts.md
           - handbook.md
-          - Your language: languages.md
       - Publish:
           - publishing.md
           - privacy.md

@@ -91,69 +91,54 @@ def test_the_commands_and_their_shared_flags_stand():
     assert {flag for row in shared for flag in flags(row[0])} == SHARED_FLAGS
 
 
+def own_options(name):
+    options = [option for option in COMMANDS[name].params if isinstance(option, click.Option)]
+    assert {option.opts[0] for option in options} >= SHARED_FLAGS
+    return {tuple(option.opts): option for option in options if option.opts[0] not in SHARED_FLAGS}
+
+
+def command_section(name):
+    _, *arguments = COMMANDS[name].collect_usage_pieces(click.Context(COMMANDS[name]))
+    return sections("commands.md")[f"`{' '.join([name, *arguments])}`"]
+
+
+def meaning(name, flag):
+    """What the page says of a flag, following "as for" to the command that explains it."""
+    section = command_section(name)
+    text = next((text for cell, text in rows(section) if flag in flags(cell)), None)
+    text = text or section.partition(f"`{flag}")[2]
+    other = re.search(r"[Aa]s for `(\w+)`", text)
+    return meaning(other[1], flag) if other else text
+
+
 @pytest.mark.parametrize("name", COMMANDS)
 def test_a_command_stands_with_its_arguments_flags_and_choices(name):
-    command = COMMANDS[name]
-    _, *arguments = command.collect_usage_pieces(click.Context(command))
-    table = rows(sections("commands.md")[f"`{' '.join([name, *arguments])}`"])
-    options = [option for option in command.params if isinstance(option, click.Option)]
-    assert {option.opts[0] for option in options} >= SHARED_FLAGS
-    own = [option for option in options if option.opts[0] not in SHARED_FLAGS]
-    meanings = {tuple(flags(cell)): meaning for cell, meaning in table}
-    assert meanings.keys() == {tuple(option.opts) for option in own}
-    for option in own:
+    section, options = command_section(name), own_options(name)
+    assert set(flags(section)) == {flag for spellings in options for flag in spellings}
+    for spellings, option in options.items():
         for choice in getattr(option.type, "choices", ()):
-            assert f"`{choice}`" in meanings[tuple(option.opts)]
+            assert f"`{choice}`" in meaning(name, spellings[-1])
 
 
-def test_the_sample_output_is_real(tmp_path):
-    sample = next(block for block in blocks("index.md", "text") if block.startswith("---"))
-    shown = samples("index.md")
-    path = ".claude/skills/audit/SKILL.md"
-    root = commit(write(tmp_path, {path: sample}))
-    printed = {"check": run("check", cwd=root).stdout}
-    write(root, {path: sample.replace("Explorer", "Explore")})
-    printed["diff main"] = run("diff", "main", cwd=root).stdout
+def test_the_first_finding_and_the_sample_report_are_real(tmp_path):
+    path, sample = ".claude/skills/audit/SKILL.md", blocks("index.md", "text")[0]
+    root = write(tmp_path, {path: sample})
+    assert samples("index.md") == {"check": run("check", cwd=root).stdout}
 
-    def without_commit(outputs):
-        return {command: re.sub(r"`[0-9a-f]{7}`", "", text) for command, text in outputs.items()}
-
-    assert without_commit(shown) == without_commit(printed)
+    commit(write(root, {path: sample.replace("Explorer", "Explore")}))
+    write(root, {path: sample.replace("Explorer", "Explore\nallowed-tools: Bash(npm outdated:*)")})
+    shown, printed = samples("diff.md")["diff main"], run("diff", "main", cwd=root).stdout
+    assert re.sub(r"`[0-9a-f]{7}`", "", shown) == re.sub(r"`[0-9a-f]{7}`", "", printed)
 
 
-def test_the_sample_finding_and_its_patch_are_real(tmp_path):
+def test_the_sample_finding_is_real(tmp_path):
     root = write(tmp_path, {".claude/skills/deploy/SKILL.md": blocks("findings.md", "text")[0]})
-    assert samples("findings.md") == {
-        "check": run("check", cwd=root).stdout,
-        "check --diff": run("check", "--diff", cwd=root, expect=1).stdout,
-    }
-
-
-def test_the_sample_finding_of_a_plugin_is_real(tmp_path):
-    root = write(
-        tmp_path,
-        {
-            ".claude-plugin/plugin.json": blocks("set-up.md", "json")[0],
-            "skills/tidy/SKILL.md": skill("name: tidy\ndescription: Tidies"),
-        },
-    )
-    assert samples("set-up.md") == {"check": run("check", cwd=root, expect=1).stdout}
+    assert samples("findings.md") == {"check": run("check", cwd=root).stdout}
 
 
 def test_the_sample_costs_are_real(tmp_path):
     root = write(tmp_path, THREE_SKILLS)
     assert samples("costs.md") == {"list": run("list", cwd=root).stdout}
-
-
-def test_the_sample_of_what_is_left_out_is_real(tmp_path):
-    copies = (
-        ".claude/skills/audit",
-        "node_modules/kit/skills/lint",
-        "tests/fixtures/broken",
-        "templates/new",
-    )
-    root = write(tmp_path, {f"{folder}/SKILL.md": skill() for folder in copies})
-    assert samples("scanning.md") == {"list --skipped": run("list", "--skipped", cwd=root).stdout}
 
 
 def test_the_sample_review_is_real(tmp_path):

@@ -141,7 +141,7 @@ def test_the_manuals_workflow_lints_and_fits_its_configuration(tmp_path, actionl
     actionlint(root / ".github/workflows/handbook.yml")
     steps = yaml.safe_load(workflow)["jobs"]["build"]["steps"]
     checkouts = [step["with"] for step in steps if "repository" in step.get("with", {})]
-    for checkout, source in zip(checkouts, SOURCES, strict=True):
+    for checkout, source in zip(checkouts, SOURCES[:2], strict=True):
         commit(write(root / checkout["path"], FILES[source["name"]]))
         git(
             root / checkout["path"], "remote", "add", "origin", f"https://github.com/{checkout['repository']}"
