@@ -130,7 +130,7 @@ def test_a_reader_follows_a_redirect_and_finds_a_page_from_the_404(moved, browse
 
     handler = functools.partial(Pages, directory=site)
     with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server, browser.new_page() as tab:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         home = f"http://127.0.0.1:{server.server_port}/{sub_path}"
         tab.goto(f"{home}skills/first/#sc-body")
         expect(tab).to_have_url(f"{home}skills/third/#sc-body")

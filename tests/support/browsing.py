@@ -19,6 +19,7 @@ _CONTRAST = """(element) => {
   const ratio = luminance([...grounds, getComputedStyle(element).color]) / luminance(grounds);
   return Math.max(ratio, 1 / ratio);
 }"""
+_VIOLATIONS = 'async (selector) => (await axe.run(selector, {resultTypes: ["violations"]})).violations'
 
 
 def expect(subject):
@@ -30,7 +31,9 @@ def expect(subject):
 def axe_violations(page, selector):
     from axe_playwright_python.sync_playwright import Axe
 
-    return Axe().run(page, context=selector).response["violations"]
+    # `Axe.run` would also bring back every check that passed, which takes long on a page with many rows.
+    page.evaluate(Axe().axe_script)
+    return page.evaluate(_VIOLATIONS, selector)
 
 
 def names(page):

@@ -13,6 +13,8 @@ from typing import NamedTuple
 
 import pytest
 
+from tests.support import forking
+
 # Never the `claude` on the PATH, which would be the developer's own. `make client` installs this one.
 CLIENT = Path(__file__).parents[2] / ".tools/client/node_modules/.bin/claude"
 
@@ -140,8 +142,13 @@ class Service:
         return subprocess.Popen(command, env=self.variables, cwd=root, text=True, **pipes)
 
     def review(self, root, *arguments, expect=0, typed=""):
-        process = self.start(root, *arguments)
-        output, errors = process.communicate(typed)
+        if forking.MODULES:
+            command = ["review", str(root), *map(str, arguments)]
+            process = forking.run_forked("catalog_plugin", command, root, self.variables, typed)
+            output, errors = process.stdout, process.stderr
+        else:
+            process = self.start(root, *arguments)
+            output, errors = process.communicate(typed)
         assert process.returncode == expect, output + errors
         assert "Traceback" not in errors
         return output + errors
@@ -183,7 +190,7 @@ def mock_service(home):
         (pytest.fail if os.environ.get("CI") else pytest.skip)("needs the client: run `make client`")
     with ThreadingHTTPServer(("127.0.0.1", 0), _Messages) as server:
         server.requests, server.logs = [], []
-        threading.Thread(target=server.serve_forever, daemon=True).start()
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         try:
             yield Service(server, home)
         finally:

@@ -24,6 +24,12 @@ PROJECT = Path(__file__).parents[2]
 MODULES = ("catalog_plugin", "mkdocs") if sys.platform == "linux" else ()
 _SECONDS_ALLOWED = 300
 _ENVIRONMENT = dict(os.environ)  # before any test has changed it
+_IMPORTED_LATE = (
+    "material.plugins.search.plugin",
+    "markdown.extensions.fenced_code",
+    "markdown.extensions.tables",
+    "concurrent.futures.process",
+)
 _SAMPLE = """---
 description: Finds dead code. Use when asked to "tidy up".
 ---
@@ -32,15 +38,16 @@ Search every file under $ARGUMENTS, and report each finding. See [the notes](not
 """
 
 
-def run_forked(module, arguments, cwd, env):
+def run_forked(module, arguments, cwd, env, typed=""):
     """Not for several threads at once."""
     parent = _parent()
     with tempfile.TemporaryDirectory() as folder:
-        outputs = [Path(folder, name) for name in ("stdout", "stderr")]
-        request = [module, arguments, os.path.abspath(cwd or "."), env, list(map(str, outputs))]
+        streams = [Path(folder, name) for name in ("stdin", "stdout", "stderr")]
+        streams[0].write_text(typed, encoding="utf-8")
+        request = [module, arguments, os.path.abspath(cwd or "."), env, list(map(str, streams))]
         print(json.dumps(request), file=parent.stdin, flush=True)
         status = int(parent.stdout.readline())
-        texts = (output.read_text(encoding="utf-8") for output in outputs)
+        texts = (output.read_text(encoding="utf-8") for output in streams[1:])
         return subprocess.CompletedProcess([module, *arguments], status, *texts)
 
 
@@ -60,18 +67,15 @@ def _parent():
 
 def _warm_up():
     """MkDocs builds nothing here, because it would keep that build's plugins for the next."""
-    from jinja2 import TemplateError
-    from mkdocs.theme import Theme
-
     import catalog_plugin
     from catalog_plugin.core.config_choice import choose
     from catalog_plugin.pipeline import build_site
-    from catalog_plugin.site.compiling import CompiledTemplates
 
     for module in pkgutil.walk_packages(catalog_plugin.__path__, "catalog_plugin."):
         if not module.name.endswith(".__main__"):
             import_module(module.name)
-    import_module("material.plugins.search.plugin")
+    for name in _IMPORTED_LATE:
+        import_module(name)
 
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "skills/a").mkdir(parents=True)
@@ -79,12 +83,39 @@ def _warm_up():
         Path(folder, "skills/a/notes.md").write_text("Notes")
         build_site(choose(Path(folder)).project)
 
-    theme = Theme("material").get_env()
-    theme.bytecode_cache = CompiledTemplates.shared("theme")
-    for name in theme.list_templates(extensions=["html"]):
-        with suppress(TemplateError):  # some need the filters of Material's own plugins
-            theme.get_template(name)
+    _read_material_once()
     gc.freeze()
+
+
+def _read_material_once():
+    """Listing the installed theme and compiling its templates would take a third of each small build."""
+    from jinja2 import FileSystemLoader, TemplateError
+    from mkdocs.theme import Theme
+
+    from catalog_plugin.site.compiling import CompiledTemplates
+
+    list_afresh, new_environment = FileSystemLoader.list_templates, Theme.get_env
+    material = Theme("material")
+    installed = material.dirs[0]
+    # MkDocs lists the theme to copy its assets, and then drops all 14,000 names in `.icons`.
+    names = [name for name in list_afresh(FileSystemLoader(installed)) if not name.startswith(".icons/")]
+
+    def list_templates(loader):
+        if installed not in loader.searchpath:
+            return list_afresh(loader)
+        others = FileSystemLoader([folder for folder in loader.searchpath if folder != installed])
+        return sorted({*names, *list_afresh(others)})
+
+    def get_env(theme):
+        environment = new_environment(theme)
+        environment.bytecode_cache = CompiledTemplates.shared("theme")
+        return environment
+
+    FileSystemLoader.list_templates, Theme.get_env = list_templates, get_env
+    templates = material.get_env()
+    for name in templates.list_templates(extensions=["html"]):
+        with suppress(TemplateError):  # some need the filters of Material's own plugins
+            templates.get_template(name)
 
 
 def _serve():
@@ -96,9 +127,9 @@ def _serve():
     sys.exit()
 
 
-def _become(module, arguments, cwd, env, outputs):
+def _become(module, arguments, cwd, env, streams):
     signal.alarm(_SECONDS_ALLOWED)
-    for number, path in enumerate([os.devnull, *outputs]):
+    for number, path in enumerate(streams):
         with open(path, "wb" if number else "rb") as file:
             os.dup2(file.fileno(), number)
     os.chdir(cwd)
@@ -109,6 +140,24 @@ def _become(module, arguments, cwd, env, outputs):
     runpy.run_module(module, run_name="__main__", alter_sys=True)
 
 
-if __name__ == "__main__":
+def _main():
+    code = None
+
+    @atexit.register  # first, so that it runs after the command's own handlers
+    def leave_without_freeing_every_module():
+        sys.stdout.flush()
+        sys.stderr.flush()
+        if isinstance(code, int):
+            os._exit(code)
+
     _warm_up()
-    _become(*_serve())
+    try:
+        _become(*_serve())
+        code = 0
+    except SystemExit as stop:
+        code = stop.code or 0
+        raise
+
+
+if __name__ == "__main__":
+    _main()
