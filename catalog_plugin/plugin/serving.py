@@ -6,9 +6,9 @@ poll every dependency below it.
 
 import os
 import posixpath
+import stat
 import threading
 import time
-from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -18,20 +18,17 @@ from catalog_plugin.claude import claude_code
 from catalog_plugin.core.catalog import Catalog
 from catalog_plugin.core.project import Project
 from catalog_plugin.scan import clutter, code_owners
-from catalog_plugin.scan.tree import is_within
 
 if TYPE_CHECKING:
     from mkdocs.livereload import LiveReloadServer
 
-_USUAL_FOLDERS = (
+_USUAL_PLACES = (
     claude_code.PROJECT_FOLDER,
     claude_code.MANIFEST_FOLDER,
     "skills",
     "agents",
     "commands",
     "plugins",
-)
-_USUAL_FILES = (
     "README.md",
     "CHANGELOG.md",
     *claude_code.MEMORY_FILES,
@@ -43,8 +40,6 @@ _USUAL_FILES = (
 )
 _POLL_SECONDS = 0.2
 _POLL_SHARE = 0.2  # of one core, however many files there are
-
-_State = dict[str, tuple[int, int]]
 
 # The server answers with the number of its latest build, as soon as that is above the one that is sent.
 # A hidden tab does not ask, since a browser has only six connections to one server.
@@ -62,32 +57,27 @@ _RELOAD_SCRIPT = b"""<script>(async () => {
 })()</script>"""
 
 
-def _watched_folders(catalog: Catalog) -> set[str]:
-    """Returns those in which a new neighbour of a known skill or plugin would appear."""
-    folders = set(_USUAL_FOLDERS)
-    for path in [
-        *(entry.path for entry in catalog.entries),
-        *(p.root + "/" for p in catalog.plugins if p.root),
-    ]:
-        before, marker, _ = path.partition(f"{claude_code.PROJECT_FOLDER}/")
-        parent = posixpath.dirname(path)
-        folders.add(before + marker.rstrip("/") if marker else posixpath.dirname(parent) or parent)
-    outermost: set[str] = set()
-    for folder in sorted(folders, key=len):
-        if not any(is_within(folder, other) for other in outermost):
-            outermost.add(folder)
-    return outermost
-
-
-def _watched_files(catalog: Catalog) -> set[str]:
-    """Returns those that can lie outside the watched folders, whether or not they exist yet."""
+def _watched(project: Project, catalog: Catalog) -> set[str]:
+    """Returns the real paths of the files and folders to watch, whether or not they exist yet."""
     programs = [catalog.programs, *(plugin.programs for plugin in catalog.plugins)]
-    return {
-        *_USUAL_FILES,
+    paths = {
+        *_USUAL_PLACES,
+        *project.options.saved_files,
+        *((project.top or project.root) / file for file in code_owners.FILES),
+        *(_neighbourhood(entry.path) for entry in catalog.entries),
+        *(_neighbourhood(f"{plugin.root}/") for plugin in catalog.plugins if plugin.root),
         *(file.path for file in catalog.instructions),
         *(path for plugin in catalog.plugins for path in plugin.declared_in),
         *(path for declared in programs for path in declared.script_paths),
     }
+    return {os.path.realpath(os.path.join(project.root, str(path))) for path in paths}
+
+
+def _neighbourhood(path: str) -> str:
+    """Returns the folder in which a new neighbour of that skill or plugin would appear."""
+    before, marker, _ = path.partition(f"{claude_code.PROJECT_FOLDER}/")
+    parent = posixpath.dirname(path)
+    return before + marker if marker else posixpath.dirname(parent) or parent
 
 
 class Watcher(threading.Thread):
@@ -97,20 +87,16 @@ class Watcher(threading.Thread):
         """MkDocs watches it, and rebuilds when the file there grows."""
         self.building = False
         self._stopped = threading.Event()
-        self._first_folders: dict[Path, set[Path]] = {}
-        self._folders: set[Path] = set()
-        self._files: set[Path] = set()
+        self._first_folders: dict[Path, set[str]] = {}
+        self._paths: set[str] = set()
         self.follow(project, catalog)
         self._seen = self._state()
 
     def follow(self, project: Project, catalog: Catalog) -> None:
         """Each value is replaced whole, since the thread may be reading it."""
         for part, contents in zip(project.parts, catalog.parts, strict=True):
-            root, files = part.root, {*_watched_files(contents), *part.options.saved_files}
-            self._first_folders = {root: _top_folders(root), **self._first_folders}
-            self._folders = self._folders | {root / folder for folder in _watched_folders(contents)}
-            owner_files = {(part.top or root) / file for file in code_owners.FILES}
-            self._files = self._files | {root / file for file in files} | owner_files
+            self._first_folders = {part.root: _top_folders(part.root), **self._first_folders}
+            self._paths = self._paths | _watched(part, contents)
 
     def run(self) -> None:
         pause = _POLL_SECONDS
@@ -129,40 +115,31 @@ class Watcher(threading.Thread):
         self._stopped.set()
         self.signal_folder.cleanup()
 
-    def _state(self) -> _State:
-        state: _State = {}
-        new = (folder for root, first in self._first_folders.items() for folder in _top_folders(root) - first)
-        pending, files = [*map(str, {*self._folders, *new})], [*map(str, self._files)]
+    def _state(self) -> dict[str, tuple[int, int]]:
+        """Returns the time and size of each watched file, and of those in any new top-level folder."""
+        state, watched = {}, self._paths
+        new = {folder for root, first in self._first_folders.items() for folder in _top_folders(root) - first}
+        pending = [*(watched | new)]
         while pending:
-            entries = list(_entries(pending.pop()))
-            if not clutter.is_built_site([entry.name for entry in entries]):
-                pending += [entry.path for entry in entries if _is_worth_entering(entry)]
-                files += [entry.path for entry in entries if not entry.is_dir(follow_symlinks=False)]
-        for file in files:
-            try:
-                status = os.lstat(file)
-            except OSError:
-                continue
-            state[file] = (status.st_mtime_ns, status.st_size)
+            path = pending.pop()
+            with suppress(OSError):
+                status = os.lstat(path)
+                if not stat.S_ISDIR(status.st_mode):
+                    state[path] = (status.st_mtime_ns, status.st_size)
+                elif path in watched or _is_worth_entering(path):
+                    names = os.listdir(path)
+                    if not clutter.is_built_site(names):
+                        pending += {os.path.join(path, name) for name in names} - watched
         return state
 
 
-def _top_folders(root: Path) -> set[Path]:
-    return {root / entry.name for entry in _entries(str(root)) if _is_worth_entering(entry)}
+def _top_folders(root: Path) -> set[str]:
+    return set(map(str, root.glob("*/")))
 
 
-def _entries(folder: str) -> Iterator[os.DirEntry[str]]:
-    try:
-        with os.scandir(folder) as entries:
-            yield from entries
-    except OSError:
-        return
-
-
-def _is_worth_entering(entry: os.DirEntry[str]) -> bool:
-    if not entry.is_dir(follow_symlinks=False) or clutter.is_tool_state(entry.name):
-        return False
-    return not clutter.reason_not_to_enter(entry.path.replace(os.sep, "/"))
+def _is_worth_entering(folder: str) -> bool:
+    is_tool_state = clutter.is_tool_state(os.path.basename(folder))
+    return not (is_tool_state or clutter.reason_not_to_enter(folder.replace(os.sep, "/")))
 
 
 def reload_when_found(server: "LiveReloadServer") -> None:
