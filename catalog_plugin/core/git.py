@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,6 +20,7 @@ _ANOTHER_REPOSITORYS = frozenset({
 })  # fmt: skip
 _READS_WORKING_FILES = ("diff-index", "status")
 _READS_THE_INDEX = (*_READS_WORKING_FILES, "check-ignore", "grep", "ls-files")
+_EMPTY = "_SKILLS_CATALOG_EMPTY"
 _MOST_LINES = 12
 # A repository's own configuration can name a program as its file monitor.
 _GIT = ("git", "-c", "core.fsmonitor=", "--no-optional-locks")
@@ -35,7 +37,7 @@ def top_level(folder: Path) -> Path | None:
 def run(folder: Path, *arguments: str, given: bytes = b"", most_status: int = 0) -> bytes:
     import subprocess  # a folder outside any repository never asks
 
-    command = [*_GIT, "-C", str(folder), *arguments]
+    command = [*_GIT, *_without_filters(folder, arguments[0]), "-C", str(folder), *arguments]
     environment = _environment(folder, arguments[0])
     try:
         done = subprocess.run(command, input=given, capture_output=True, env=environment, check=False)
@@ -95,37 +97,33 @@ def records(folder: Path, *arguments: str) -> list[str]:
     return os.fsdecode(run(folder, *arguments)).split("\0")[:-1]
 
 
+def _without_filters(folder: Path, command: str) -> list[str]:
+    """Returns the options that turn off the programs which a repository has git run on its files."""
+    if command not in _READS_WORKING_FILES:
+        return []
+    keys = ask(folder, "config", "-z", "--name-only", "--get-regexp", r"^filter\.") or ""
+    return [f"--config-env={key}={_EMPTY}" for key in keys.split("\0") if key]  # `-c` would stop at any `=`
+
+
 def _environment(folder: Path, command: str) -> dict[str, str]:
-    # Also turns off the filters that a repository's configuration has git run when it looks at a file.
-    keys: list[str] = []
-    if command in _READS_WORKING_FILES:
-        filters = ask(folder, "config", "-z", "--name-only", "--get-regexp", r"^filter\.") or ""
-        keys += filter(None, filters.split("\0"))
     environment = {name: value for name, value in os.environ.items() if name not in _ANOTHER_REPOSITORYS}
-    if command in _READS_THE_INDEX and (index := _index_being_committed(folder)):
-        environment["GIT_INDEX_FILE"] = str(index)
-    first = int(environment.get("GIT_CONFIG_COUNT") or 0)
-    environment["GIT_CONFIG_COUNT"] = str(first + len(keys))
-    for number, key in enumerate(keys, first):
-        environment |= {f"GIT_CONFIG_KEY_{number}": key, f"GIT_CONFIG_VALUE_{number}": ""}
-    return environment
-
-
-def _index_being_committed(folder: Path) -> Path | None:
     # `commit -a` and `commit PATH` show a hook a temporary index, which lies beside the usual one.
-    if not (named := os.environ.get("GIT_INDEX_FILE")):
-        return None
-    index, git_folder = Path(named).resolve(), ask(folder, "rev-parse", "--absolute-git-dir")
-    return index if git_folder and index.parent == Path(git_folder).resolve() else None
+    if command in _READS_THE_INDEX and (named := os.environ.get("GIT_INDEX_FILE")):
+        index, git_folder = Path(named).resolve(), ask(folder, "rev-parse", "--absolute-git-dir")
+        if git_folder and index.parent == Path(git_folder).resolve():
+            environment["GIT_INDEX_FILE"] = str(index)
+    return environment | {_EMPTY: ""}
 
 
 def prefix_from(origin: Path | None, folder: Path) -> str:
     """Returns what to put before a path in `folder` to reach it from `origin`; nothing if it is not below."""
-    is_below = origin is not None and origin in folder.parents
-    return folder.relative_to(origin).as_posix() + "/" if origin and is_below else ""
+    return f"{folder.relative_to(origin).as_posix()}/" if origin and origin in folder.parents else ""
 
 
-_DEEPEN = "Run `git fetch --unshallow`; in GitHub Actions, give actions/checkout `fetch-depth: 0`."
+_DEEPEN = (
+    "Run `git fetch --unshallow origin '+refs/heads/*:refs/remotes/origin/*'`; "
+    "in GitHub Actions, give actions/checkout `fetch-depth: 0`."
+)
 
 
 def merge_base(folder: Path, ref: str) -> str:
@@ -157,10 +155,7 @@ def _how_to_get(folder: Path, ref: str, is_shallow: bool) -> str:
     if commit_of(folder, f"origin/{ref}"):
         return f"Did you mean `origin/{ref}`?"
     if is_shallow:
-        return (
-            "The clone is shallow. Run `git fetch --unshallow origin '+refs/heads/*:refs/remotes/origin/*'`; "
-            "in GitHub Actions, give actions/checkout `fetch-depth: 0`."
-        )
+        return f"The clone is shallow. {_DEEPEN}"
     return "Check the name with `git branch --all`, or get it with `git fetch`."
 
 
@@ -176,13 +171,11 @@ def file_at(top: Path, commit: str, path: str) -> bytes | None:
 
 
 USUAL_DEFAULTS = ("main", "master")
-_PLACES = ("refs/heads/", "refs/remotes/origin/")
 
 
 def branches(folder: Path) -> list[str]:
-    refs = (ask(folder, "for-each-ref", "--format=%(refname)", *_PLACES) or "").split()
-    names = (ref.removeprefix(place) for ref in refs for place in _PLACES if ref.startswith(place))
-    return [name for name in names if name != "HEAD"]
+    refs = ask(folder, "for-each-ref", "--format=%(refname)", "refs/heads/", "refs/remotes/origin/") or ""
+    return re.findall(r"^refs/(?:heads|remotes/origin)/(?!HEAD$)(.+)", refs, re.MULTILINE)
 
 
 def default_branch(folder: Path) -> str | None:
@@ -198,7 +191,6 @@ def current_branch(folder: Path) -> str | None:
 
 
 _MOST_PLACES = 200
-_ONLY_ADDITIONS = ("--diff-filter=A", "--first-parent", "-m")
 _LOG = (
     "-z",
     "--format=/%cs",
@@ -216,33 +208,26 @@ _LOG = (
 
 def last_changes(folder: Path, places: Collection[str]) -> dict[str, str]:
     """Returns ISO dates by path, or none where the clone lacks its history."""
-    if not places or not _has_history(folder):
-        return {}
-    is_too_wide = len(places) > _MOST_PLACES or "" in places
-    pathspecs = ["."] if is_too_wide else [f":(literal){place}" for place in sorted(places)]
-    return _newest_dates(ask(folder, "log", *_LOG, *pathspecs) or "")
+    return _newest_dates(folder, places) or {}
 
 
 def first_commits(folder: Path, paths: Collection[str]) -> dict[str, str] | None:
     """Returns ISO dates by path, or None without history. A moved file has the date of the move."""
-    if not paths or not _has_history(folder):
-        return None
-    places = sorted({f":(literal){path.partition('/')[0]}" for path in paths})
-    log = ask(folder, "log", *_ONLY_ADDITIONS, *_LOG, *places)
+    places = {path.partition("/")[0] for path in paths}
+    return _newest_dates(folder, places, "--diff-filter=A", "--first-parent", "-m")
+
+
+def _newest_dates(folder: Path, places: Collection[str], *options: str) -> dict[str, str] | None:
+    is_too_wide = len(places) > _MOST_PLACES or "" in places
+    pathspecs = ["."] if is_too_wide else [f":(literal){place}" for place in sorted(places)]
+    log = ask(folder, "log", *options, *_LOG, *pathspecs) if places and _has_history(folder) else None
     if log is None:
         return None
-    dates = _newest_dates(log)
-    return {path: dates[path] for path in paths if path in dates}
-
-
-def _newest_dates(log: str) -> dict[str, str]:
     dates: dict[str, str] = {}
-    date = ""
-    for record in log.split("\0"):
-        if record.startswith("/"):  # no path does
-            date = record[1:]
-        else:
-            dates.setdefault(record.removeprefix("\n"), date)
+    for commit in f"\0{log}".split("\0/")[1:]:  # No path starts with a slash.
+        date, *paths = commit.split("\0")
+        for path in paths:
+            dates.setdefault(path.removeprefix("\n"), date)
     return dates
 
 
@@ -267,25 +252,22 @@ _OPTIONS = (
 
 def hunks(pairs: Sequence[tuple[str, str]]) -> list[tuple[str, ...]]:
     """Returns, for each pair, lines that start with `@@`, `+`, `-`, a space or a backslash."""
-    found: list[list[str]] = [[] for _ in pairs]
-    differing = [(number, pair) for number, pair in enumerate(pairs) if pair[0] != pair[1]]
-    if not differing:
-        return [() for _ in pairs]
     from tempfile import TemporaryDirectory
 
+    differing = {number: pair for number, pair in enumerate(pairs) if pair[0] != pair[1]}
+    if not differing:
+        return [() for _ in pairs]
     with TemporaryDirectory(prefix="skills-catalog-") as scratch:
         for side, name in enumerate(("old", "new")):
             Path(scratch, name).mkdir()
-            for number, pair in differing:
+            for number, pair in differing.items():
                 Path(scratch, name, str(number)).write_bytes(pair[side].encode(errors="replace"))
         output = run(Path(scratch), "diff", *_OPTIONS, "old", "new", most_status=1).decode()
-    lines: list[str] = []
-    for line in output.removesuffix("\n").split("\n"):
-        if line.startswith("diff --git "):
-            lines = found[int(line.rpartition("/")[2])]
-        elif lines or line.startswith("@@"):
-            lines.append(line or " ")
-    return [tuple(lines) for lines in found]
+    found: list[tuple[str, ...]] = [() for _ in pairs]
+    for file in ("\n" + output.removesuffix("\n")).split("\ndiff --git ")[1:]:
+        heading, _index, _old, _new, *lines = file.split("\n")
+        found[int(heading.rpartition("/")[2])] = tuple(line or " " for line in lines)
+    return found
 
 
 RUNNABLE, LINK, SUBMODULE = "100755", "120000", "160000"
@@ -357,13 +339,13 @@ class Commit:
     """It includes the files of submodules that are checked out. Closing `cleanup` stops git."""
 
     def __init__(self, root: Path, commit: str, cleanup: ExitStack) -> None:
-        self.root, self._cleanup = root, cleanup
+        self.root = root
         self.files: dict[str, Tracked] = {}
         self.maybe_changed: set[str] = set()
         """The paths in which the working tree may differ, new ones included."""
         self.unfetched_commits: list[tuple[str, str]] = []
         """Each submodule that lacks the commit which this one names, with that commit."""
-        self._readers: dict[Path, Callable[[str], bytes]] = {}
+        self._reader_of = cache(lambda repository: cleanup.enter_context(blob_reader(repository)))
         self._contents: dict[str, bytes | None] = {}
         self._list("", commit)
         self.unfetched_submodules = {
@@ -381,9 +363,7 @@ class Commit:
         if file is None or file.mode == SUBMODULE or path not in self.maybe_changed:
             return None
         if path not in self._contents:
-            if file.repository not in self._readers:
-                self._readers[file.repository] = self._cleanup.enter_context(blob_reader(file.repository))
-            blob = self._readers[file.repository](file.object_id)
+            blob = self._reader_of(file.repository)(file.object_id)
             # The working copy has been through the line-end conversion and filters that the blob has not.
             self._contents[path] = None if _is_checkout_of(self.root / path, blob) else blob
         return self._contents[path]
