@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 from catalog_plugin.core.advice import Edit
 from catalog_plugin.core.entries import Agent, Mention, Skill
 from catalog_plugin.core.findings import Finding
+from catalog_plugin.core.grouping import grouped
 from catalog_plugin.core.plugins import Ability, Plugin, PluginId, Programs
 from catalog_plugin.core.repositories import InRepository, key_of
 
@@ -182,27 +183,23 @@ class Catalog(InRepository):
     @cached_property
     def callers(self) -> Mapping[str, list[Skill | Agent]]:
         """By the key of the skill or agent that they call, in vain or not."""
-        callers: dict[str, list[Skill | Agent]] = {}
-        for entry in self.entries:
-            for key in dict.fromkeys(call.key for call in entry.calls if call.key):
-                callers.setdefault(key, []).append(entry)
-        return callers
+        pairs = (
+            (key, entry)
+            for entry in self.entries
+            for key in dict.fromkeys(call.key for call in entry.calls if call.key)
+        )
+        return dict(grouped(pairs))
 
     @cached_property
     def mentions_of(self) -> Mapping[str, list[Mention]]:
         """By the key of the entry that they name."""
-        found: dict[str, list[Mention]] = {}
-        for mention in self.mentions:
-            found.setdefault(mention.key, []).append(mention)
-        return {key: sorted(group, key=lambda mention: mention.path) for key, group in found.items()}
+        by_path = sorted(self.mentions, key=lambda mention: mention.path)
+        return dict(grouped((mention.key, mention) for mention in by_path))
 
     @cached_property
     def mentions_by(self) -> Mapping[str | None, list[Mention]]:
         """By the key of the entry whose files hold them."""
-        found: dict[str | None, list[Mention]] = {}
-        for mention in self.mentions:
-            found.setdefault(mention.by, []).append(mention)
-        return found
+        return dict(grouped((mention.by, mention) for mention in self.mentions))
 
     @property
     def checkups(self) -> tuple[Checkup, ...]:

@@ -1,28 +1,28 @@
 """Chooses the configuration that a command runs with, and from it the folders to scan."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from catalog_plugin.core import git
 from catalog_plugin.core.config_file import (
     config_files,
+    enabled_plugins,
     host_of,
     is_enabled,
     our_entry,
-    plugin_entries,
     read_config,
 )
 from catalog_plugin.core.errors import CatalogError
-from catalog_plugin.core.exclusions import config_files_around, kept_out_of, only_this_path
+from catalog_plugin.core.exclusions import config_files_around, kept_out_of, may_hold, only_this_path
 from catalog_plugin.core.options import PLUGIN_NAME, Options, SourceOptions, parse_options
 from catalog_plugin.core.project import Host, Project
 from catalog_plugin.core.terminal import shown
 
 _BUILT_IN = "Using no configuration file but the built-in set-up"
-_UNLISTED = f": its `plugins` do not list `{PLUGIN_NAME}`."
-_DISABLED = f": `{PLUGIN_NAME}` is disabled there, by `enabled: false`."
+_UNLISTED = f"its `plugins` do not list `{PLUGIN_NAME}`."
+_DISABLED = f"`{PLUGIN_NAME}` is disabled there, by `enabled: false`."
 
 
 def configured_project(config_file: Path, options: Options, host: Host, here: Path | None = None) -> Project:
@@ -94,8 +94,7 @@ def _is_the_sites(file: Path, site: Project) -> bool:
     return site.config_file is not None and file.resolve() == site.config_file.resolve()
 
 
-@dataclass(frozen=True)
-class Choice:
+class Choice(NamedTuple):
     repo: Path
     project: Project
     notes: Sequence[str]
@@ -115,26 +114,31 @@ def choose(repo: Path, config_file: Path | None = None, *, isolated: bool = Fals
         notes += ["What the repository's configuration excludes is still left out."] if exclude else []
         return Choice(repo, _built_in(repo, exclude), notes, isolated=True)
     files = [_named_file(repo, config_file)] if config_file else config_files(repo)
-    unused = {}
+    notes = []
     for position, file in enumerate(files):
         config = read_config(file)
         written = our_entry(file, config)
         if written is not None and is_enabled(written):
-            for later in files[position + 1 :]:
-                unused[later] = f". To use it instead, add `--config-file {shown(later)}`."
-            return _configured(repo, file, config, written, unused)
+            notes += map(_how_to_use, files[position + 1 :])
+            return _configured(repo, file, config, written, notes)
         if config_file:
             raise CatalogError(f"{file} does not enable `{PLUGIN_NAME}`. List it under `plugins:`.")
-        unused[file] = _UNLISTED if written is None else _DISABLED
-    for file in config_files_around(repo):
-        if file.parent != repo and (kept_out_of(repo, [file]) or _lists_the_plugin(file)):
-            unused[file] = f": it is in another folder. To use it, add `--config-file {shown(file)}`."
-    notes = [f"{_BUILT_IN}." if unused else f"{_BUILT_IN}: found no mkdocs.yml or properdocs.yml."]
-    for file, why in unused.items():
-        notes.append(f"{shown(file)} is not used{why}")
-        if kept_out_of(repo, [file]):  # That holds all the same, lest it be published.
+        notes.append(f"{shown(file)} is not used: {_UNLISTED if written is None else _DISABLED}")
+    # What a file excludes holds all the same, lest it be published. Those in the folder come first.
+    exclude = ()
+    for file in dict.fromkeys([*files, *config_files_around(repo)]):
+        patterns = kept_out_of(repo, [file])
+        exclude += patterns
+        if file not in files and (patterns or may_hold(file, PLUGIN_NAME)):
+            notes.append(_how_to_use(file))
+        if patterns:
             notes.append(f"Of the options in {shown(file)}, only `exclude` is honoured.")
-    return Choice(repo, _built_in(repo, kept_out_of(repo, unused)), notes)
+    first = f"{_BUILT_IN}." if notes else f"{_BUILT_IN}: found no mkdocs.yml or properdocs.yml."
+    return Choice(repo, _built_in(repo, exclude), [first, *notes])
+
+
+def _how_to_use(file: Path) -> str:
+    return f"{shown(file)} is not used. To use it, add `--config-file {shown(file)}`."
 
 
 def _built_in(repo: Path, exclude: tuple[str, ...]) -> Project:
@@ -148,9 +152,7 @@ def _named_file(repo: Path, written: Path) -> Path:
     raise CatalogError(f"--config-file: there is no file {written}, from here or from {repo}.")
 
 
-def _configured(
-    repo: Path, file: Path, config: dict[str, Any], written: object, unused: dict[Path, str]
-) -> Choice:
+def _configured(repo: Path, file: Path, config: dict[str, Any], written: object, notes: list[str]) -> Choice:
     try:
         options = parse_options(written)
     except CatalogError as error:
@@ -160,22 +162,14 @@ def _configured(
         using += f", with the sources {', '.join(source.name for source in project.sources)}"
     elif project.root != repo:
         using += f", whose `root` scans {shown(project.root)}"
-    notes = [f"{using}.", *(f"{shown(other)} is not used{why}" for other, why in unused.items())]
-    return Choice(repo, project, notes, code_warning=_code_warning(config))
+    return Choice(repo, project, [f"{using}.", *notes], code_warning=_code_warning(config))
 
 
 def _code_warning(config: dict[str, Any]) -> str:
-    hooks = config.get("hooks")
-    plugins = (name for name, entry in plugin_entries(config) if name != PLUGIN_NAME and is_enabled(entry))
-    named = ", ".join(map(str, hooks if isinstance(hooks, list) else ())), ", ".join(plugins)
+    written = config.get("hooks")
+    hooks = ", ".join(map(str, written if isinstance(written, list) else ()))
+    plugins = ", ".join(name for name in enabled_plugins(config) if name != PLUGIN_NAME)
     return (
-        f"MkDocs will run the code that this file names (hooks: {named[0] or 'none'}; other plugins: "
-        f"{named[1] or 'none'}). For a repository that you do not trust, add --isolated."
+        f"MkDocs will run the code that this file names (hooks: {hooks or 'none'}; other plugins: "
+        f"{plugins or 'none'}). For a repository that you do not trust, add --isolated."
     )
-
-
-def _lists_the_plugin(file: Path) -> bool:
-    try:
-        return our_entry(file, read_config(file)) is not None
-    except CatalogError:  # a fault in a file that is not in force stops nothing
-        return False

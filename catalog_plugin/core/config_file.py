@@ -1,7 +1,7 @@
 """Reads a site's configuration file without loading MkDocs, and finds the plugin's entry in it."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -60,11 +60,13 @@ def config_files(folder: Path) -> list[Path]:
     return [folder / name for name in CONFIG_NAMES if (folder / name).is_file()]
 
 
-def plugin_entries(config: dict[str, Any]) -> Iterator[tuple[str, object]]:
-    """Yields each plugin's name and its options."""
-    for item in _items(config):
-        for name, options in item.items():
-            yield str(name).removeprefix("/"), options
+def _plugin_entries(config: dict[str, Any]) -> list[tuple[str, object]]:
+    """Returns each plugin's name and its options."""
+    return [(str(name).removeprefix("/"), item[name]) for item in _items(config) for name in item]
+
+
+def enabled_plugins(config: dict[str, Any]) -> list[str]:
+    return [name for name, options in _plugin_entries(config) if is_enabled(options)]
 
 
 def is_enabled(options: object) -> bool:
@@ -73,7 +75,7 @@ def is_enabled(options: object) -> bool:
 
 def our_entry(file: Path, config: dict[str, Any]) -> object:
     """Returns the options as written, or None if it is not listed. A slip that drops them is an error."""
-    entries = list(plugin_entries(config))
+    entries = _plugin_entries(config)
     ours = [options for name, options in entries if name == PLUGIN_NAME]
     if PLUGIN_NAME in config:
         raise _slip(file, PLUGIN_NAME, "does nothing at the top level. Put it under `plugins:`.")
@@ -120,10 +122,9 @@ def host_of(file: Path, config: dict[str, Any]) -> Host:
     def text(*keys: str) -> str | None:
         return next((value for value in map(config.get, keys) if value and isinstance(value, str)), None)
 
-    # The offline plugin turns directory URLs off.
-    is_offline = any(name == "offline" and is_enabled(options) for name, options in plugin_entries(config))
     return Host(
-        config.get("use_directory_urls") is not False and not is_offline,
+        # The offline plugin turns directory URLs off.
+        config.get("use_directory_urls") is not False and "offline" not in enabled_plugins(config),
         text("repo_url"),
         text("edit_uri", "edit_uri_template"),
         (file.parent / (text("docs_dir") or "docs")).resolve(),
@@ -142,5 +143,5 @@ def theme_language(theme: object) -> str:
 def _mermaid(config: dict[str, Any]) -> Mermaid:
     if "'mermaid'" in str(config.get("markdown_extensions")):
         return "fence"
-    has_plugin = any(name == "mermaid2" and is_enabled(options) for name, options in plugin_entries(config))
+    has_plugin = "mermaid2" in enabled_plugins(config)
     return "script" if has_plugin or "mermaid" in str(config.get("extra_javascript")) else None

@@ -71,19 +71,20 @@ def _exclusions_in(file: Path, open_file: Opener) -> dict[Path, tuple[str, ...]]
         options = parse_options({name: written.get(name) for name in ("root", "sources", "exclude")})
     except CatalogError as error:
         # A fault in a file that is not in force stops nothing, unless private pages could get out.
-        if _may_exclude(file, open_file):
+        if may_hold(file, PLUGIN_NAME, "exclude", open_file=open_file):
             raise CatalogError(f"Cannot tell what {file.parent} keeps out of its handbook. {error}") from None
         return {}
     return scanned_by(options, file)
 
 
-def _may_exclude(file: Path, open_file: Opener) -> bool:
+def may_hold(file: Path, *words: str, open_file: Opener = from_disk) -> bool:
+    """Returns whether it has them all, or cannot be opened. It need not be valid YAML."""
     try:
         with open_file(file) as stream:
             text = stream.read()
     except OSError:
         return True
-    return PLUGIN_NAME.encode() in text and b"exclude" in text
+    return all(word.encode() in text for word in words)
 
 
 def _seen_from(folder: Path, root: Path, pattern: str) -> str | None:

@@ -32,7 +32,7 @@ Parser = Callable[[Any], Any]
 def _accept(expected: str, test: Callable[[Any], object], convert: Parser = lambda value: value) -> Parser:
     def parse(value: Any) -> Any:
         if not test(value):
-            raise ValueError(f"expected {expected}, got {value!r}")
+            raise CatalogError(f"expected {expected}, got {value!r}.")
         return convert(value)
 
     return parse
@@ -46,12 +46,16 @@ def _at_least(least: int) -> Parser:
     return _accept(f"a whole number from {least}", lambda value: type(value) is int and value >= least)
 
 
-def _table(keys: tuple[str, ...], parse_value: Parser) -> Parser:
-    def parse(value: Any) -> dict[str, Any]:
-        _accept(f"a mapping with keys among {', '.join(keys)}", lambda table: isinstance(table, dict))(value)
-        return {_one_of(*keys)(key): parse_value(item) for key, item in value.items()}
+def _mapping(expected: str, parse_key: Parser, parse_value: Parser) -> Parser:
+    return _accept(
+        f"a mapping {expected}",
+        lambda value: isinstance(value, dict),
+        lambda value: {parse_key(key): parse_value(item) for key, item in value.items()},
+    )
 
-    return parse
+
+def _table(keys: tuple[str, ...], parse_value: Parser) -> Parser:
+    return _mapping(f"with keys among {', '.join(keys)}", _one_of(*keys), parse_value)
 
 
 _text = _accept("text", lambda value: isinstance(value, str))
@@ -65,6 +69,7 @@ _url_prefix = _accept(
     lambda value: value.strip("/"),
 )
 _guide = _accept("a page in docs/, or false", lambda value: value is False or isinstance(value, str))
+_severities = _mapping("such as `{broken-link: error}`", _text, _one_of(*SEVERITIES))
 
 
 def _guides(value: Any) -> dict[str, Any]:
@@ -73,24 +78,17 @@ def _guides(value: Any) -> dict[str, Any]:
     return dict(_table(GUIDES, _guide)(value))
 
 
-def _severities(value: Any) -> dict[str, Any]:
-    _accept("a mapping such as `{broken-link: error}`", lambda table: isinstance(table, dict))(value)
-    return {_text(rule): _one_of(*SEVERITIES)(severity) for rule, severity in value.items()}
-
-
 def _parsed(kind: Any, written: Mapping[Any, Any], owner: str, noun: str) -> Any:
     """Returns an instance of `kind`, a dataclass whose fields name their parsers."""
     parsers, values = {option.name: option.metadata["parse"] for option in fields(kind)}, {}
     for name, value in written.items():
         if name not in parsers:
-            raise ValueError(f"{owner} has no {noun} `{name}`.{did_you_mean(str(name), parsers)}")
+            raise CatalogError(f"{owner} has no {noun} `{name}`.{did_you_mean(str(name), parsers)}")
         try:
             if value is not None:
                 values[name] = parsers[name](value)
-        except ValueError as error:
-            cause = str(error)
-            sentence = cause if cause.endswith((".", "?")) else f"{cause}."
-            raise ValueError(f"{noun.capitalize()} `{name}` of {owner}: {sentence}") from None
+        except CatalogError as error:
+            raise CatalogError(f"{noun.capitalize()} `{name}` of {owner}: {error}") from None
     return kind(**values)
 
 
@@ -121,12 +119,12 @@ def _sources(value: Any) -> tuple[SourceOptions, ...]:
     sources: dict[str, SourceOptions] = {}
     for number, item in enumerate(value, 1):
         if not (isinstance(item, dict) and item.get("name") and item.get("root")):
-            raise ValueError(
-                f"item {number} needs a `name` and a `root`, as in `{{name: shop, root: ../shop}}`"
+            raise CatalogError(
+                f"item {number} needs a `name` and a `root`, as in `{{name: shop, root: ../shop}}`."
             )
         source = _parsed(SourceOptions, item, f"item {number}", "key")
         if sources.setdefault(source.name.casefold(), source) is not source:
-            raise ValueError(f"two items are named `{source.name}`")
+            raise CatalogError(f"two items are named `{source.name}`.")
     return tuple(sources.values())
 
 
@@ -201,10 +199,7 @@ def parse_options(written: object) -> Options:
     if not isinstance(written, Mapping):
         raise CatalogError(f"The options of `{PLUGIN_NAME}` must be a mapping, got {written!r}.")
     ours = {name: value for name, value in written.items() if name != "enabled"}  # MkDocs's own switch
-    try:
-        options: Options = _parsed(Options, ours, f"`{PLUGIN_NAME}`", "option")
-    except ValueError as error:
-        raise CatalogError(str(error)) from None
+    options: Options = _parsed(Options, ours, f"`{PLUGIN_NAME}`", "option")
     if options.sources and options.root != Options.root:
         raise CatalogError(
             f"Give `{PLUGIN_NAME}` either `root` or `sources`, where each item has its own `root`."
