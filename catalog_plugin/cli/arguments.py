@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from catalog_plugin.core.catalog import Catalog, Checkup
+from catalog_plugin.core.catalog import Catalog
 from catalog_plugin.core.config_choice import choose
 from catalog_plugin.core.language import language_codes
 from catalog_plugin.core.options import BASE_VARIABLE
 from catalog_plugin.core.project import Project
 from catalog_plugin.core.terminal import one_line
-from catalog_plugin.pipeline import load_catalog, load_changes, load_checkups
+from catalog_plugin.pipeline import load_catalog, load_changes
 from catalog_plugin.scan.report import scan_notes
 
 if TYPE_CHECKING:
@@ -64,12 +64,6 @@ def read_catalog(project: Project, *, dated: bool = False) -> Catalog:
     catalog = load_catalog(project, dated=dated)
     tell(*scan_notes(catalog.checkups))
     return catalog
-
-
-def read_checkups(project: Project) -> tuple[Checkup, ...]:
-    checkups = load_checkups(project)
-    tell(*scan_notes(checkups))
-    return checkups
 
 
 def read_changes(project: Project, base: str) -> tuple[Catalog, "Changes"]:

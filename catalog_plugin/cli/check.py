@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 import click
 
@@ -12,7 +12,7 @@ from catalog_plugin import pipeline
 from catalog_plugin.check.registry import RULE_NAMES
 from catalog_plugin.check.report import FORMATS, as_text, at_or_above, patch, repair_lines, statistics
 from catalog_plugin.check.selection import Selection
-from catalog_plugin.cli.arguments import pass_choice, read_changes, read_checkups, tell
+from catalog_plugin.cli.arguments import pass_choice, tell
 from catalog_plugin.cli.check_paths import keys_of, paths_argument, tell_of_unread
 from catalog_plugin.core import git
 from catalog_plugin.core.catalog import Checkup
@@ -21,6 +21,7 @@ from catalog_plugin.core.findings import SEVERITIES, Finding, Severity, flattene
 from catalog_plugin.core.project import Project
 from catalog_plugin.core.suggestions import did_you_mean
 from catalog_plugin.core.words import counted
+from catalog_plugin.scan.report import scan_notes
 
 if TYPE_CHECKING:
     from catalog_plugin.diff.model import Changes
@@ -35,43 +36,44 @@ fail_on_option = click.option(
 )
 
 
-class Gate(NamedTuple):
-    """Prints the findings and the grants, and decides whether they fail."""
+def gate_fails(
+    project: Project,
+    checkups: Sequence[Checkup],
+    changes: "Changes | None",
+    selection: Selection,
+    *,
+    form: str,
+    fail_on: Severity | None,
+    fail_on_grants: bool,
+    lists_notes: bool = False,
+    counts_rules: bool = False,
+) -> bool:
+    """Prints the findings and the grants, and returns whether they fail."""
+    prefixes = path_prefixes(project, form)
+    if not project.sources and not checkups[0].entry_count:
+        tell(f"Found no skill, command or agent to check in {project.root}.")
+    every = tuple(selection.of(finding for checkup in checkups for finding in checkup.findings))
+    findings = _new_in(changes, every, selection) if changes else every
+    least = fail_on or project.options.fail_on or "error"
+    if counts_rules:
+        click.echo(statistics(findings, form))
+    elif form == "text":
+        click.echo(as_text(findings, prefixes, lists_notes=lists_notes or least == "info"))
+    else:
+        click.echo(FORMATS[form](findings, prefixes))
+    if changes and fail_on_grants and changes.grants:
+        from catalog_plugin.diff.wording import grant_lines  # Plain `check` never pays for a comparison.
 
-    project: Project
-    form: str
-    fail_on: Severity | None
-    fail_on_grants: bool
-    lists_notes: bool = False
-    selection: Selection = Selection()
-    counts_rules: bool = False
+        for line in grant_lines(changes, prefixes, for_github=form == "github"):
+            click.echo(line, err=form in ("json", "sarif"))
+        return True
+    return bool(at_or_above(findings, least))
 
-    @property
-    def prefixes(self) -> dict[str, str]:
-        """A terminal opens paths from where it stands; GitHub needs them from the top of the repository."""
-        origin = Path.cwd().resolve() if self.form == "text" else git.top_level(self.project.root)
-        return {part.name: _prefix(origin, part) for part in self.project.parts}
 
-    def fails(self, checkups: Sequence[Checkup], changes: "Changes | None") -> bool:
-        project, form, prefixes = self.project, self.form, self.prefixes
-        if not project.sources and not checkups[0].entry_count:
-            tell(f"Found no skill, command or agent to check in {project.root}.")
-        every = tuple(self.selection.of(finding for checkup in checkups for finding in checkup.findings))
-        findings = _new_in(changes, every, self.selection) if changes else every
-        least = self.fail_on or project.options.fail_on or "error"
-        if self.counts_rules:
-            click.echo(statistics(findings, form))
-        elif form == "text":
-            click.echo(as_text(findings, prefixes, lists_notes=self.lists_notes or least == "info"))
-        else:
-            click.echo(FORMATS[form](findings, prefixes))
-        if changes and self.fail_on_grants and changes.grants:
-            from catalog_plugin.diff.wording import grant_lines  # Plain `check` never pays for a comparison.
-
-            for line in grant_lines(changes, prefixes, for_github=form == "github"):
-                click.echo(line, err=form in ("json", "sarif"))
-            return True
-        return bool(at_or_above(findings, least))
+def path_prefixes(project: Project, form: str) -> dict[str, str]:
+    """A terminal opens paths from where it stands; GitHub needs them from the top of the repository."""
+    origin = Path.cwd().resolve() if form == "text" else git.top_level(project.root)
+    return {part.name: _prefix(origin, part) for part in project.parts}
 
 
 def _prefix(origin: Path | None, part: Project) -> str:
@@ -161,27 +163,36 @@ def check_command(
     project = _unsilenced(choice.project, select)
     keys, rules = keys_of(paths, project), (select or frozenset(RULE_NAMES)) - ignore
     selection = Selection(rules, tuple(keys.values()) or None, project.options.severity)
-    gate = Gate(project, form, fail_on, fail_on_grants, notes or bool(select), selection, counts_rules)
     if fix or diff:
-        has_edits = _fix_files(gate, base, saves=not diff, unsafe=unsafe_fixes)
+        has_edits = _fix_files(project, selection, base, form, saves=not diff, unsafe=unsafe_fixes)
         if diff:
             raise click.exceptions.Exit(int(has_edits))
-    if base is None:
-        checkups, changes = read_checkups(project), None
-    else:
-        catalog, changes = read_changes(project, base)
-        checkups = catalog.checkups
+    catalog, changes = (None, None) if base is None else pipeline.load_changes(project, base)
+    checkups = catalog.checkups if catalog else pipeline.load_checkups(project)
+    tell(*scan_notes(checkups))
     is_checked = not keys or tell_of_unread(keys, pipeline.load_checkups(project) if changes else checkups)
     if not is_checked and form == "text" and not fail_on_grants:
         return  # "No findings" would say that all is well.
-    if gate.fails(checkups, changes):
+    if gate_fails(
+        project,
+        checkups,
+        changes,
+        selection,
+        form=form,
+        fail_on=fail_on,
+        fail_on_grants=fail_on_grants,
+        lists_notes=notes or bool(select),
+        counts_rules=counts_rules,
+    ):
         raise click.exceptions.Exit(1)
 
 
-def _fix_files(gate: Gate, base: str | None, *, saves: bool, unsafe: bool) -> bool:
+def _fix_files(
+    project: Project, selection: Selection, base: str | None, form: str, *, saves: bool, unsafe: bool
+) -> bool:
     """Returns whether there was anything to fix."""
-    project, prefixes = gate.project, gate.prefixes
-    is_wanted, repairs = _wanted(gate, base), []
+    prefixes, repairs = path_prefixes(project, form), []
+    is_wanted = selection.holds if base is None else _if_new(project, selection, base)
     for part in project.parts:
         if not part.root.is_relative_to(project.top or project.root):
             tell(f"Not fixed: the source {part.name}, which lies outside this repository. Run --fix there.")
@@ -193,9 +204,7 @@ def _fix_files(gate: Gate, base: str | None, *, saves: bool, unsafe: bool) -> bo
     return any(repair.files for repair in repairs)
 
 
-def _wanted(gate: Gate, base: str | None) -> Callable[[Finding], bool]:
-    if base is None:
-        return gate.selection.holds
-    _, changes = pipeline.load_changes(gate.project, base)
+def _if_new(project: Project, selection: Selection, base: str) -> Callable[[Finding], bool]:
+    _, changes = pipeline.load_changes(project, base)
     new = {(found.key, found.rule, found.subject) for found in flattened(changes.new_findings)}
-    return lambda found: gate.selection.holds(found) and (found.key, found.rule, found.subject) in new
+    return lambda found: selection.holds(found) and (found.key, found.rule, found.subject) in new

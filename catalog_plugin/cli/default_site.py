@@ -17,15 +17,15 @@ def _palette(scheme: str, preference: str, icon: str, label: str) -> dict[str, A
     }
 
 
-def default_config(name: str, language: str = "en") -> dict[str, Any]:
+def default_config(name: str, language: str | None = None, **options: object) -> dict[str, Any]:
     """Returns it without web fonts or `repo_url`, which make Material fetch from other hosts."""
     labels = say("Switch to dark mode"), say("Switch to light mode")
-    to_dark, to_light = (translated(label, language_for(language)) for label in labels)
+    to_dark, to_light = (translated(label, language_for(language or "en")) for label in labels)
     return {
         "site_name": name,
         "theme": {
             "name": "material",
-            "language": language,
+            "language": language or "en",
             "font": False,
             "features": ["navigation.prune", "navigation.top", "search.highlight"],
             "palette": [
@@ -33,5 +33,5 @@ def default_config(name: str, language: str = "en") -> dict[str, Any]:
                 _palette("slate", "dark", "weather-sunny", to_light),
             ],
         },
-        "plugins": ["search", {PLUGIN_NAME: {"url_prefix": ""}}],
+        "plugins": ["search", {PLUGIN_NAME: {"url_prefix": "", **options}}],
     }

@@ -6,7 +6,7 @@ import re
 import click
 
 from catalog_plugin.cli.arguments import pass_choice, read_changes, repo_argument, tell
-from catalog_plugin.cli.check import Gate
+from catalog_plugin.cli.check import path_prefixes
 from catalog_plugin.core.config_choice import Choice
 from catalog_plugin.core.project import Project
 from catalog_plugin.diff.model import Changes
@@ -61,7 +61,7 @@ def _demand_approval(changes: Changes, project: Project, labels: list[str]) -> N
         return
     # Standard output holds the report, and GitHub reads annotations from standard error too.
     for_github = os.environ.get("GITHUB_ACTIONS") == "true"
-    prefixes = Gate(project, "github" if for_github else "text", None, fail_on_grants=True).prefixes
+    prefixes = path_prefixes(project, "github" if for_github else "text")
     # First, since GitHub shows only a step's first ten errors.
     advice = " ".join(approval_lines(changes, labels))
     click.echo(f"::error title=Approval::{advice}" if for_github else advice, err=True)

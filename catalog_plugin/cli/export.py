@@ -22,8 +22,7 @@ from catalog_plugin.scan.report import scan_notes
 from catalog_plugin.site.output import (
     is_foreign,
     refuse_scanned_inside,
-    refuse_unrecorded,
-    refuse_unwritable,
+    refuse_unusable,
     replace_site,
     reported_disk_failure,
 )
@@ -33,24 +32,23 @@ from catalog_plugin.site.values import CATALOG_JSON, LLMS_TXT, Site, SiteFile
 _ZENSICAL_FILE = "zensical.toml"
 
 
-def exported_to(project: Project, folder: Path) -> tuple[Project, Path | None]:
+def _exported_to(project: Project, folder: Path, language: str | None) -> tuple[Project, Path | None]:
     """Returns the project with the addresses that it has there, and the site's file if one is found."""
+    site_file, site, prefix = None, replace(project.host, site_url=None), ""
     files = (file for above in folder.parents for file in (above / _ZENSICAL_FILE, *config_files(above)))
     for file in filter(Path.is_file, (*files, *filter(None, [project.config_file]))):
-        host = host_of(file, _read(file))
-        if host.docs_folder and folder.is_relative_to(host.docs_folder):
-            prefix = "/".join(folder.relative_to(host.docs_folder).parts)
-            there = replace(
-                project.host,
-                directory_urls=host.directory_urls,
-                mermaid=host.mermaid,
-                site_url=host.site_url,
-                language=host.language,
-            )
-            return replace(project, host=there, options=replace(project.options, url_prefix=prefix)), file
-    return replace(
-        project, host=replace(project.host, site_url=None), options=replace(project.options, url_prefix="")
-    ), None
+        found = host_of(file, _read(file))
+        if found.docs_folder and folder.is_relative_to(found.docs_folder):
+            site_file, site, prefix = file, found, "/".join(folder.relative_to(found.docs_folder).parts)
+            break
+    host = replace(
+        project.host,
+        directory_urls=site.directory_urls,
+        mermaid=site.mermaid,
+        site_url=site.site_url,
+        language=language or site.language,
+    )
+    return replace(project, host=host, options=replace(project.options, url_prefix=prefix)), site_file
 
 
 def _read(file: Path) -> dict[str, Any]:
@@ -79,10 +77,8 @@ def _read(file: Path) -> dict[str, Any]:
 def export_command(choice: Choice, directory: Path, base: str | None, language: str | None) -> None:
     """Write the site as plain pages, for Zensical or for MkDocs without the plugin."""
     folder = directory.resolve()
-    refuse_unwritable(folder)
-    refuse_unrecorded(folder)
-    project, site_file = exported_to(choice.project, folder)
-    project = project.in_language(language) if language else project
+    refuse_unusable(folder, may_hold_others=True)
+    project, site_file = _exported_to(choice.project, folder, language)
     site = build_site(project, base)
     refuse_scanned_inside(folder, project, site.catalog)
     tell(*scan_notes(site.catalog.checkups), *site.notes, report.tally(site.catalog))

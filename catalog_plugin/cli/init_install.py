@@ -20,7 +20,6 @@ from catalog_plugin.core.remotes import web_address
 VENDOR_FOLDER = ".github/skills-catalog"
 _CREDENTIALS = re.compile(r"https?://[^/\s]*@|://[^/\s]*:[^/\s]*@")
 _OVER_SSH = re.compile(r"\bssh://|^(?:git\+)?[\w.-]+@[\w.-]+:(?!//)", re.IGNORECASE)
-_BARE_NAME = re.compile(r"mkdocs[-_.]skills[-_.]catalog\s*(?:\[[^]]*\])?\s*(?:[=<>~!].*)?", re.IGNORECASE)
 
 DISTRIBUTION = "mkdocs-skills-catalog"
 PACKAGE = Path(catalog_plugin.__file__).resolve().parent
@@ -52,7 +51,13 @@ class Install:
         return f"{DISTRIBUTION}[exact] @ {re.sub(r'^[a-zA-Z_.-]+ *@ *', '', self.source)}"
 
 
-def given(source: str, top: Path) -> Install:
+def chosen(top: Path, source: str | None, *, vendor: bool) -> Install:
+    if source is not None:
+        return _given(source, top)
+    return _vendored() if vendor else _derived(top)
+
+
+def _given(source: str, top: Path) -> Install:
     if _CREDENTIALS.search(source):
         raise CatalogError("--install holds credentials, which would be committed. Use --vendor instead.")
     if _OVER_SSH.search(source):
@@ -65,22 +70,20 @@ def given(source: str, top: Path) -> Install:
     places = [(folder / source).resolve() for folder in (top, Path.cwd())]
     if place := next((place for place in places if place.is_relative_to(top) and place.exists()), None):
         return Install(_from_top(place, top))
-    if _BARE_NAME.fullmatch(source):
-        raise CatalogError(f"{DISTRIBUTION} is not on PyPI. Give --install a git URL, or use --vendor.")
     raise CatalogError(
-        f"A runner could not install `{source}`: it is neither a URL nor a path in this repository. "
-        "Give a URL such as git+https://HOST/OWNER/REPO@REF, or use --vendor."
+        f"A runner could not install `{source}`: it is neither a URL nor a path in this repository, and this "
+        "tool is not on PyPI. Give a URL such as git+https://HOST/OWNER/REPO@REF, or use --vendor."
     )
 
 
-def vendored() -> Install:
+def _vendored() -> Install:
     name, content = packed_wheel()
     path = f"{VENDOR_FOLDER}/{name}"
     note = f"The workflows install this tool from {path}, a copy of the one running now. Commit it."
     return Install(f"./{path}", note, {path: content})
 
 
-def derived(top: Path) -> Install:
+def _derived(top: Path) -> Install:
     """Returns the way that this copy was installed. Where a runner could not do the same, it is vendored."""
     record: dict[str, Any] = json.loads(installed().read_text("direct_url.json") or "{}")
     address = _without_key(record.get("url", ""))
@@ -94,7 +97,7 @@ def derived(top: Path) -> Install:
         folder = Path(url2pathname(record["url"].removeprefix("file://")), record.get("subdirectory", ""))
         if found := _from_checkout(folder.resolve(), top):
             return found
-    return vendored()
+    return _vendored()
 
 
 def _from_checkout(folder: Path, top: Path) -> Install | None:

@@ -3,7 +3,6 @@
 import json
 import re
 import shlex
-from dataclasses import dataclass
 from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -33,22 +32,17 @@ _SPECIAL_IN_FILTER = re.compile(r"[*?+\[\]!\\]")
 _DEPLOYS_PAGES = re.compile(r"deploy-pages|gh-deploy|actions-gh-pages|github-pages-deploy-action")
 
 
-@dataclass(frozen=True)
-class Wishes:
-    """The flags of `init`."""
-
-    install: str | None
-    vendor: bool
-    branch: str | None
-    hosted_previews: bool
-    fail_on_grants: bool
-    language: str | None
-
-
 def render(
-    choice: Choice, wishes: Wishes, tool: Install, top: Path, branch: str, site_url: str | None
-) -> dict[str, str]:
-    """Returns their texts by file name."""
+    choice: Choice,
+    tool: Install,
+    top: Path,
+    branch: str,
+    site_url: str | None,
+    *,
+    language: str | None,
+    hosted_previews: bool,
+    fail_on_grants: bool,
+) -> dict[Path, bytes]:
     requirement = tool.requirement(exact=choice.project.options.exact)
     folder = git.prefix_from(top, choice.repo).rstrip("/")
     repo = f"./{folder}" if folder else ".", *_config_arguments(choice, top)
@@ -71,7 +65,7 @@ def render(
         "action": _ACTIONS,
         "requirement": shlex.quote(requirement),
         "repo": shlex.join(repo),
-        "language": f" --language {wishes.language}" if wishes.language and choice.isolated else "",
+        "language": f" --language {language}" if language and choice.isolated else "",
         "branch": json.dumps(branch, ensure_ascii=False),
         "branch_filter": json.dumps(_SPECIAL_IN_FILTER.sub(r"\\\g<0>", branch), ensure_ascii=False),
         "branch_variable": BRANCH_VARIABLE,
@@ -82,11 +76,14 @@ def render(
         "tool_file": tool.file and shlex.quote(tool.file),
         "submodules": git.submodules(top),
         "lfs": git.uses_lfs(top),
-        "hosted": wishes.hosted_previews,
+        "hosted": hosted_previews,
         "site_url": site_url and json.dumps(site_url.rstrip("/"), ensure_ascii=False),
     }
-    names = (*NAMES, GATE) if wishes.fail_on_grants else NAMES
-    return {name: environment.get_template(f"{name}.jinja").render(values) for name in names}
+    names = (*NAMES, GATE) if fail_on_grants else NAMES
+    return {
+        top / FOLDER / name: environment.get_template(f"{name}.jinja").render(values).encode()
+        for name in names
+    }
 
 
 def _config_arguments(choice: Choice, top: Path) -> tuple[str, ...]:

@@ -5,10 +5,11 @@ from pathlib import Path
 
 import click
 
+from catalog_plugin.check.selection import Selection
 from catalog_plugin.cli.arguments import language_option, pass_choice, read_changes, repo_argument
-from catalog_plugin.cli.check import Gate, fail_on_option, format_option
+from catalog_plugin.cli.check import fail_on_option, format_option, gate_fails
 from catalog_plugin.cli.diff import preview_url_option
-from catalog_plugin.cli.site import build_into, in_language, site_dir_option, strict_option
+from catalog_plugin.cli.site import build_into, site_dir_option, strict_option
 from catalog_plugin.core.config_choice import Choice
 from catalog_plugin.core.errors import CatalogError
 from catalog_plugin.core.findings import Severity
@@ -51,11 +52,12 @@ def preview_command(
     language: str | None,
 ) -> None:
     """Compare with the git ref BASE once: build the preview site, save the report, and check what is new."""
-    choice = in_language(choice, language)
     project, failure = choice.project, None
     made: list[Site] = []
     try:
-        build_into(choice, site_dir, strict=strict, base=base, portable=True, receive=made.append)
+        build_into(
+            choice, site_dir, strict=strict, base=base, portable=True, language=language, receive=made.append
+        )
     except (CatalogError, click.ClickException) as error:
         failure = error  # A pull request whose site does not build still gets its report and its findings.
     if made and made[-1].changes:
@@ -67,7 +69,15 @@ def preview_command(
             with suppress(OSError):  # Saving then fails, and names the cause.
                 file.parent.mkdir(parents=True, exist_ok=True)
             replace_file(file, [worded(changes, project, preview_url), "\n"])
-    fails = Gate(project, form, fail_on, fail_on_grants).fails(catalog.checkups, changes)
+    fails = gate_fails(
+        project,
+        catalog.checkups,
+        changes,
+        Selection(),
+        form=form,
+        fail_on=fail_on,
+        fail_on_grants=fail_on_grants,
+    )
     if failure:
         raise failure
     if fails:

@@ -7,7 +7,6 @@ import sys
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -20,11 +19,12 @@ from catalog_plugin.cli.arguments import base_option, language_option, pass_choi
 from catalog_plugin.cli.default_site import default_config
 from catalog_plugin.core.config_choice import Choice
 from catalog_plugin.core.errors import CatalogError
-from catalog_plugin.core.options import BASE_VARIABLE, PLUGIN_NAME, REPO_VARIABLE
+from catalog_plugin.core.git import merge_base
+from catalog_plugin.core.options import BASE_VARIABLE, REPO_VARIABLE
 from catalog_plugin.plugin import SkillsCatalogPlugin
 from catalog_plugin.site.output import (
     is_free,
-    refuse_sources_inside,
+    refuse_scanned_inside,
     refuse_unusable,
     replace_site,
     reported_disk_failure,
@@ -32,11 +32,10 @@ from catalog_plugin.site.output import (
 from catalog_plugin.site.values import Site
 
 
-def _show_log(*filters: Callable[[logging.LogRecord], bool]) -> None:
+def _show_log() -> None:
     handler = logging.StreamHandler()
     handler.setFormatter(logging.Formatter("%(levelname)-7s -  %(message)s"))
-    for is_shown in filters:
-        handler.addFilter(is_shown)
+    handler.addFilter(_is_about_the_site)
     logger = logging.getLogger("mkdocs")
     logger.addHandler(handler)
     logger.setLevel(logging.INFO)
@@ -52,38 +51,27 @@ def _is_about_the_site(record: logging.LogRecord) -> bool:
 
 
 @contextmanager
-def _config_file(choice: Choice, base: str | None) -> Iterator[str]:
+def _config_file(choice: Choice, base: str | None, language: str | None) -> Iterator[str]:
     """Yields the repository's file, or the built-in set-up in a temporary folder."""
     project = choice.project
     if base:
-        from catalog_plugin.core.git import merge_base  # most builds compare nothing
-
         merge_base(project.root, base)  # refuse an unknown ref before anything starts
         os.environ.update({BASE_VARIABLE: base, REPO_VARIABLE: str(choice.repo)})
+    if project.config_file and language:
+        raise CatalogError(
+            f"--language is for the built-in set-up. Set `language: {language}` under `theme:` in "
+            f"{project.config_file}, so that the theme's own words follow too."
+        )
     if project.config_file:
         tell(choice.code_warning)
         yield str(project.config_file)
         return
     site_name = re.sub(r"[^\w .+-]", " ", project.root.name) or "Skills"  # themes do not escape it
-    config = default_config(site_name, project.host.language)
-    plugin = config["plugins"][-1]
-    plugin[PLUGIN_NAME] |= {"root": str(project.root), "exclude": list(project.options.exclude)}
+    config = default_config(site_name, language, root=str(project.root), exclude=[*project.options.exclude])
     with tempfile.TemporaryDirectory(prefix="skills-catalog-") as folder:
         Path(folder, "docs").mkdir()
         Path(folder, "mkdocs.yml").write_text(yaml.safe_dump(config), encoding="utf-8")
         yield os.path.join(folder, "mkdocs.yml")
-
-
-def in_language(choice: Choice, language: str | None) -> Choice:
-    project = choice.project
-    if language is None:
-        return choice
-    if project.config_file:
-        raise CatalogError(
-            f"--language is for the built-in set-up. Set `language: {language}` under `theme:` in "
-            f"{project.config_file}, so that the theme's own words follow too."
-        )
-    return replace(choice, project=project.in_language(language))
 
 
 site_dir_option = click.option(
@@ -109,7 +97,7 @@ def build_command(
     language: str | None,
 ) -> None:
     """Build the site for REPO."""
-    build_into(in_language(choice, language), site_dir, strict=strict, base=base, portable=portable)
+    build_into(choice, site_dir, strict=strict, base=base, portable=portable, language=language)
 
 
 def build_into(
@@ -119,18 +107,17 @@ def build_into(
     strict: bool,
     base: str | None,
     portable: bool,
+    language: str | None,
     receive: Callable[[Site], None] | None = None,
 ) -> None:
     """`receive` is given the catalog's part of the site as soon as that is made."""
-    root = choice.project.root
-    _show_log(_is_about_the_site)
+    _show_log()
     with reported_disk_failure():
         if site_dir is None and choice.project.config_file is None:
-            site_dir = _default_folder(root)
+            site_dir = _default_folder(choice.project.root)
         if site_dir:
-            for part in choice.project.parts:
-                refuse_sources_inside(site_dir, part.root, ())
-        with _config_file(choice, base) as config_file:
+            refuse_scanned_inside(site_dir, choice.project)
+        with _config_file(choice, base, language) as config_file:
             config = load_config(
                 config_file,
                 site_dir=str(site_dir.resolve()) if site_dir else None,
@@ -181,7 +168,7 @@ def serve_command(choice: Choice, dev_addr: str | None, base: str | None, langua
     from mkdocs.commands.serve import serve  # the server is slow to import
 
     _show_log()
-    with _config_file(in_language(choice, language), base) as config_file:
+    with _config_file(choice, base, language) as config_file:
         try:
             serve(config_file, dev_addr=dev_addr)
         except OSError as error:

@@ -4,14 +4,11 @@ import posixpath
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 from urllib.parse import quote
 
 from catalog_plugin.core import git
 from catalog_plugin.core.options import Options
-
-if TYPE_CHECKING:
-    from catalog_plugin.core.git import Commit
 
 Mermaid = Literal["fence", "script"] | None
 """How the host draws diagrams: through a custom fence of its theme, or with a script of its own."""
@@ -21,7 +18,7 @@ Mermaid = Literal["fence", "script"] | None
 class Base:
     """A commit that is scanned in place of the working tree."""
 
-    commit: "Commit"
+    commit: git.Commit
     in_use: frozenset[str]
     """Today's entries and manifests. `include` can bring in some that no commit has."""
 
@@ -84,9 +81,6 @@ class Project:
 
     def with_parts(self, parts: Sequence["Project"]) -> "Project":
         return replace(self, sources=tuple(parts)) if self.sources else parts[0]
-
-    def in_language(self, code: str) -> "Project":
-        return replace(self, host=replace(self.host, language=code))
 
     @property
     def top(self) -> Path | None:

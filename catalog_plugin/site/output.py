@@ -8,22 +8,25 @@ import json
 import os
 import shutil
 import signal
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
-from itertools import accumulate, count
+from itertools import accumulate
 from pathlib import Path
 
 from filelock import FileLock
 
+from catalog_plugin.core import git
 from catalog_plugin.core.catalog import Catalog
 from catalog_plugin.core.errors import CatalogError
 from catalog_plugin.core.project import Project
 from catalog_plugin.scan.clutter import SITE_MARKER, SWAP_FOLDER
+from catalog_plugin.scan.tree import folders_above
 
 _SCHEMA = 1
 # It lies in the folder, the one place that two builds are sure to share. Removing it would be a race.
 _LOCK_FILE = ".skills-catalog-lock"
 _MOST_NAMED = 5
+_VISIBLE = "[!.]*"
 
 
 def _digest(path: str) -> str:
@@ -95,49 +98,34 @@ def is_free(folder: Path) -> bool:
     """Whether it is absent, was built into before, or has nothing but hidden files."""
     if not folder.is_dir():
         return not os.path.lexists(folder)
-    return _holds_only_hidden_files(folder) or os.path.lexists(folder / SITE_MARKER)
+    return os.path.lexists(folder / SITE_MARKER) or not any(folder.glob(_VISIBLE))
 
 
-def _holds_only_hidden_files(folder: Path) -> bool:
-    return all(name.startswith(".") for name in os.listdir(folder))
-
-
-def refuse_unwritable(folder: Path) -> None:
+def refuse_unusable(folder: Path, *, may_hold_others: bool = False) -> None:
     existing = next(place for place in (folder, *folder.parents) if os.path.lexists(place))
     if not existing.is_dir() or not os.access(existing, os.R_OK | os.W_OK | os.X_OK):
         cause = "is read-only" if existing.is_dir() else "is not a folder"
         raise CatalogError(f"Cannot write the site: {existing} {cause}. Choose another output folder.")
-
-
-def refuse_unrecorded(folder: Path) -> None:
-    is_marked = os.path.lexists(folder / SITE_MARKER)
-    if is_marked and _read_record(folder) is None and not _holds_only_hidden_files(folder):
+    if os.path.lexists(folder / SITE_MARKER) and _read_record(folder) is None and any(folder.glob(_VISIBLE)):
         raise CatalogError(
             f"{folder} holds a site with no usable list of its files, so the catalog cannot tell them from "
             "yours. Move out anything that you added, such as a CNAME, delete the folder, and build again."
         )
-
-
-def refuse_unusable(folder: Path) -> None:
-    refuse_unwritable(folder)
-    refuse_unrecorded(folder)
-    if not is_free(folder):
+    if not (may_hold_others or is_free(folder)):
         raise CatalogError(
             f"{folder} holds files that no site build made, as far as the catalog knows. "
             "Choose another output folder, or empty this one."
         )
 
 
-def refuse_sources_inside(folder: Path, root: Path, paths: Iterable[str]) -> None:
+def refuse_scanned_inside(folder: Path, project: Project, catalog: Catalog | None = None) -> None:
+    """Before there is a catalog, only the scanned folders themselves are known."""
     folder = folder.resolve()
-    below = folder.relative_to(root).as_posix() + "/" if folder.is_relative_to(root) else None
-    if root.is_relative_to(folder) or (below and any(path.startswith(below) for path in paths)):
-        raise CatalogError(f"{folder} holds the sources. Choose another output folder.")
-
-
-def refuse_scanned_inside(folder: Path, project: Project, catalog: Catalog) -> None:
-    for part, contents in zip(project.parts, catalog.parts, strict=True):
-        refuse_sources_inside(folder, part.root, (entry.path for entry in contents.entries))
+    for number, part in enumerate(project.parts):
+        entries = catalog.parts[number].entries if catalog else ()
+        below = git.prefix_from(part.root, folder)
+        if part.root.is_relative_to(folder) or (below and any(e.path.startswith(below) for e in entries)):
+            raise CatalogError(f"{folder} holds the sources. Choose another output folder.")
 
 
 def _has_been_used(folder: Path) -> bool:
@@ -189,17 +177,14 @@ def _replace(built: Path, folder: Path, new: dict[str, str]) -> list[str]:
     kept = {name for name in edited if name not in new}
     # Where case is ignored, a stale file can be the very one that a new name seems to have already.
     staying = kept | {name for name in ours if name in recorded and present[name] == new.get(name)}
-    swap = _Swap(folder)
-    with swap.undo:
-        swap.copy_in(built)
+    emptied = {above for name in set(ours) - new.keys() for above in folders_above(name) if above}
+    with _staged(built, folder) as undo:
         # Both lists first, so that a build that is killed from here on leaves no file unclaimed.
-        swap.write_record(new | recorded)
-        swap.move_out(name for name in ours if name not in staying)
-        swap.remove_empty_folders(above=set(ours) - new.keys())
-        swap.move_in(name for name in new if name not in staying)
-        swap.write_record(new)
-        swap.undo.pop_all()
-    shutil.rmtree(folder / SWAP_FOLDER, ignore_errors=True)
+        _write_record(folder, new | recorded)
+        for source, target in _renames(folder, set(ours) - staying | emptied, new.keys() - staying):
+            undo.callback(_rename_back, source, target)
+            source.rename(target)
+        _write_record(folder, new)
     replaced = [name for name in edited if name in new][:_MOST_NAMED]
     return [
         *(f"Replaced {name}, which was edited after the last build." for name in replaced),
@@ -215,65 +200,58 @@ def _refuse_if_taken(place: Path) -> None:
         )
 
 
-class _Swap:
-    """Brings the files to this disk first, since only that needs room, and then renames.
+@contextmanager
+def _staged(built: Path, folder: Path) -> Iterator[ExitStack]:
+    """Brings the files to the folder's disk, since only that needs room, and yields the steps back.
 
-    Each step notes how to take it back."""
+    A failure takes those steps, and restores the record.
+    """
+    scratch, marker = folder / SWAP_FOLDER, folder / SITE_MARKER
+    shutil.rmtree(scratch, ignore_errors=True)  # a killed build's
+    try:
+        scratch.mkdir()
+        shutil.move(built, scratch / "new", shutil.copy)
+        with ExitStack() as undo:
+            if os.path.lexists(marker):
+                undo.callback(os.replace, shutil.copy(marker, scratch, follow_symlinks=False), marker)
+            else:
+                undo.callback(marker.unlink, missing_ok=True)
+            yield undo
+            undo.pop_all()
+    except shutil.Error as error:  # It lists a failure for each file.
+        (_, _, cause), *_ = error.args[0]
+        raise OSError(cause) from None
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)
 
-    def __init__(self, folder: Path) -> None:
-        self.undo = ExitStack()
-        self._folder, self._scratch = folder, folder / SWAP_FOLDER
-        self._spare_names = (self._scratch / str(number) for number in count())
 
-    def copy_in(self, built: Path) -> None:
-        shutil.rmtree(self._scratch, ignore_errors=True)  # a killed build's
-        self._step(self._scratch.mkdir, lambda: shutil.rmtree(self._scratch))
-        try:
-            shutil.move(built, self._scratch / "new", shutil.copy)
-        except shutil.Error as error:  # It lists a failure for each file.
-            (_, _, cause), *_ = error.args[0]
-            raise OSError(cause) from None
+def _write_record(folder: Path, digests: Mapping[str, str]) -> None:
+    """In one step, so that a build that is just starting never finds the folder without it."""
+    draft = folder / SWAP_FOLDER / "record"
+    draft.write_bytes(_record_bytes(digests))
+    draft.replace(folder / SITE_MARKER)
 
-    def write_record(self, digests: Mapping[str, str]) -> None:
-        """In one step, so that a build that is just starting never finds the folder without it."""
-        marker, new, old = self._folder / SITE_MARKER, next(self._spare_names), next(self._spare_names)
-        new.write_bytes(_record_bytes(digests))
-        if os.path.lexists(marker):
-            shutil.copy(marker, old, follow_symlinks=False)
-            self._step(lambda: new.replace(marker), lambda: old.replace(marker))
-        else:
-            self._rename(new, marker)
 
-    def move_out(self, names: Iterable[str]) -> None:
-        for name in names:
-            if os.path.lexists(self._folder / name):  # It may have left under another spelling.
-                self._rename(self._folder / name, next(self._spare_names))
+def _renames(folder: Path, leaving: Iterable[str], arriving: Iterable[str]) -> Iterator[tuple[Path, Path]]:
+    """Yields each once the one before it is made. A folder leaves after its files, and only if empty."""
+    for number, name in enumerate(sorted(leaving, reverse=True)):
+        place = folder / name
+        # It may have left under another spelling.
+        if place.is_file() or (place.is_dir() and not os.listdir(place)):
+            yield place, folder / SWAP_FOLDER / str(number)
+    for name in sorted({_highest_new(folder, name) for name in arriving}):
+        _refuse_if_taken(folder / name)
+        yield folder / SWAP_FOLDER / "new" / name, folder / name
 
-    def remove_empty_folders(self, above: Iterable[str]) -> None:
-        places = {self._folder / parent for name in above for parent in Path(name).parents[:-1]}
-        for place in sorted(places, reverse=True):
-            if not os.listdir(place):
-                self._step(place.rmdir, place.mkdir)
 
-    def move_in(self, names: Iterable[str]) -> None:
-        for name in dict.fromkeys(map(self._highest_new, names)):
-            _refuse_if_taken(self._folder / name)
-            self._rename(self._scratch / "new" / name, self._folder / name)
+def _highest_new(folder: Path, name: str) -> str:
+    """Returns the file, or a folder above it that the site lacks. That moves in whole, in one step."""
+    for above in accumulate(name.split("/"), "{}/{}".format):
+        if not os.path.isdir(path := f"{folder}/{above}") or os.path.islink(path):
+            return above
+    return name
 
-    def _highest_new(self, name: str) -> str:
-        """Returns the file, or a folder above it that the site lacks. That moves in whole, in one step."""
-        for above in accumulate(name.split("/"), "{}/{}".format):
-            if not os.path.isdir(path := f"{self._folder}/{above}") or os.path.islink(path):
-                return above
-        return name
 
-    def _rename(self, source: Path, target: Path) -> None:
-        self._step(lambda: source.rename(target), lambda: target.rename(source))
-
-    def _step(self, do: Callable[[], object], take_back: Callable[[], object]) -> None:
-        def undo() -> None:
-            with suppress(OSError):  # it was interrupted before it was done
-                take_back()
-
-        self.undo.callback(undo)
-        do()
+def _rename_back(source: Path, target: Path) -> None:
+    with suppress(OSError):  # It was interrupted before it was done.
+        target.rename(source)
