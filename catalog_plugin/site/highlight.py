@@ -55,12 +55,26 @@ _C_FAMILY = _syntax(
     r"""\"{3}[\s\S]*?(?:"{3}|\Z)|"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\[^\n]\w{0,8})'|`[^`]*+`""",
     _C_FAMILY_KEYWORDS,
 )
+_HASH_COMMENT = r"(?<!\S)#.*"
+_SHELL_KEYWORDS = "case|do|done|elif|else|esac|export|fi|for|function|if|local|return|then|until|while"
+_SHELL = (
+    rf"(?P<k>(?:{_SHELL_KEYWORDS})(?![^\s;]))|(?P<s>(?<!\w){_QUOTED}|(?<=[\w=])\"[^\"\n]*+\")|(?P<c>{_HASH_COMMENT})"
+    r"|(?P<m>\$(?:\w+|\{[^{}\n]*+\}))|(?:[^\n;\"'#$\\]++|\\.)++|[\n;]\s*+|."
+)
+# It serves YAML and JSON alike. A value without quotes keeps the colour of the text.
+_DATA = (
+    rf"(?P<nt>(?:{_QUOTED}|[\w$./][\w$./-]*+)(?=:\s|:[\[{{\"]))|(?P<s>{_QUOTED})|(?P<c>(?<!\S)(?:#|// ).*)"
+    r"|(?P<m>(?:-?\d[\d.]*+|true|false|null)(?=,|[ \]}]*+(?:\n|\Z| #)))"
+    r"|[\s:,\[\]{}-]++|(?:[^\n,#]|(?<=\S)#)++|."
+)
 # The lexers of Pygments yield every name, bracket and space, none of which gets a colour.
 # These patterns, for the languages that most code in skills is in, skip such text in one step.
 _QUICK_LANGUAGES = {
     **dict.fromkeys(("python", "py", "python3"), _PYTHON),
-    **dict.fromkeys(("javascript", "js", "jsx", "typescript", "ts", "tsx"), _SCRIPT),
-    **dict.fromkeys(("csharp", "cs", "go", "java", "kotlin", "rust", "swift"), _C_FAMILY),
+    **dict.fromkeys(("javascript", "js", "jsx", "mjs", "typescript", "ts", "tsx"), _SCRIPT),
+    **dict.fromkeys(("csharp", "cs", "dart", "go", "java", "kotlin", "rust", "swift"), _C_FAMILY),
+    **dict.fromkeys(("bash", "sh", "shell", "zsh", "env"), _SHELL),
+    **dict.fromkeys(("yaml", "yml", "json", "jsonc", "json5"), _DATA),
 }
 
 _CLASSES = {
@@ -73,8 +87,7 @@ _CLASSES = {
     "gi": (Generic.Inserted,),
     "gd": (Generic.Deleted,),
 }
-_ALIASES = {"yml": "yaml", "jsonc": "json", "json5": "json", "txt": "text", "env": "bash", "mjs": "js"}
-_PROSE = ("", "text", "markdown", "md")
+_PROSE = ("", "text", "txt", "markdown", "md")
 
 
 @cache
@@ -125,7 +138,6 @@ def _framed(html: str, attributes: str = "") -> str:
 
 def _highlighted(code: str, info: str, any_language: bool) -> str:
     language = info.replace(",", " ").partition(" ")[0].lower()
-    language = _ALIASES.get(language, language)
     if language in ("markdown", "md") and code.startswith("---\n") and (end := code.find("\n---")) > 0:
         fields = _highlighted(code[4 : end + 1], "yaml", any_language)
         return f"---\n{fields}{escape(code[end + 1 :], quote=False)}"

@@ -196,7 +196,10 @@ def test_source_pages(tmp_path, is_on):
             "pub fn go<'a>(b: &'a str) { let c = '\"'; d(\"e // f\") } // g",
             ["pub fn", "go", "let", "'\"'", '"e // f"', "// g"],
         ),
-        ("yaml", "a: 'b' # c", ["a", "'b'", "# c"]),
+        ("yaml", "a: 'b' # c\nd: it's x#y at 9\ne: 1", ["a", "'b'", "# c", "d", "e", "1"]),
+        ("json", '{"a": ["b: c", null]}', ['"a"', '"b: c"', "null"]),
+        ("bash", 'if a#b "$C"; then do-it ${D}; fi # e', ["if", '"$C"', "then", "${D}", "fi", "# e"]),
+        ("toml", "a = 'b' # c", ["'b'", "# c"]),
     ],
 )
 def test_code_is_coloured_and_whole(tmp_path, language, code, coloured):
@@ -206,5 +209,5 @@ def test_code_is_coloured_and_whole(tmp_path, language, code, coloured):
     for page in ("a", "a/short", "a/long"):
         markup = read(site, page).source.rpartition('class="nohighlight">')[2].partition("</code>")[0]
         spans = [html.unescape(text).strip() for text in re.findall(r'<span class="\w+">([^<]*)', markup)]
-        assert spans == ([] if (language, page) == ("yaml", "a/long") else coloured)
+        assert spans == ([] if (language, page) == ("toml", "a/long") else coloured)
         assert html.unescape(re.sub("<[^>]*>", "", markup)) == code + "\n"
