@@ -2,15 +2,14 @@
 
 import json
 import struct
-from array import array
 from base64 import b64encode
-from collections import defaultdict, deque
-from itertools import accumulate, filterfalse, repeat
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from itertools import accumulate, filterfalse
 from pathlib import Path
 from typing import NamedTuple
 
 from catalog_plugin.core.terms import WordCounts, words_in
-from catalog_plugin.core.workers import Workers
 from catalog_plugin.site.values import SEARCHED_CHARACTERS
 
 INDEX_FILE = "catalog-assets/search-index.js"
@@ -46,56 +45,55 @@ class Findable(NamedTuple):
 class SearchIndex:
     """For each word, the pages that have it and its weight there. assets/ranking.js does the rest."""
 
-    def __init__(self, bodies: int, workers: Workers) -> None:
-        """`bodies` is about how many pages will have one."""
-        self._workers = workers
-        self._words_a_body = _MOST_BODY_WORDS // max(bodies, 1)
-        self._pages: list[tuple[object, ...]] = []
-        self._postings: dict[str, array[int]] = defaultdict(lambda: array("I"))
-        """A page's number, then the weight in the lowest byte."""
-        self._prominent: set[str] = set()
-
-    def add(self, page: Findable) -> None:
-        prominent, by_step = self._workers.once(_weighed, page, self._words_a_body)
-        self._prominent.update(prominent.split())
-        for step, words in by_step:
-            # No step in Python for each word, of which a large catalog has a million.
-            lists = map(self._postings.__getitem__, words.split())
-            deque(map(array.append, lists, repeat(len(self._pages) << 8 | step)), maxlen=0)
-        description = page.description[:SEARCHED_CHARACTERS]
-        teaser = " ".join(description.split())
-        teaser = teaser if len(teaser) <= _TEASER_CHARACTERS else teaser[:_TEASER_CHARACTERS] + "…"
-        self._pages.append(
-            (page.names, page.href, page.kind, teaser, page.rank, *filter(None, [page.repository]))
-        )
-
-    def script(self, home: str) -> bytes:
-        """Returns a script, since a page opened as a file may not fetch JSON. `home` is the index page."""
-        words = sorted(self._postings)
-        common = self._too_common(words)
-        data = {
-            "home": home,
-            "steps": _STEPS,
-            "pages": self._pages,
-            "words": " ".join(words),
-            "prominent": "".join("1" if word in self._prominent else "0" for word in words),
-            "counts": [len(self._postings[word]) for word in words],
-            "postings": " ".join(_packed(self._postings[word], only_heavy=word in common) for word in words),
-        }
-        # Part by part, since one emoji makes a Python string four times as large.
-        compact = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
-        parts = (f"{key}:{compact(value)}".encode(errors="replace") for key, value in data.items())
-        return b"%sskillsCatalog.searchIndex = {%s};\n" % (_VOCABULARY.read_bytes(), b",".join(parts))
-
-    def _too_common(self, words: list[str]) -> set[str]:
-        """Returns the words that say least. Past the limit, they count only where they stand out."""
-        rarest_first = sorted(words, key=lambda word: len(self._postings[word]))
-        totals = accumulate(len(self._postings[word]) for word in rarest_first)
-        return {word for word, total in zip(rarest_first, totals, strict=True) if total > _MOST_POSTINGS}
+    def __init__(self) -> None:
+        self.pages: list[Findable] = []
+        self.add = self.pages.append
 
 
-def _weighed(page: Findable, words_a_body: int) -> tuple[str, list[tuple[int, str]]]:
-    """Returns the words outside its body, and all its words by weight. Each lot has spaces between."""
+def index_script(home: str, *pages: Findable) -> bytes:
+    """Returns a script, since a page opened as a file may not fetch JSON. `home` is the index page."""
+    words_a_body = _MOST_BODY_WORDS // max(sum(bool(page.body) for page in pages), 1)
+    # A posting is a page's number, then the weight in the lowest byte.
+    postings: dict[str, list[int]] = defaultdict(list)
+    prominent: set[str] = set()
+    for number, page in enumerate(pages):
+        outside_body, by_weight = _weighed(page, words_a_body)
+        prominent.update(outside_body)
+        for weight, words in by_weight.items():
+            posting = number << 8 | min(int(weight * _STEPS) + 1, _HEAVIEST)
+            for word in words:
+                postings[word].append(posting)
+    words, common = sorted(postings), _too_common(postings)
+    data = {
+        "home": home,
+        "steps": _STEPS,
+        "pages": [*map(_result, pages)],
+        "words": " ".join(words),
+        "prominent": "".join("1" if word in prominent else "0" for word in words),
+        "counts": [len(postings[word]) for word in words],
+        "postings": " ".join(_packed(postings[word], only_heavy=word in common) for word in words),
+    }
+    # Part by part, since one emoji makes a Python string four times as large.
+    compact = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+    parts = (f"{key}:{compact(value)}".encode(errors="replace") for key, value in data.items())
+    return b"%sskillsCatalog.searchIndex = {%s};\n" % (_VOCABULARY.read_bytes(), b",".join(parts))
+
+
+def _result(page: Findable) -> tuple[object, ...]:
+    teaser = " ".join(page.description[:SEARCHED_CHARACTERS].split())
+    teaser = teaser if len(teaser) <= _TEASER_CHARACTERS else teaser[:_TEASER_CHARACTERS] + "…"
+    return page.names, page.href, page.kind, teaser, page.rank, *filter(None, [page.repository])
+
+
+def _too_common(postings: Mapping[str, list[int]]) -> set[str]:
+    """Returns the words that say least. Past the limit, they count only where they stand out."""
+    rarest_first = sorted(postings, key=lambda word: len(postings[word]))
+    totals = accumulate(len(postings[word]) for word in rarest_first)
+    return {word for word, total in zip(rarest_first, totals, strict=True) if total > _MOST_POSTINGS}
+
+
+def _weighed(page: Findable, words_a_body: int) -> tuple[Iterable[str], Mapping[float, list[str]]]:
+    """Returns the words outside its body, and all its words by weight."""
     fields = (
         (_NAME, page.names[-1]),
         (_DESCRIPTION, page.description[:SEARCHED_CHARACTERS]),
@@ -118,10 +116,7 @@ def _weighed(page: Findable, words_a_body: int) -> tuple[str, list[tuple[int, st
             weights[word] += times * unit
     for word, weight in weights.items():
         by_weight[weight].append(word)
-    steps = [
-        (min(int(weight * _STEPS) + 1, _HEAVIEST), " ".join(words)) for weight, words in by_weight.items()
-    ]
-    return " ".join(weights), steps
+    return weights, by_weight
 
 
 def _unit(field: tuple[float, int], length: int) -> float:
@@ -129,7 +124,7 @@ def _unit(field: tuple[float, int], length: int) -> float:
     return weight / (1 - _LENGTH_EFFECT + _LENGTH_EFFECT * length / usual_length)
 
 
-def _packed(postings: "array[int]", *, only_heavy: bool) -> str:
+def _packed(postings: list[int], *, only_heavy: bool) -> str:
     """Returns four bytes each, the lowest first. Unlike digits, this takes no step for each posting."""
     kept = [posting for posting in postings if posting & 255 > _STEPS] if only_heavy else postings
     return b64encode(struct.pack(f"<{len(kept)}I", *kept)).decode()
