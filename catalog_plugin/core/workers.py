@@ -26,7 +26,7 @@ class Workers:
 
     def __init__(self, *, remember: bool = False) -> None:
         self._processes = 0
-        self._remember = remember
+        self.remembers = remember
         self._results: dict[Hashable, Any] = {}
         self._earlier: dict[Hashable, Any] = {}
         self._pool: ProcessPoolExecutor | None = None
@@ -42,7 +42,7 @@ class Workers:
             self.stop()
 
     def once(self, function: Callable[..., T], *arguments: Hashable) -> T:
-        if not self._remember:
+        if not self.remembers:
             return function(*arguments)
         key = (function, arguments)
         if key not in self._results:
@@ -72,7 +72,7 @@ class Workers:
         for job in jobs:
             key = (function, job)
             result = earlier[key] if earlier and key in earlier else next(new)
-            if self._remember:
+            if self.remembers:
                 self._results[key] = result
             yield result
 

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any
 
 from jinja2 import Environment
 from mkdocs.config.base import (
-    BaseConfigOption,
     ConfigErrors,
     ConfigWarnings,
     LegacyConfig,
@@ -32,11 +31,9 @@ from catalog_plugin.core.language import language_for
 from catalog_plugin.core.memory import collect_garbage_seldom
 from catalog_plugin.core.options import (
     BASE_VARIABLE,
-    PARSERS,
     PLUGIN_NAME,
     REPO_VARIABLE,
     Options,
-    Parser,
     parse_options,
 )
 from catalog_plugin.core.progress import Progress
@@ -67,22 +64,7 @@ if TYPE_CHECKING:
 _MATERIALS_404 = "<h1>404 - Not found</h1>"  # a host's own 404 page lacks it, and stays as it is
 
 
-class _Option(BaseConfigOption[Any]):
-    """One of the shared options, for MkDocs's configuration scheme."""
-
-    def __init__(self, parse: Parser) -> None:
-        super().__init__()
-        self._parse = parse
-
-    def run_validation(self, value: object) -> Any:
-        try:
-            return None if value is None else self._parse(value)
-        except ValueError as error:
-            raise ValidationError(str(error)) from None
-
-
 class SkillsCatalogPlugin(BasePlugin[LegacyConfig]):
-    config_scheme = tuple((name, _Option(parse)) for name, parse in PARSERS.items())
     _site: Site
 
     def __init__(self) -> None:
@@ -110,13 +92,12 @@ class SkillsCatalogPlugin(BasePlugin[LegacyConfig]):
             self._options = parse_options(options)
         except CatalogError as error:
             raise ValidationError(str(error)) from None
-        return super().load_config(options, config_file_path)
+        return super().load_config({}, config_file_path)  # MkDocs has nothing left to check.
 
     def on_startup(self, *, command: str, dirty: bool) -> None:
         # Having this hook also keeps the plugin, and with it the results, alive between rebuilds.
         self._serving = command == "serve"
         self._fills_folder_alone = not (self._serving or dirty)
-        self._workers = Workers(remember=self._serving or bool(os.environ.get(BASE_VARIABLE)))
         collect_garbage_seldom()
 
     # After the offline plugin has turned directory URLs off.
@@ -124,6 +105,7 @@ class SkillsCatalogPlugin(BasePlugin[LegacyConfig]):
     def on_config(self, config: MkDocsConfig) -> None:
         file = Path(config.config_file_path or "mkdocs.yml").absolute()
         self._languages = Languages(config)
+        self._workers.remembers = bool(self._serving or self._languages or os.environ.get(BASE_VARIABLE))
         with _reported():
             host = replace(
                 host_of(file, read_config(file) if file.is_file() else {}),
@@ -237,14 +219,14 @@ class SkillsCatalogPlugin(BasePlugin[LegacyConfig]):
         self, context: TemplateContext, /, *, page: Page, config: MkDocsConfig, nav: Navigation
     ) -> None:
         if isinstance(page, CatalogPage):
-            self._shown, page.content = page.content, page.spec.search_html
+            page.is_being_searched = True
 
     @event_priority(-50)
     def _after_search(
         self, context: TemplateContext, /, *, page: Page, config: MkDocsConfig, nav: Navigation
     ) -> None:
         if isinstance(page, CatalogPage):
-            page.content = self._shown
+            page.is_being_searched = False
 
     # Last, when other plugins have added what they want the theme to show.
     @event_priority(-200)

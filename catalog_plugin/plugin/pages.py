@@ -40,6 +40,8 @@ class CatalogFile(File):
 
 class CatalogPage(Page):
     _html: bytes | None = None
+    is_being_searched = False
+    """Its content is then one short entry, and what a search plugin makes of that is not kept."""
 
     def __init__(self, spec: SitePage, file: File, config: MkDocsConfig) -> None:
         # Macros evaluates titles too, so one that comes from the repository is set later, in `render`.
@@ -50,6 +52,8 @@ class CatalogPage(Page):
     # MkDocs holds every page until the end.
     @property
     def content(self) -> str | None:
+        if self.is_being_searched:
+            return self.spec.search_html
         return None if self._html is None else unpacked(self._html)
 
     @content.setter
@@ -57,7 +61,7 @@ class CatalogPage(Page):
         # MkDocs sets it again after each event, which must not leave a second copy of every page.
         if html is None:
             self._html = None
-        else:
+        elif not self.is_being_searched:
             self._html = self.spec.packed_html if html == self.spec.html else packed(html)
 
     def retitle(self, title: str) -> None:
@@ -163,15 +167,15 @@ def with_preview(html: str, page: SitePage, site_name: str, url: str | None) -> 
         present.add(name)
         return "" if name in _REPLACED else tag[0]
 
-    head = _META.sub(kept, html[: end.start()])
+    head, summary = _META.sub(kept, html[: end.start()]), page.summary
     values = {
-        "description": page.summary,
+        "description": summary,
         "og:type": "website",
         "og:site_name": site_name,
         "og:title": page.title,
-        "og:description": page.summary,
+        "og:description": summary,
         "og:url": url,
-        "twitter:description": page.summary if "twitter:description" in present else None,
+        "twitter:description": summary if "twitter:description" in present else None,
     }
     tags = (
         f'<meta {"property" if name.startswith("og:") else "name"}="{name}" content="{escape(value)}">\n'

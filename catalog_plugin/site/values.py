@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 CATALOG_JSON, LLMS_TXT = "catalog.json", "llms.txt"
 STYLE, SCRIPT = "catalog-assets/catalog.css", "catalog-assets/catalog.js"
 _SUMMARY_CHARACTERS, SEARCHED_CHARACTERS = 300, 1600
+_WITHOUT_CHECKSUM = -zlib.MAX_WBITS
 SECTIONS = {
     "sc-findings": say("Findings"),
     "sc-similar": say("Similar skills"),
@@ -42,11 +43,12 @@ def inert(text: str) -> str:
 
 def packed(html: str, *, tightly: bool = False) -> bytes:
     """All pages are held at once, and one emoji makes a Python string four times as large."""
-    return zlib.compress(html.encode(), zlib.Z_BEST_SPEED if tightly else zlib.Z_NO_COMPRESSION)
+    level = zlib.Z_BEST_SPEED if tightly else zlib.Z_NO_COMPRESSION
+    return zlib.compress(html.encode(), level, _WITHOUT_CHECKSUM)
 
 
 def unpacked(html: bytes) -> str:
-    return zlib.decompress(html).decode()
+    return zlib.decompress(html, _WITHOUT_CHECKSUM).decode()
 
 
 def nested(headings: Sequence[Heading]) -> list[tuple[Heading, list[Heading]]]:
