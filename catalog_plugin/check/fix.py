@@ -102,54 +102,43 @@ class Trial:
 
     def outcome(self) -> TrialResult:
         """Returns the draft once a pass makes nothing, which is all that a second run would do."""
-        state = _State(Draft(), self._examine(Draft()))
-        while True:
-            after, refused = self._pass(state)
-            if after.draft == state.draft or not refused:
-                originals = {path: self._read(path) for path in after.draft.contents}
-                left = tuple(filter(self._is_wanted, flattened(after.examined.findings)))
-                return TrialResult(after.draft, originals, after.fixed, tuple(refused.values()), left)
-            state = after
+        state, settled = _State(Draft(), self._examine(Draft())), None
+        while state.draft != settled:  # A refused correction may do no harm once others are made.
+            settled = state.draft
+            refused: dict[_Key, RefusedEdit] = {}
+            while batch := self._next_batch(state, refused):
+                state, refusals = self._attempt(state, batch)
+                refused |= {_key(refusal.finding): refusal for refusal in refusals}
+        originals = {path: self._read(path) for path in state.draft.contents}
+        left = tuple(filter(self._is_wanted, flattened(state.examined.findings)))
+        return TrialResult(state.draft, originals, state.fixed, tuple(refused.values()), left)
 
-    def _pass(self, state: _State) -> tuple[_State, dict[_Key, RefusedEdit]]:
-        refused: dict[_Key, RefusedEdit] = {}
-        one_at_a_time: set[str] = set()
-        while batch := self._next_batch(state, refused, one_at_a_time):
-            after, blamed = self._attempt(state, batch)
-            if not blamed:
-                state = after
-            per_file = Counter(refusal.finding.path for refusal in blamed)
-            one_at_a_time.update(path for path, count in per_file.items() if count > 1)
-            refused |= {_key(one.finding): one for one in blamed if per_file[one.finding.path] == 1}
-        return state, refused
-
-    def _next_batch(self, state: _State, refused: Container[_Key], one_at_a_time: set[str]) -> list[Finding]:
-        batch, paths = [], set()
-        for finding in self._correctable(state.examined.findings):
-            is_next = finding.path not in one_at_a_time or finding.path not in paths
-            if is_next and _key(finding) not in refused and self._is_wanted(finding):
-                batch.append(finding)
-                paths.add(finding.path)
-        return batch
+    def _next_batch(self, state: _State, refused: Container[_Key]) -> list[Finding]:
+        wanted = filter(self._is_wanted, self._correctable(state.examined.findings))
+        return [finding for finding in wanted if _key(finding) not in refused]
 
     def _attempt(self, state: _State, batch: list[Finding]) -> tuple[_State, list[RefusedEdit]]:
-        """Returns the state after the batch, or a part of it, and the corrections that may have done harm."""
-        while True:
-            after = self._made(state, batch)
-            # A correction may uncover a fault that has a correction of its own.
-            for _ in range(_MOST_FOLLOW_UPS):
-                if uncovered := list(self._correctable(_added(state, after))):
-                    after = self._made(after, uncovered)
-            raised = {found.path: found.rule for found in _added(state, after) if found.severity != "info"}
-            risks = after.examined.risks
-            blamed = [found for found in batch if found.path in raised or found.path in risks]
-            if blamed or not (raised or risks):
-                blamed = blamed or _in_vain(batch, state, after)
-                return after, [RefusedEdit(one, raised.get(one.path), risks.get(one.path)) for one in blamed]
-            if len(batch) == 1:
-                rule, risk = min(raised.values(), default=None), min(risks.values(), default=None)
-                return after, [RefusedEdit(batch[0], rule, risk)]
-            batch = batch[: len(batch) // 2]  # The harm shows in another file, so its cause has to be sought.
+        """Returns the state with the batch or a part of it made, or else unchanged with some refusals."""
+        after = self._made(state, batch)
+        # A correction may uncover a fault that has a correction of its own.
+        for _ in range(_MOST_FOLLOW_UPS):
+            if uncovered := list(self._correctable(_added(state, after))):
+                after = self._made(after, uncovered)
+        raised = {found.path: found.rule for found in _added(state, after) if found.severity != "info"}
+        risks = after.examined.risks
+        harmed = {*raised, *risks}
+        blamed = [one for one in batch if one.path in harmed] if harmed else _in_vain(batch, state, after)
+        firsts = {found.path: found for found in reversed(blamed)}
+        if len(firsts) < len(blamed):  # A correction is refused only when it was tried alone in its file.
+            return self._attempt(state, list(firsts.values()))
+        if blamed:
+            return state, [RefusedEdit(one, raised.get(one.path), risks.get(one.path)) for one in blamed]
+        if not harmed:
+            return after, []
+        if batch[1:]:  # The harm shows in another file, so its cause has to be sought.
+            return self._attempt(state, batch[: len(batch) // 2])
+        rule, risk = min(raised.values(), default=None), min(risks.values(), default=None)
+        return state, [RefusedEdit(batch[0], rule, risk)]
 
     def _correctable(self, findings: Iterable[Finding]) -> Iterator[Finding]:
         edits = (found for found in flattened(findings) if found.correction)

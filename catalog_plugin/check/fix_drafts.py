@@ -1,67 +1,49 @@
 """Makes corrections on a draft of a repository's files, and says which are safe."""
 
 import re
-from bisect import bisect_left
-from collections import defaultdict
 from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from dataclasses import replace
-from itertools import accumulate
-from typing import NamedTuple
 
 from catalog_plugin.core.findings import Finding, Replacement, Risk, flattened
+from catalog_plugin.core.grouping import grouped
 from catalog_plugin.core.project import Draft
 
 _BYTE_ORDER_MARK = "\ufeff"
 
 
-class _Splice(NamedTuple):
-    start: int
-    end: int
-    new: str
+_Splice = tuple[int, int, str]
+"""A start, an end and the new text."""
 
 
-class _Text:
-    """One file's text as it is saved, with the splices that are planned for it."""
+def _edited(saved: bytes, findings: Iterable[Finding]) -> tuple[bytes, list[Finding]]:
+    """Returns one file with each correction that finds the text it expects and touches no earlier one."""
+    text = saved.decode(errors="surrogateescape")
+    starts = [int(text.startswith(_BYTE_ORDER_MARK)), *(end.end() for end in re.finditer("\n", text))]
+    splices, made, taken = list[_Splice](), [], set[int]()
+    for finding in findings:
+        edits = finding.correction.replacements if finding.correction else ()
+        usable = [splice for edit in edits if (splice := _splice(text, starts, edit))]
+        places = {at for start, end, _ in usable for at in range(start, end + 1)}
+        if len(usable) == len(edits) and taken.isdisjoint(places):
+            taken |= places
+            splices += usable
+            made.append(finding)
+    pieces, position = [], 0
+    for start, end, new in sorted(splices):
+        pieces += [text[position:start], new]
+        position = end
+    return "".join([*pieces, text[position:]]).encode(errors="surrogateescape"), made
 
-    def __init__(self, saved: bytes) -> None:
-        self._text = saved.decode(errors="surrogateescape")
-        first = int(self._text.startswith(_BYTE_ORDER_MARK))
-        self._lines = self._text[first:].split("\n")
-        self._starts = list(accumulate((len(line) + 1 for line in self._lines), initial=first))
-        self._splices: list[_Splice] = []
 
-    def plan(self, edits: Iterable[Replacement]) -> bool:
-        """Returns whether it took them: all, if the text is as they expect and no splice touches it."""
-        splices = [self._splice(edit) for edit in edits]
-        usable = [splice for splice in splices if splice and not self._is_touched(splice)]
-        if len(usable) < len(splices):
-            return False
-        for splice in usable:
-            self._splices.insert(bisect_left(self._splices, splice), splice)
-        return True
-
-    def edited(self) -> bytes:
-        pieces, position = [], 0
-        for start, end, new in self._splices:
-            pieces += [self._text[position:start], new]
-            position = end
-        return "".join([*pieces, self._text[position:]]).encode(errors="surrogateescape")
-
-    def _splice(self, edit: Replacement) -> _Splice | None:
-        if edit.line > len(self._lines):
-            return None
-        # A frontmatter is kept without the spaces at its end.
-        old = re.compile(r"[ \t]*\r?\n".join(map(re.escape, edit.old.split("\n"))))
-        found = old.match(self._text, self._starts[edit.line - 1] + edit.column)
-        # The last line has no end of its own to follow.
-        line = self._lines[min(edit.line, len(self._lines) - 1) - 1]
-        new = edit.new.replace("\n", "\r\n") if line.endswith("\r") else edit.new
-        return found and _Splice(*found.span(), new)
-
-    def _is_touched(self, splice: _Splice) -> bool:
-        at = bisect_left(self._splices, splice)
-        neighbours = self._splices[max(at - 1, 0) : at + 1]
-        return any(other.start <= splice.end and splice.start <= other.end for other in neighbours)
+def _splice(text: str, starts: Sequence[int], edit: Replacement) -> _Splice | None:
+    if edit.line > len(starts):
+        return None
+    # A frontmatter is kept without the spaces at its end.
+    old = re.compile(r"[ \t]*\r?\n".join(map(re.escape, edit.old.split("\n"))))
+    found = old.match(text, starts[edit.line - 1] + edit.column)
+    # The last line has no end of its own to follow.
+    is_crlf = text.endswith("\r\n", 0, starts[min(edit.line, len(starts) - 1)])
+    return found and (*found.span(), edit.new.replace("\n", "\r\n") if is_crlf else edit.new)
 
 
 def drafted(
@@ -73,13 +55,10 @@ def drafted(
     def content_of(path: str) -> bytes:
         return contents[path] if path in contents else read(path)
 
-    by_path, made = defaultdict(list), []
-    for finding in findings:
-        by_path[finding.path].append(finding)
-    for path, in_file in by_path.items():
-        text = _Text(content_of(path))
-        made += [found for found in in_file if found.correction and text.plan(found.correction.replacements)]
-        contents[path] = text.edited()
+    made = []
+    for path, in_file in grouped((finding.path, finding) for finding in findings).items():
+        contents[path], made_here = _edited(content_of(path), in_file)
+        made += made_here
     for script in (finding.correction.script for finding in made if finding.correction):
         if script and script.kind == "run-bit":
             run_bits.add(script.path)
