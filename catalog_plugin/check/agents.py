@@ -21,15 +21,6 @@ def fork_on_agent(checked: Checked[Agent]) -> Iterator[Problem]:
 
 
 @on_agents
-def ignored_fields(checked: Checked[Agent]) -> Iterator[Problem]:
-    for key in claude_code.IGNORED_ON_PLUGIN_AGENTS:
-        if checked.entry.scope == "plugin" and key in checked.fields.filled_keys:
-            message = "Claude Code ignores `{subject}` on a plugin's agent."
-            fix = "Remove it, or keep the agent in `.claude/agents/`."
-            yield checked.removing(checked.problem("field-ignored", key, message, fix, key), key)
-
-
-@on_agents
 def narrow_bans(checked: Checked[Agent]) -> Iterator[Problem]:
     banned, listed = checked.fields.withheld_tools, checked.fields.tools
     would_have = {granted_by(rule) for rule in (banned if listed is None else listed)}
@@ -64,22 +55,20 @@ def unknown_tools(checked: Checked[Agent]) -> Iterator[Problem]:
     unknown = [name for name in names if not (is_tool(name) or successors.get(name) in at_hand)]
     if agent.scope == "library" and not any(map(is_tool, names)):
         return  # written for another client
-    meant = {name: successors.get(name) or _TOOLS.closest(name, 0.85) for name in unknown}
-    swaps = ", ".join(f"`{tool}` for `{name}`" for name, tool in meant.items() if tool)
     if names and not agent.tools.only and (unknown or not checked.fields.withheld_tools):
         message = "Claude Code has none of the tools that it lists, so the agent refuses to start."
         fix = "List Claude Code's tools, such as `Read, Grep, Bash`, or remove `tools` to give it all."
         yield checked.problem("agent-without-tools", "tools", message, fix)
     elif unknown:
-        message = "Claude Code has no tool `{tools}`, so the agent goes without."
-        fix = "Write {swaps}" + ("." if all(meant.values()) else ", and remove the others.")
-        fix = fix if swaps else "Remove the unknown names."
-        problem = checked.problem("unknown-tool", "tools", message, fix, tools=tuple(unknown), swaps=swaps)
-        if not swaps:
+        first = unknown[0]
+        meant = successors.get(first) or _TOOLS.closest(first, 0.85)
+        message = "Claude Code has no tool `{tools}`, so the agent goes without.{hint}"
+        fix = "Correct or remove the unknown names."
+        problem = checked.problem("unknown-tool", "tools", message, fix, tools=tuple(unknown), meant=meant)
+        if meant:  # It would give the agent a tool, so it is unsafe.
+            yield checked.replacing(problem, first, None if unknown[1:] else meant, is_safe=False)
+        else:
             yield checked.unlisting(problem, unknown)
-        else:  # It would give the agent a tool, so it is unsafe.
-            swap = None if unknown[1:] else meant[unknown[0]]
-            yield checked.replacing(problem, unknown[0], swap, is_safe=False)
 
 
 @on_agents

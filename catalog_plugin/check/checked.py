@@ -1,7 +1,6 @@
 """What a check gets to look at, and the decorators that make a function a check."""
 
 import re
-from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -13,12 +12,12 @@ from catalog_plugin.analysis.name_lookup import NameLookup
 from catalog_plugin.check.server_names import ServerNames
 from catalog_plugin.core.entries import Agent, Entry, Skill
 from catalog_plugin.core.findings import Problem, RuleName, Value, replacement, replacement_of_all, stated
+from catalog_plugin.core.grouping import grouped
 from catalog_plugin.core.options import Options
 from catalog_plugin.core.source import Frontmatter
 from catalog_plugin.scan.frontmatter_edits import removed_field, removed_items
 from catalog_plugin.scan.repository import Scan
 
-Key = TypeVar("Key")
 EntryT = TypeVar("EntryT", bound=Entry, covariant=True)
 
 
@@ -83,9 +82,7 @@ class Checked(Generic[EntryT]):
 
     def rewriting(self, problem: Problem, edits: Iterable[tuple[int, int, int, str]]) -> Problem:
         """Returns the problem with unsafe edits to the body, each a line, a start, an end and a text."""
-        by_line = defaultdict(list)
-        for line, start, end, new in edits:
-            by_line[line].append((start, end, new))
+        by_line = grouped((line, (start, end, new)) for line, start, end, new in edits)
         joined = (replacement_of_all(self.text_of(line), line, parts) for line, parts in by_line.items())
         return problem.corrected_by(*joined, is_safe=False)
 
@@ -115,10 +112,3 @@ def on_skills(check: SkillCheck) -> SkillCheck:
 def on_agents(check: AgentCheck) -> AgentCheck:
     AGENT_CHECKS.append(check)
     return check
-
-
-def lines_by(places: Iterable[tuple[int, Key]]) -> dict[Key, list[int]]:
-    lines: dict[Key, list[int]] = {}
-    for line, key in places:
-        lines.setdefault(key, []).append(line)
-    return lines

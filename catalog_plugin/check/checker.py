@@ -1,7 +1,6 @@
 """Runs the checks on one repository, and reports each cause once."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from catalog_plugin.analysis.entries import Analysis
@@ -24,7 +23,8 @@ from catalog_plugin.check.running import project_and_plugin_problems
 from catalog_plugin.check.server_names import ServerNames
 from catalog_plugin.check.windows import windows_problems
 from catalog_plugin.core.entries import Agent, Skill
-from catalog_plugin.core.findings import SEVERITIES, Finding, Identity, Problem, RuleName
+from catalog_plugin.core.findings import SEVERITIES, Finding, Problem, RuleName
+from catalog_plugin.core.grouping import grouped
 from catalog_plugin.core.options import Options
 from catalog_plugin.scan.tree import folders_above
 
@@ -49,30 +49,25 @@ _FOLLOWING_A_KEY: Mapping[object, tuple[RuleName, ...]] = {
 
 def by_cause(findings: Sequence[Finding], chosen: Mapping[str, object]) -> list[Finding]:
     """Returns a finding for each cause, as severe as its worst effect unless `chosen` holds its rule."""
-    in_same_file = dict(_causes_in_same_file(findings))
+    in_same_file = {
+        (finding.path, name): finding.identity for finding in findings for name in _following(finding)
+    }
     causes = {
         finding.identity: finding.cause or in_same_file.get((finding.path, finding.rule))
         for finding in findings
     }
-    groups: dict[Identity, list[Finding]] = defaultdict(list)
-    for finding in findings:
-        if cause := causes[finding.identity]:
-            groups[causes.get(cause) or cause].append(finding)
-    reported = []
-    for finding in findings:
-        if not causes[finding.identity]:
-            reported.append(with_effects(finding, groups.pop(finding.identity, []), chosen))
+    groups = grouped((causes.get(cause) or cause, one) for one in findings if (cause := causes[one.identity]))
+    roots = (finding for finding in findings if not causes[finding.identity])
+    reported = [with_effects(root, groups.pop(root.identity, []), chosen) for root in roots]
     # Where the root is silenced, or is no problem of one file, the first effect stands for all.
     reported += (with_effects(first, others, chosen) for first, *others in groups.values())
     return sorted(reported, key=lambda finding: finding.identity)
 
 
-def _causes_in_same_file(findings: Sequence[Finding]) -> Iterator[tuple[tuple[str, RuleName], Identity]]:
-    for finding in findings:
-        is_misspelt = finding.rule == "misspelt-key"
-        following = _FOLLOWING_A_KEY.get(finding.data.get("meant")) if is_misspelt else None
-        for name in following or _FOLLOWING_A_RULE.get(finding.rule, ()):
-            yield (finding.path, name), finding.identity
+def _following(finding: Finding) -> tuple[RuleName, ...]:
+    if finding.rule == "misspelt-key":
+        return _FOLLOWING_A_KEY.get(finding.data.get("meant"), ())
+    return _FOLLOWING_A_RULE.get(finding.rule, ())
 
 
 def with_effects(finding: Finding, effects: list[Finding], chosen: Mapping[str, object]) -> Finding:
@@ -110,10 +105,9 @@ class Checker:
         problems += cut_descriptions(skills, analysis.plugins, scan, self._options)
         problems += shared_triggers(skills)
         problems += windows_problems(scan)
-        ignored = {entry.path: entry.source.intent.ignored_rules for entry in entries}
-        for entry in entries:
-            problems += (*entry.source.problems, *self.of_entry(entry))
+        problems += (one for entry in entries for one in (*entry.source.problems, *self.of_entry(entry)))
         problems += others  # Last, since the workers may still be searching for them.
+        ignored = {entry.path: entry.source.intent.ignored_rules for entry in entries}
         owner_of, chosen = self._owner_lookup(), self._options.severity
         findings = dict.fromkeys(
             Finding(

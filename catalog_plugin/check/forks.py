@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator
 
 from catalog_plugin.analysis.execution import lacking_tools
-from catalog_plugin.check.checked import Checked, lines_by, on_skills
+from catalog_plugin.check.checked import Checked, on_skills
 from catalog_plugin.claude import claude_code
 from catalog_plugin.claude.frontmatter import VERDICT_KEY
 from catalog_plugin.claude.placeholders import takes_arguments
 from catalog_plugin.core.advice import Advice
 from catalog_plugin.core.entries import Entry, Skill
 from catalog_plugin.core.findings import Problem, RuleName
+from catalog_plugin.core.grouping import grouped
 from catalog_plugin.core.suggestions import is_slip_for
 from catalog_plugin.fork.advice import edits_in_background, may_break_in_a_fork
 from catalog_plugin.fork.estimate import BRIEF_CHARACTERS, tool_that_forks_lack
@@ -222,8 +223,8 @@ def stacking(checked: Checked[Skill]) -> Iterator[Problem]:
     if skill.execution.mode != "fork":
         return
     names, known = (skill.name, *skill.names), checked.lookup.skill_names()
-    stacks = lines_by(
-        (line, found.groups())
+    stacks = grouped(
+        (found.groups(), line)
         for line, text in enumerate(skill.source.readable_body.split("\n"), skill.source.body_line)
         for found in _STACK.finditer(text)
         if found[1] in names and found[2] in known

@@ -22,6 +22,34 @@ _OF_OTHER_TOOLS = ("agents", "content", "mode", "models", "path")
 _INERT_FIELDS = ("license", "compatibility", "metadata", "color")
 # To rename a key to one of these may grant something, so its removal comes first.
 _GRANTING_FIELDS = ("allowed-tools", "hooks", "mcpServers", "permissionMode")
+_REMOVE_OR_RENAME = {
+    **dict.fromkeys(
+        _GRANTING_FIELDS, "Remove it. Or rename it to `{meant}`, which may let something run without asking."
+    ),
+    "allowed-tools": (
+        "Remove it. Or, to let these tools run without asking, rename it to `{meant}`, "
+        "which restricts nothing."
+    ),
+    "tools": "Remove it, and the agent keeps every tool. Or, to leave it only these, rename it to `{meant}`.",
+}
+_IGNORED = {
+    "paths": (
+        "`paths` does nothing on a command file: it is always listed.",
+        "Remove it, or move the command into a skill folder.",
+    ),
+    "skills": (
+        "`skills` is a field of agents. In a {kind} it preloads nothing.",
+        "Remove it. Have the body invoke those skills, or fork into an agent that lists them.",
+    ),
+    **dict.fromkeys(
+        claude_code.IGNORED_ON_PLUGIN_AGENTS,
+        (
+            "Claude Code ignores `{subject}` on a plugin's agent.",
+            "Remove it, or keep the agent in `.claude/agents/`.",
+        ),
+    ),
+}
+"""The message and the fix for each field that does nothing in some kind of file."""
 
 
 @lru_cache(maxsize=1024)
@@ -48,29 +76,15 @@ def misspelt_keys(checked: Checked[Entry]) -> Iterator[Problem]:
 
 def _misspelt(checked: Checked[Entry], key: str, meant: str) -> Problem:
     message = "Claude Code does not know `{subject}` here, so it does nothing. Did you mean `{meant}`?"
-    fix, is_advised = "Rename it to `{meant}`.", True
-    is_of_a_plugin = checked.entry.scope == "plugin"
-    if meant == "allowed-tools":
-        fix = (
-            "Remove it. Or, to let these tools run without asking, rename it to `{meant}`, "
-            "which restricts nothing."
-        )
-    elif meant == "tools":
-        fix = "Remove it, and the agent keeps every tool. Or, to leave it only these, rename it to `{meant}`."
-    elif checked.entry.kind == "agent" and is_of_a_plugin and meant in claude_code.IGNORED_ON_PLUGIN_AGENTS:
-        fix, is_advised = "Remove it: on a plugin's agent, Claude Code ignores `{meant}` too.", False
-    elif meant == "context" and would_break_in_a_fork(checked):
-        fix, is_advised = STAY_INLINE, False
-    elif meant in _GRANTING_FIELDS:
-        fix = "Remove it. Or rename it to `{meant}`, which may let something run without asking."
+    breaks_it = meant == "context" and would_break_in_a_fork(checked)
+    fix = STAY_INLINE if breaks_it else _REMOVE_OR_RENAME.get(meant, "Rename it to `{meant}`.")
     problem = checked.problem("misspelt-key", key, message, fix, key, meant=meant)
-    text = checked.text_of(problem.line)
     # A key that is merely like a field may be another word, so only a slip is renamed.
-    if is_advised and is_slip_for(key, meant) and text.startswith(key):
-        if meant in _GRANTING_FIELDS:
-            return checked.removing(problem, key)
+    text = checked.text_of(problem.line)
+    is_slip = is_slip_for(key, meant) and text.startswith(key)
+    if is_slip and not breaks_it and meant not in _GRANTING_FIELDS:
         return problem.corrected_by(replacement(text, 0, len(key), meant, problem.line))
-    is_to_go = not is_advised or meant in ("allowed-tools", "tools")
+    is_to_go = is_slip or breaks_it or meant in ("allowed-tools", "tools")
     return checked.removing(problem, key) if is_to_go else problem
 
 
@@ -102,17 +116,17 @@ def catalog_metadata(checked: Checked[Entry]) -> Iterator[Problem]:
 
 
 @on_skills
-def ignored_on_skills(checked: Checked[Skill]) -> Iterator[Problem]:
-    if checked.entry.kind == "command" and "paths" in checked.fields.keys:
-        message = "`paths` does nothing on a command file: it is always listed."
-        fix = "Remove it, or move the command into a skill folder."
-        yield checked.removing(checked.problem("field-ignored", "paths", message, fix, "paths"), "paths")
-    # A library's skill may be kept for a client that reads the key.
-    if "skills" in checked.fields.filled_keys and checked.entry.scope != "library":
-        message = "`skills` is a field of agents. In a {kind} it preloads nothing."
-        fix = "Remove it. Have the body invoke those skills, or fork into an agent that lists them."
-        problem = checked.problem("field-ignored", "skills", message, fix, "skills", kind=checked.entry.kind)
-        yield checked.removing(problem, "skills")
+@on_agents
+def ignored_fields(checked: Checked[Entry]) -> Iterator[Problem]:
+    kind, scope = checked.entry.kind, checked.entry.scope
+    is_ignored = {
+        "paths": kind == "command",
+        "skills": kind != "agent" and scope != "library",  # That one may be kept for a client that reads it.
+        **dict.fromkeys(claude_code.IGNORED_ON_PLUGIN_AGENTS, kind == "agent" and scope == "plugin"),
+    }
+    for key, (message, fix) in _IGNORED.items():
+        if is_ignored[key] and key in checked.fields.filled_keys:
+            yield checked.removing(checked.problem("field-ignored", key, message, fix, key, kind=kind), key)
 
 
 @on_skills

@@ -9,6 +9,7 @@ from catalog_plugin.analysis import budget
 from catalog_plugin.claude import claude_code
 from catalog_plugin.core.entries import Skill
 from catalog_plugin.core.findings import Problem, Value, stated
+from catalog_plugin.core.grouping import grouped
 from catalog_plugin.core.options import Options
 from catalog_plugin.core.plugins import Plugin
 from catalog_plugin.core.words import counted
@@ -71,9 +72,7 @@ def cut_descriptions(
     # A warning needs a set-up that somebody surely has: the project alone, or one plugin alone.
     settings, window, tokenizer = scan.settings, options.context_window, options.tokenizer
     lines = [line for line in budget.budget_lines(skills, plugins) if line.scope in ("project", "plugin")]
-    by_group = defaultdict(list)
-    for line in lines:
-        by_group[line.group].append(line)
+    by_group = grouped((line.group, line) for line in lines)
 
     def fit_and_fix(chosen: Sequence[budget.BudgetLine]) -> tuple[budget.Admission, str, dict[str, Value]]:
         most = budget.budget_characters(settings, window, tokenizer)

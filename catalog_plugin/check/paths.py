@@ -8,11 +8,12 @@ from collections.abc import Iterator, Sequence
 from catalog_plugin.analysis import written_paths
 from catalog_plugin.analysis.inspection import FileMention
 from catalog_plugin.analysis.scripts import body_surroundings
-from catalog_plugin.check.checked import Checked, lines_by, on_skills
+from catalog_plugin.check.checked import Checked, on_skills
 from catalog_plugin.check.running import MOVE_IN, path_advice
 from catalog_plugin.claude import claude_code
 from catalog_plugin.core.entries import Skill
 from catalog_plugin.core.findings import Problem, unplaced
+from catalog_plugin.core.grouping import grouped
 from catalog_plugin.scan.gaps import lfs_pointers
 from catalog_plugin.scan.tree import Node, is_within, join
 
@@ -50,7 +51,7 @@ def _leaves_plugin(checked: Checked[Skill], written: str, node: Node) -> bool:
 
 def _linked(checked: Checked[Skill]) -> dict[str, list[int]]:
     local = (link for link in checked.inspection.links if not written_paths.is_external(link.text))
-    return lines_by((line, written_paths.split_link(target)[0]) for line, target in local)
+    return grouped((written_paths.split_link(target)[0], line) for line, target in local)
 
 
 @on_skills
@@ -74,11 +75,12 @@ def named_files(checked: Checked[Skill]) -> Iterator[Problem]:
     # Links and `!` commands have rules of their own.
     linked = {path.removeprefix("./") for path in _linked(checked)}
     commands = {line + n for line, text in inspection.shell_commands for n in range(text.count("\n") + 2)}
-    by_path = defaultdict(list)
-    for mention in inspection.file_mentions:
-        is_covered = mention.line in commands or mention.written.removeprefix("./") in linked
-        if not (is_covered or _PLACEHOLDER.search(mention.path)):
-            by_path[mention.written].append(mention)
+    uncovered = (
+        mention
+        for mention in inspection.file_mentions
+        if mention.line not in commands and mention.written.removeprefix("./") not in linked
+    )
+    by_path = grouped((one.written, one) for one in uncovered if not _PLACEHOLDER.search(one.path))
     lines: dict[Problem, list[int]] = defaultdict(list)
     for mentions in by_path.values():
         if fault := _fault(checked, max(mentions, key=lambda mention: mention.is_ordered)):
@@ -123,7 +125,7 @@ def _should_be_there(checked: Checked[Skill], mention: FileMention) -> bool:
 @on_skills
 def attachments(checked: Checked[Skill]) -> Iterator[Problem]:
     folder, tree = posixpath.dirname(checked.entry.path), checked.scan.tree
-    places = lines_by(checked.inspection.at_paths)
+    places = grouped((written, line) for line, written in checked.inspection.at_paths)
     for attachment in checked.entry.attachments:
         if attachment.path or any(attachment.line in block for block in checked.inspection.code_lines):
             continue

@@ -9,7 +9,7 @@ from contextlib import suppress
 import yaml
 
 from catalog_plugin.check.checked import Checked, on_skills
-from catalog_plugin.check.keys import ignored_on_skills, misspelt_keys
+from catalog_plugin.check.keys import ignored_fields, misspelt_keys
 from catalog_plugin.claude import claude_code
 from catalog_plugin.core.entries import Skill
 from catalog_plugin.core.findings import Problem
@@ -68,7 +68,7 @@ def _objections(checked: Checked[Skill]) -> Iterator[_Objection]:
     if not written:
         remedy = f"add `name: {folder}`" if _is_name(folder) else "add the folder's name as `name`"
         yield "it has no `name`", remedy, ["name"]
-    reported = {problem.subject for problem in (*misspelt_keys(checked), *ignored_on_skills(checked))}
+    reported = {problem.subject for problem in (*misspelt_keys(checked), *ignored_fields(checked))}
     extra = [key for key in extra if key not in reported]
     # Claude Code would no longer read its own fields under `metadata`.
     if keys := [key for key in extra if key in claude_code.SKILL_FIELDS]:

@@ -4,8 +4,22 @@ from collections.abc import Iterator
 
 from catalog_plugin.check.checked import Checked, on_agents, on_skills
 from catalog_plugin.claude.frontmatter import REPLACEMENT_KEY
-from catalog_plugin.core.entries import Call, Entry, EntryFile, Skill
+from catalog_plugin.core.entries import Entry, EntryFile, Skill
 from catalog_plugin.core.findings import Problem
+
+_REFUSALS = {
+    "closed": (
+        "`{subject}` is closed to Claude, so the Skill tool refuses it.",
+        "Tell the user to type it instead, or let Claude invoke `{target}`.",
+    ),
+    "misnamed": ("The {tool} tool refuses `{subject}`: it takes only the full name.", "Write `{meant}`."),
+    "absent": (
+        "No {kind} `{subject}` loads here, so the {tool} tool refuses it.{hint}",
+        "Correct the name or remove the call. If users have it from elsewhere, "
+        "list it under `external_{kind}s`.",
+    ),
+}
+"""The message and the fix for each fault of a call."""
 
 
 @on_skills
@@ -15,27 +29,12 @@ def broken_calls(checked: Checked[Entry]) -> Iterator[Problem]:
         if not call.fault:
             continue
         data = {"kind": call.kind, "tool": call.kind.capitalize(), "target": call.key, "meant": call.meant}
-        message, fix = _explained(call)
+        message, fix = _REFUSALS[call.fault]
         problem = checked.problem("broken-call", call.failing_lines, message, fix, call.name, **data)
         # Only the plugin's part of a name is mended. Any other likeness is a guess.
         if call.fault == "misnamed" or (call.meant or "").rpartition(":")[2] == call.name.rpartition(":")[2]:
             problem = checked.replacing(problem, call.name, call.meant)
         yield checked.naming(problem, call.kind) if call.fault == "absent" else problem
-
-
-def _explained(call: Call) -> tuple[str, str]:
-    if call.fault == "closed":
-        return (
-            "`{subject}` is closed to Claude, so the Skill tool refuses it.",
-            "Tell the user to type it instead, or let Claude invoke `{target}`.",
-        )
-    if call.fault == "misnamed":
-        return "The {tool} tool refuses `{subject}`: it takes only the full name.", "Write `{meant}`."
-    return (
-        "No {kind} `{subject}` loads here, so the {tool} tool refuses it.{hint}",
-        "Correct the name or remove the call. If users have it from elsewhere, "
-        "list it under `external_{kind}s`.",
-    )
 
 
 @on_skills

@@ -12,6 +12,7 @@ from catalog_plugin.core.catalog import Catalog
 from catalog_plugin.core.entries import Mention
 from catalog_plugin.core.findings import (
     SEVERITIES,
+    Correction,
     Finding,
     Problem,
     Repair,
@@ -20,6 +21,7 @@ from catalog_plugin.core.findings import (
     flattened,
 )
 from catalog_plugin.core.git import RUNNABLE
+from catalog_plugin.core.grouping import grouped
 from catalog_plugin.core.terminal import json_text, one_line, table
 from catalog_plugin.core.words import counted
 
@@ -44,13 +46,10 @@ def _as_corrected(edit: Replacement) -> list[str]:
     return edit.corrected.split("\n") if edit.corrected else []
 
 
-def safety(problem: Problem) -> str:
-    """Whether its edit is safe, in words. It is empty if there is no edit."""
-    if problem.correction is None:
-        return ""
-    if problem.correction.risk:
-        return f"unsafe, as it {_RISKS[problem.correction.risk]}"
-    return "safe" if problem.correction.is_safe else "unsafe, as only the author knows what was meant"
+def _safety(correction: Correction) -> str:
+    if correction.risk:
+        return f"unsafe, as it {_RISKS[correction.risk]}"
+    return "safe" if correction.is_safe else "unsafe, as only the author knows what was meant"
 
 
 def usable_replacements(problem: Problem) -> tuple[Replacement, ...]:
@@ -154,9 +153,7 @@ def as_text(findings: Sequence[Finding], prefixes: Mapping[str, str], *, lists_n
 
 def statistics(findings: Sequence[Finding], form: str) -> str:
     """Returns how many findings each rule has, the most first, as `text` or `json`."""
-    by_rule: dict[tuple[str, Severity], list[Finding]] = {}
-    for finding in findings:
-        by_rule.setdefault((finding.rule, finding.severity), []).append(finding)
+    by_rule = grouped(((finding.rule, finding.severity), finding) for finding in findings)
     rows: list[tuple[str | int, ...]] = []
     for (name, severity), group in sorted(by_rule.items(), key=lambda item: (-len(item[1]), item[0])):
         edits = [finding.has_safe_edit for finding in group if finding.correction]
@@ -171,13 +168,11 @@ def statistics(findings: Sequence[Finding], form: str) -> str:
 
 def _text_lines(finding: Finding, prefixes: Mapping[str, str]) -> Iterator[str]:
     yield finding_line(finding, prefixes)
-    for effect in finding.effects:
-        yield f"    affects: {one_line(_place(effect, prefixes))} [{effect.rule}]"
+    yield from (f"    affects: {one_line(_place(one, prefixes))} [{one.rule}]" for one in finding.effects)
     yield f"    fix: {one_line(finding.fix)}"
-    for number, text in corrected_lines(finding):
-        yield f"    {number:>4} | {one_line(text)}"
+    yield from (f"    {number:>4} | {one_line(text)}" for number, text in corrected_lines(finding))
     if finding.correction:
-        yield f"    edit: {safety(finding)}"
+        yield f"    edit: {_safety(finding.correction)}"
 
 
 def _place(finding: Finding, prefixes: Mapping[str, str] | None) -> str:
@@ -190,7 +185,7 @@ def _whole_message(finding: Finding, prefixes: Mapping[str, str]) -> Iterator[st
         yield f"It also affects {', '.join(_place(effect, prefixes) for effect in finding.effects)}."
     yield f"Fix: {finding.fix}"
     if finding.correction:
-        yield f"The edit is {safety(finding)}."
+        yield f"The edit is {_safety(finding.correction)}."
     yield from (f"Line {number}: {text}" for number, text in corrected_lines(finding))
 
 
@@ -239,14 +234,8 @@ def _as_sarif(findings: Sequence[Finding], prefixes: Mapping[str, str]) -> str:
         }
         for used in map(rule, sorted({finding.rule for finding in findings}))
     ]
-    results, seen = [], Counter[str]()
-    for finding in findings:
-        # The fingerprint outlasts a moved line and a reworded message.
-        prefix = prefixes[finding.repository]
-        identity = "\0".join((finding.rule, prefix + finding.path, finding.subject))
-        seen[identity] += 1
-        fingerprint = f"{hashlib.sha256(identity.encode()).hexdigest()[:16]}:{seen[identity]}"
-        results.append(_sarif_result(finding, prefix, fingerprint))
+    seen = Counter[str]()
+    results = [_sarif_result(finding, prefixes[finding.repository], seen) for finding in findings]
     driver = {"name": "skills-catalog", "version": __version__, "rules": rules}
     log = {
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
@@ -256,7 +245,11 @@ def _as_sarif(findings: Sequence[Finding], prefixes: Mapping[str, str]) -> str:
     return json_text(log, indent=2)
 
 
-def _sarif_result(finding: Finding, prefix: str, fingerprint: str) -> dict[str, Any]:
+def _sarif_result(finding: Finding, prefix: str, seen: Counter[str]) -> dict[str, Any]:
+    # The fingerprint outlasts a moved line and a reworded message.
+    identity = "\0".join((finding.rule, prefix + finding.path, finding.subject))
+    seen[identity] += 1
+    fingerprint = f"{hashlib.sha256(identity.encode()).hexdigest()[:16]}:{seen[identity]}"
     result: dict[str, Any] = {
         "ruleId": finding.rule,
         "level": _NOUNS[finding.severity],

@@ -5,7 +5,7 @@ import textwrap
 from collections.abc import Iterator, Mapping, Sequence
 
 from catalog_plugin.analysis.scripts import Surroundings, body_surroundings
-from catalog_plugin.check.checked import Checked, lines_by, on_skills
+from catalog_plugin.check.checked import Checked, on_skills
 from catalog_plugin.check.running import script_problems
 from catalog_plugin.claude import claude_code, placeholders
 from catalog_plugin.claude.placeholders import Opening
@@ -13,6 +13,7 @@ from catalog_plugin.claude.shell_permissions import Permissions, RefusedCommand
 from catalog_plugin.core.catalog import Settings
 from catalog_plugin.core.entries import ShellCommand, Skill
 from catalog_plugin.core.findings import Problem, RuleName, named_lines
+from catalog_plugin.core.grouping import grouped
 
 _LONGEST_QUOTE = 60
 _STAND_IN = re.compile(r"<[\w -]+>|…|\.\.\.|command|cmd")
@@ -33,7 +34,7 @@ def shell_commands(checked: Checked[Skill]) -> Iterator[Problem]:
             at = (command.line for command in meant)
             yield checked.problem("shell-command-denied", at, message, fix, "disableSkillShellExecution")
         return
-    scripts = lines_by((command.line, script) for command in meant for script in command.scripts)
+    scripts = grouped((script, command.line) for command in meant for script in command.scripts)
     for script, lines in scripts.items():
         for problem in script_problems(script, surroundings, "the skill stops before it starts"):
             yield problem.at(skill.path, lines)
@@ -43,17 +44,15 @@ def shell_commands(checked: Checked[Skill]) -> Iterator[Problem]:
         yield _in_example(checked, examples, stops=bool(stops))
     if permissions is None:
         return
-    unset = (lines for script, lines in scripts.items() if script.state == "empty-variable")
-    reported = set[int]().union(*unset)
     settings = checked.scan.settings if skill.scope in ("project", "nested") else Settings()
     for key in ("deny", "ask"):
         rules = settings.rules.get(key, ())
         hits = {command: hit for command in meant if (hit := permissions.forbidding(command.text, rules))}
         if hits:
             yield _denied(checked, key, hits)
-        reported.update(command.line for command in hits)
         meant = [command for command in meant if command not in hits]
-    left = [command for command in meant if command.line not in reported]
+    # A command with an empty variable has its finding already.
+    left = (one for one in meant if all(script.state != "empty-variable" for script in one.scripts))
     refused = [(command, refusal) for command in left for refusal in permissions.refusals(command.text)]
     if refused:
         yield _not_allowed(checked, refused)
@@ -127,13 +126,12 @@ def _not_allowed(checked: Checked[Skill], refused: Sequence[tuple[ShellCommand, 
         if first.obstacle
         else "needs a permission that `allowed-tools` does not give"
     )
-    to_move = sorted({command.line for command, refusal in refused if not refusal.remedy})
-    moved = set(to_move)
+    moved = {command.line for command, refusal in refused if not refusal.remedy}
     rules = dict.fromkeys(str(refusal.remedy) for command, refusal in refused if command.line not in moved)
     fixes = ["Add `{rules}` to `allowed-tools`."] if rules else []
-    if to_move:
+    if moved:
         fixes.append(
-            f"Move what {named_lines(to_move)} would run into an executable script, "
+            f"Move what {named_lines(sorted(moved))} would run into an executable script, "
             'run `"{script}"` there with any arguments, and add `Bash("{script}" *)` to `allowed-tools`.'
         )
     return checked.problem(

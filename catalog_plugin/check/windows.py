@@ -24,14 +24,8 @@ def colon_in_name(checked: Checked[Skill]) -> Iterator[Problem]:
     named = file if skill.kind == "command" else posixpath.basename(folder)
     if ":" in named:
         message = "`{subject}` has a colon, so git on Windows cannot check the repository out."
-        if skill.scope == "plugin" and skill.name.startswith(f"{skill.plugins[0]}:"):
-            message += " Claude Code adds the plugin's name too: the command is `/{name}`."
-            fix = "Take the plugin's name and the colon out of it."
-        elif skill.kind == "command":
-            fix = "Put the file in a folder instead: `a/b.md` is the command `/a:b`."
-        else:
-            fix = "Write a hyphen instead."
-        yield checked.problem("colon-in-name", 1, message, fix, named, name=skill.label)
+        fix = "Rename it. Claude Code itself puts a colon after the name of a plugin or a command's folder."
+        yield checked.problem("colon-in-name", 1, message, fix, named)
 
 
 def windows_problems(scan: Scan) -> Iterator[Problem]:
@@ -49,10 +43,8 @@ def windows_problems(scan: Scan) -> Iterator[Problem]:
             message = "It holds only the path `{target}`, as when git checks a symbolic link out as text."
             fix = (
                 "If it is a link, turn on `core.symlinks` (and Developer Mode on Windows), and check it out "
-                "again. If it was committed as text, commit the link or the real content."
+                "again. Or commit the real content, which for a `CLAUDE.md` is the import `@{target}`."
             )
-            if posixpath.basename(path) == "CLAUDE.md":
-                fix = "Write `@{target}`, which imports that file on every system."
             yield stated("link-as-text", path, 1, message, fix, target=target)
 
 
