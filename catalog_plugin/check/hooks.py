@@ -2,15 +2,14 @@
 
 import re
 import warnings
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
 from catalog_plugin.check.server_names import ServerNames
 from catalog_plugin.claude import claude_code, shell
 from catalog_plugin.claude.shapes import plainly_meant
 from catalog_plugin.claude.structured_files import Change, StructuredFile, Trail, correction_for
-from catalog_plugin.core.findings import Problem, unplaced
+from catalog_plugin.core.findings import Problem, Value, unplaced
 from catalog_plugin.core.plugins import Hook, PluginId
 
 _TOOLS = frozenset[str]().union(
@@ -26,16 +25,13 @@ _OPTIONAL = re.compile(r"(?:\\.|\[[^\]\[]*\]|.)[*?]")
 _ONE_RULE = re.compile(r"([\w-]+)(?:\(.*\))?", re.DOTALL)
 _SECOND_RULE = re.compile(r"\) ?(?:\|\|?|&&|,|or)? ?[A-Z]\w+\(")
 _ONLY_A_SERVER = re.compile(r"mcp__(?:(?!__)[\w-])+(?:__)?")
+_ANCHORED_NAMES = re.compile(r"\^(?:[\w-]+|\([\w|-]+\))\$")
 _NAME_OR_PATTERN = re.compile(r"[\w:.*-]+")
 # Python and JavaScript differ in much, but both refuse these.
 _SURE_ERRORS = ("nothing to repeat", "missing ), unterminated", "unbalanced parenthesis")
-
-
-class _Miss(NamedTuple):
-    cause: str
-    fix: str
-    meant: str | None = None
-    """The value that would work."""
+_TEST_IN_COMMAND = (
+    "Keep only the tool's name there, and have the command test the `tool_input` that it is sent."
+)
 
 
 def hook_problems(
@@ -47,17 +43,17 @@ def hook_problems(
 ) -> Iterator[Problem]:
     """`agents` has the full names of its plugin's agents, by their short ones."""
     at_matcher = (*hook.trail[:-2], "matcher")
-    for trail, miss in (((*hook.trail, "if"), _of_condition(hook)), (at_matcher, _of_matcher(hook, agents))):
-        if miss:
-            has_others = trail == at_matcher and any(mark in hook.matcher for mark in "|,")
-            effect = "misses what it was meant for" if has_others else "never fires"
-            message, subject = f"{miss.cause}, so the hook {effect}.", f"{hook.event} {trail[-1]}"
-            problem = Problem("hook-never-fires", "", 0, message, miss.fix, subject=subject)
-            yield _placed(problem, document, trail, miss.meant)
+    for trail, misses in (
+        ((*hook.trail, "if"), _of_condition(hook)),
+        (at_matcher, _of_matcher(hook, agents)),
+    ):
+        if miss := next(misses, None):
+            problem = replace(miss, subject=f"{hook.event} {trail[-1]}")
+            yield _placed(problem, document, trail, miss.data["meant"])
     if hook.shell and "$" in hook.action:
         yield from _shell_problems(hook, document, in_plugin=plugin is not None)
     for problem in servers.mistakes([hook.matcher], plugin):
-        prefix, wrong = problem.data["meant"], rf"{re.escape(problem.subject)}(?=__|[^\w-]|$)"
+        prefix, wrong = problem.data.get("meant"), rf"{re.escape(problem.subject)}(?=__|[^\w-]|$)"
         meant = re.sub(wrong, str(prefix), hook.matcher) if prefix else None
         yield _placed(problem, document, at_matcher, meant)
 
@@ -84,107 +80,92 @@ def _shell_problems(hook: Hook, document: StructuredFile, *, in_plugin: bool) ->
         yield Problem("unquoted-folder", hook.path, hook.line, message, fix, correction=correction)
 
 
-def _placed(problem: Problem, document: StructuredFile, trail: Trail, meant: str | None) -> Problem:
+def _placed(problem: Problem, document: StructuredFile, trail: Trail, meant: Value) -> Problem:
     """Returns it at the value that `trail` leads to, with the edit that writes `meant` there."""
     correction = correction_for(document, Change(trail, "value", meant)) if meant else None
     return replace(problem, path=document.path, line=document.line_at(trail), correction=correction)
 
 
-def _of_matcher(hook: Hook, agents: Mapping[str, str]) -> _Miss | None:
-    matcher = hook.matcher
-    if matcher in ("", "*") or hook.event in claude_code.EVENTS_WITHOUT_PATTERN or matcher[_LONGEST_MATCHER:]:
-        return None
-    miss = _of_agents(matcher, agents) if hook.event in claude_code.AGENT_EVENTS else None
-    return miss or (_of_names(hook) if claude_code.EXACT_MATCHER.fullmatch(matcher) else _of_pattern(hook))
+def _miss(cause: str, fix: str = "Write `{meant}`.", meant: str | None = None) -> Problem:
+    """`meant` is the value that would work."""
+    message = "{cause}, so the hook never fires as it was meant to."
+    return unplaced("hook-never-fires", message, fix, cause=cause, meant=meant)
 
 
-def _written(cause: str, meant: str) -> _Miss:
-    return _Miss(cause, f"Write `{meant}`.", meant)
-
-
-def _test_in_command(tool: str) -> str:
-    return f"Write only `{tool}` there, and have the command test the `tool_input` that it is sent."
-
-
-def _of_condition(hook: Hook) -> _Miss | None:
+def _of_condition(hook: Hook) -> Iterator[Problem]:
     if not hook.condition:
-        return None
+        return
     rule = _ONE_RULE.fullmatch(hook.condition)
     if hook.event not in claude_code.TOOL_EVENTS:
         fix = "Remove `if`, and test in the command; or move the hook to an event such as `PreToolUse`."
-        return _Miss(f"`if` tests a tool's call, and `{hook.event}` has none", fix)
-    if not rule or _SECOND_RULE.search(hook.condition):
+        yield _miss(f"`if` tests a tool's call, and `{hook.event}` has none", fix)
+    elif not rule or _SECOND_RULE.search(hook.condition):
         fix = "Write one rule, such as `Bash(git push *)`. For several, repeat the hook with one rule each."
-        return _Miss("`if` is not a single permission rule", fix)
-    if rule[1] in claude_code.TOOLS_WITHOUT_IF_PATTERN and hook.condition[len(rule[1]) :] not in ("", "(*)"):
-        return _Miss(f"`if` cannot tell one call of `{rule[1]}` from another", _test_in_command(rule[1]))
-    if rule[1] not in _TOOLS and (tool := plainly_meant(rule[1], _TOOLS)):
-        return _written(f"`{rule[1]}` is not spelt like the tool", tool + hook.condition[len(tool) :])
-    return None
+        yield _miss("`if` is not a single permission rule", fix)
+    elif rule[1] in claude_code.TOOLS_WITHOUT_IF_PATTERN and hook.condition[len(rule[1]) :] not in (
+        "",
+        "(*)",
+    ):
+        yield _miss(f"`if` cannot tell one call of `{rule[1]}` from another", _TEST_IN_COMMAND)
+    elif rule[1] not in _TOOLS and (tool := plainly_meant(rule[1], _TOOLS)):
+        yield _miss(f"`{rule[1]}` is not spelt like the tool", meant=tool + hook.condition[len(rule[1]) :])
 
 
-def _of_agents(matcher: str, agents: Mapping[str, str]) -> _Miss | None:
-    if claude_code.EXACT_MATCHER.fullmatch(matcher):
-        names = [name.strip() for name in re.split("[|,]", matcher) if name.strip()]
-    else:
-        anchored = re.fullmatch(r"\^([\w-]+)\$|\^\(([\w|-]+)\)\$", matcher)
-        names = (anchored[1] or anchored[2]).split("|") if anchored else []
-    if bare := next((name for name in names if name in agents), None):
-        # The colon makes it a regular expression, which would also match longer names.
-        full = "|".join(agents.get(name, name) for name in names)
-        cause = f"The plugin's agent goes by `{agents[bare]}`, not `{bare}`"
-        return _written(cause, f"^({full})$" if names[1:] else f"^{full}$")
-    return None
+def _of_matcher(hook: Hook, agents: Mapping[str, str]) -> Iterator[Problem]:
+    """Yields the plainest miss first."""
+    matcher = hook.matcher
+    if matcher in ("", "*") or hook.event in claude_code.EVENTS_WITHOUT_PATTERN or matcher[_LONGEST_MATCHER:]:
+        return
+    is_exact = claude_code.EXACT_MATCHER.fullmatch(matcher)
+    if hook.event in claude_code.AGENT_EVENTS and (is_exact or _ANCHORED_NAMES.fullmatch(matcher)):
+        names = re.findall(r"[\w-]+(?: +[\w-]+)*", matcher)
+        if bare := next(filter(agents.__contains__, names), None):
+            cause = f"The plugin's agent goes by `{agents[bare]}`, not `{bare}`"
+            yield _miss(cause, meant=_any_of([agents.get(name, name) for name in names]))
+    yield from _of_names(hook) if is_exact else _of_pattern(hook)
 
 
-def _of_names(hook: Hook) -> _Miss | None:
+def _any_of(patterns: Sequence[str]) -> str:
+    # Without its anchors, a regular expression would also match longer names.
+    return f"^({'|'.join(patterns)})$" if patterns[1:] else f"^{patterns[0]}$"
+
+
+def _of_names(hook: Hook) -> Iterator[Problem]:
     matcher, event, values = hook.matcher, hook.event, claude_code.MATCHED_VALUES.get(hook.event, ())
     known = _TOOLS if event in claude_code.TOOL_EVENTS else values
     names = re.findall(r"[\w-]+", matcher)
     if known is _TOOLS and (servers := [*filter(_ONLY_A_SERVER.fullmatch, names)]):
         patterns = [f"{name.removesuffix('__')}__.*" if name in servers else name for name in names]
-        meant = f"^({'|'.join(patterns)})$" if names[1:] else patterns[0]
-        return _written(f"`{servers[0]}` names a server, but a matcher needs a tool's whole name", meant)
+        cause = f"`{servers[0]}` names a server, but a matcher needs a tool's whole name"
+        yield _miss(cause, meant=_any_of(patterns) if names[1:] else patterns[0])
     spelt = {name: name if name in known else plainly_meant(name, known) or "" for name in names}
     if values and not any(spelt.values()):
-        for other, its_values in claude_code.MATCHED_VALUES.items():
-            if matcher in its_values:
-                cause = f"`{matcher}` is a value of `{other}`, not of `{event}`"
-                return _Miss(cause, f"Move it under `{other}`.")
-        return _Miss(f"`{event}` never has the value `{matcher}`", f"Use one of `{'`, `'.join(values)}`.")
+        yield _miss(f"`{event}` never has the value `{matcher}`", f"Use one of `{'`, `'.join(values)}`.")
     # A list that also holds unknown names is written for other clients too.
-    if not all(spelt.values()):
-        return None
-    if re.search(r"\w +\w", matcher):
-        return _written("A space does not separate names", "|".join(spelt.values()))
-    if wrong := next((name for name in names if spelt[name] not in names), None):
-        meant = re.sub(r"[\w-]+", lambda name: spelt[name[0]], matcher)
-        return _written(f"A matcher needs the exact name, and `{wrong}` is not `{spelt[wrong]}`", meant)
-    return None
+    if all(spelt.values()) and (not set(spelt.values()) <= set(names) or re.search(r"\w +\w", matcher)):
+        cause = f"`{matcher}` is not made of exact names with `|` between them"
+        yield _miss(cause, meant="|".join(spelt.values()))
 
 
-def _of_pattern(hook: Hook) -> _Miss | None:
+def _of_pattern(hook: Hook) -> Iterator[Problem]:
     matcher, error = hook.matcher, _is_invalid(hook.matcher)
     if hook.event in claude_code.TOOL_EVENTS:
+        cause = "The matcher holds a permission rule or a condition, but sees only a tool's name"
+        fix = (
+            "Keep only the tool's name in the matcher, and give each hook one rule under `if`: "
+            '`"matcher": "Bash"` with `"if": "Bash(git push *)"`.'
+        )
         for tool, inside in _RULE.findall(matcher):
             if tool in _TOOLS and (error or all(_OPTIONAL.sub("", part) for part in inside.split("|"))):
-                fix = (
-                    "Keep only the tool's name in the matcher, and give each hook one rule under `if`: "
-                    '`"matcher": "Bash"` with `"if": "Bash(git push *)"`.'
-                )
-                if tool in claude_code.TOOLS_WITHOUT_IF_PATTERN:
-                    fix = _test_in_command(tool)
-                return _Miss("The matcher holds a permission rule, but sees only a tool's name", fix)
+                yield _miss(cause, _TEST_IN_COMMAND if tool in claude_code.TOOLS_WITHOUT_IF_PATTERN else fix)
         if "==" in matcher and "|" not in matcher:
-            fix = "Name only tools there, such as `Edit|Write`, and put a permission rule under `if`."
-            return _Miss("A matcher is a name or a regular expression, not a condition", fix)
+            yield _miss(cause, fix)
     if error:
         fix = "Write names with `|` between them, and `.*` for any text."
-        return _Miss(f"The matcher `{matcher}` is not a regular expression that Claude Code reads", fix)
+        yield _miss(f"The matcher `{matcher}` is not a regular expression that Claude Code reads", fix)
     parts = [part.strip() for part in matcher.split(",")]
     if parts[1:] and all(map(_NAME_OR_PATTERN.fullmatch, parts)):
-        return _written("In a regular expression a comma does not separate names", f"^({'|'.join(parts)})$")
-    return None
+        yield _miss("In a regular expression a comma does not separate names", meant=_any_of(parts))
 
 
 def _is_invalid(pattern: str) -> bool:

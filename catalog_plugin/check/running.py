@@ -31,6 +31,12 @@ from catalog_plugin.scan.tree import is_within
 MOVE_IN = "Move the file into the plugin's folder."
 Documents = Callable[[str], StructuredFile]
 """By path."""
+_UNFILLED: Mapping[str | None, RuleName] = {
+    "server": "invalid-server",
+    "hook": "invalid-hook",
+    None: "empty-variable",
+}
+"""The rule for a variable that is spelt wrongly, by what Claude Code starts there without a shell."""
 
 
 def project_and_plugin_problems(analysis: Analysis, servers: ServerNames) -> Iterator[Problem]:
@@ -62,16 +68,13 @@ def _plugins_agents(files: Iterable[EntryFile]) -> dict[PluginId, dict[str, str]
 
 
 def _disabled_hooks(analysis: Analysis) -> Iterator[Problem]:
-    if analysis.programs.hooks_disabled_at is None:
-        return
-    path, line = analysis.programs.hooks_disabled_at
     entries = [entry for entry in analysis.skills_and_agents if entry.scope in ("project", "nested")]
     disabled = [*analysis.programs.hooks, *(hook for entry in entries for hook in entry.programs.hooks)]
-    if disabled:
+    if disabled and (place := analysis.programs.hooks_disabled_at):
         message = "`{subject}` is on, so no hook fires in this project: `{hooks}`."
         fix = "Remove `{subject}` if these hooks should run, or else remove them."
         places = tuple(dict.fromkeys(f"{hook.path}:{hook.line}" for hook in disabled))
-        yield stated("hook-never-fires", path, line, message, fix, claude_code.NO_HOOKS_SETTING, hooks=places)
+        yield stated("hook-never-fires", *place, message, fix, claude_code.NO_HOOKS_SETTING, hooks=places)
 
 
 def _program_problems(
@@ -129,9 +132,10 @@ def script_problems(script: Script, surroundings: Surroundings, effect: str) -> 
                 "missing-script", cause, "Write `{meant}`.", meant=_working_path(path, surroundings)
             )
         case "no-run-bit":
-            cause = "`{file}` has no run bit"
             fix = "Run `chmod +x {quoted}` and `git add --chmod=+x {quoted}`."
-            found = problem("script-not-executable", cause, fix, file=path, quoted=shlex.quote(path))
+            found = problem(
+                "script-not-executable", "`{file}` has no run bit", fix, file=path, quoted=shlex.quote(path)
+            )
             yield _repaired(found, ScriptRepair(path, "run-bit"))
         case "outside-plugin":
             cause = "`{subject}` is outside the plugin, which is installed alone from git"
@@ -139,15 +143,12 @@ def script_problems(script: Script, surroundings: Surroundings, effect: str) -> 
         case "empty-variable" if variable in surroundings.empty:
             fix, meant = path_advice(script.path, surroundings)
             yield problem("empty-variable", "`{variable}` is empty here", fix, variable=variable, meant=meant)
-        case "empty-variable" if surroundings.started:
-            spelling = surroundings.spelling(variable)
-            meant = re.sub(rf"\$(?:\{{{variable}[^}}]*\}}|{variable})", spelling, script.written)
-            rule: RuleName = "invalid-server" if surroundings.started == "server" else "invalid-hook"
-            cause = "Claude Code does not fill in the variable in `{subject}`"
-            yield problem(rule, cause, "Write `{meant}`.", meant=meant)
         case "empty-variable":
-            cause = "Without braces `${variable}` is empty here"
-            yield problem("empty-variable", cause, "Write `${{{variable}}}`.", variable=variable)
+            meant = re.sub(
+                rf"\$(?:\{{{variable}[^}}]*\}}|{variable})", surroundings.spelling(variable), script.written
+            )
+            cause = "Claude Code does not fill in the variable in `{subject}`"
+            yield problem(_UNFILLED[surroundings.started], cause, "Write `{meant}`.", meant=meant)
     if script.path and script.breaks_on_line_ends:
         fix = "Save it with LF line ends. The line `{name} text eol=lf` in `.gitattributes` keeps them."
         name = posixpath.basename(path).replace(" ", "?")

@@ -6,10 +6,8 @@ from collections.abc import Iterable, Iterator
 from catalog_plugin.claude.programs import tool_prefix
 from catalog_plugin.core.findings import Problem, unplaced
 from catalog_plugin.core.plugins import Plugin, PluginId
-from catalog_plugin.core.suggestions import Spellings
 
 _SERVER_PART = re.compile(r"mcp__[\w-]+?(?=__|[\s|)]|$)")
-_WRITE_MEANT = "Write `{meant}` in its place."
 
 
 class ServerNames:
@@ -37,12 +35,11 @@ class ServerNames:
             starts = (prefix[: at + 1] for at, character in enumerate(prefix) if character == "_")
             if prefix in full:
                 message = "`{subject}` matches no tool: the names of a plugin's tools hold the plugin's too."
-                yield unplaced("unknown-mcp-tool", message, _WRITE_MEANT, prefix, meant=full[prefix])
+                yield unplaced(
+                    "unknown-mcp-tool", message, "Write `{meant}` in its place.", prefix, meant=full[prefix]
+                )
             elif start := next((start for start in starts if start in self._by_start), None):
                 name, known = self._by_start[start]
-                meant = Spellings(known).closest(prefix, cutoff=0.9)
                 message = "`{subject}` matches no tool: the plugin `{plugin}` has no such server."
-                fix = _WRITE_MEANT if meant else "Use one of `{known}`."
-                yield unplaced(
-                    "unknown-mcp-tool", message, fix, prefix, plugin=name, meant=meant, known=known
-                )
+                fix = "Use one of `{known}`."
+                yield unplaced("unknown-mcp-tool", message, fix, prefix, plugin=name, known=known)

@@ -3,6 +3,7 @@
 import re
 import shlex
 from collections.abc import Iterator
+from itertools import chain
 from typing import Any, NamedTuple
 
 from catalog_plugin.claude import claude_code, fields, shapes
@@ -12,12 +13,11 @@ from catalog_plugin.claude.structured_files import Change, StructuredFile, Trail
 from catalog_plugin.core.findings import Problem, RuleName
 from catalog_plugin.core.plugins import Hook, Program, Programs, Server
 from catalog_plugin.core.source import Fields
-from catalog_plugin.core.suggestions import Spellings
 
 _HOOK_SHAPE = '`[{"matcher": "…", "hooks": [{"type": "command", "command": "…"}]}]`'
 _PLAIN_WORD = re.compile(r"[\w${}@%+=:,./-]+")
 _COMMENT_KEY = re.compile(r"[$_/#]|(?:description|comment|note|version)s?$", re.IGNORECASE)
-_PROGRAM_WITH_ARGUMENTS = re.compile(r"[\w.-]+ +\S")
+_WRITTEN_FOR_A_SHELL = re.compile(r"""["']|[\w.-]+ +\S""")
 
 _Hooks = list[tuple[Trail, Any]]
 
@@ -176,39 +176,22 @@ def _event_faults(groups: object, trail: Trail) -> Iterator[Fault]:
     event, fix = trail[-1], f"Write it as {_HOOK_SHAPE}."
     if not isinstance(groups, list):
         yield Fault(trail, f"`{event}` is not a list", fix)
-    for at, written, hooks in hook_groups(groups, trail):
-        group = fields.mapping(written)
-        faults = list(HOOK_GROUP(group, at))
-        if not isinstance(group.get("hooks"), list) and not any(fault.change for fault in faults):
+    for at, group, hooks in hook_groups(groups, trail):
+        if isinstance(fields.mapping(group).get("hooks"), list):
+            faults = chain(HOOK_GROUP(group, at), *(HOOK(hook, place) for place, hook in hooks))
+            yield from (fault._replace(cause=f"Under `{event}`, {fault.cause}") for fault in faults)
+        else:
             yield Fault(at, f"An item of `{event}` has no `hooks` list", fix)
-            continue
-        for place, hook in hooks:
-            faults += HOOK(hook, place)
-        for fault in faults:
-            is_matcher_list = fault.trail[-1] == "matcher" and isinstance(group["matcher"], list)
-            yield fault._replace(
-                cause=f"Under `{event}`, {fault.cause}",
-                fix='Join the names in one text, such as `"Edit|Write"`.' if is_matcher_list else fault.fix,
-            )
 
 
 def _unknown_event(events: Fields, trail: Trail) -> Fault:
     written = str(trail[-1])
-    if written == "hooks" and isinstance(events[written], list):
-        fix = f"Use an event's name, with a value like {_HOOK_SHAPE}."
-        return Fault(trail, "These hooks stand under no event", fix)
-    if written == "hooks":
-        return Fault(trail, "`hooks` is nested in `hooks`", "Remove one level.")
-    cause = f"`{written}` is not a hook event"
-    plain = shapes.plainly_meant(written, claude_code.HOOK_EVENTS)
-    meant = plain or Spellings(claude_code.HOOK_EVENTS).closest(written)
-    # Under its right name, a malformed guard would void its neighbours.
-    if not meant or any(_event_faults(events[written], trail)):
-        event = f"`{meant}`" if meant else "one of Claude Code's events, such as `PreToolUse` or `Stop`"
-        return Fault(trail, cause, f"Use {event}, with a value like {_HOOK_SHAPE}.")
-    if meant in events:
-        return Fault(trail, cause, f"Move its items into `{meant}`.")
-    return Fault(trail, cause, f"Write `{meant}`.", change=Change(trail, "key", meant, is_safe=bool(plain)))
+    cause, meant = f"`{written}` is not a hook event", shapes.plainly_meant(written, claude_code.HOOK_EVENTS)
+    # Under its right name, it must neither replace other hooks nor, as a malformed guard, void them.
+    if meant and meant not in events and not any(_event_faults(events[written], trail)):
+        return Fault(trail, cause, f"Write `{meant}`.", change=Change(trail, "key", meant))
+    fix = f"Put its hooks straight under an event such as `{meant or 'PreToolUse'}`, as {_HOOK_SHAPE}."
+    return Fault(trail, cause, fix)
 
 
 def _may_guard(value: object, *more_keys: str) -> bool:
@@ -234,11 +217,9 @@ def _unstartable(written: Fields, key: str, trail: Trail, *, has_shell: bool) ->
         yield Fault(at, f"`{key}` is empty", "Fill it in.")
     elif key == "url" and "${" not in action:
         yield from shapes.URL(action, at)
-    elif key == "command" and not has_shell and _PROGRAM_WITH_ARGUMENTS.match(action):
-        fix = "Keep only the program in `command`, and make each other word an item of `args`."
-        yield Fault(at, "`command` holds arguments, and no shell splits it", fix)
-    elif key == "command" and not has_shell and action[0] in "\"'":
-        yield Fault(at, "`command` holds quotes, and no shell removes them", "Take out the inner quotes.")
+    elif key == "command" and not has_shell and _WRITTEN_FOR_A_SHELL.match(action):
+        fix = "Keep only the program in `command`, unquoted, and make each other word an item of `args`."
+        yield Fault(at, "`command` holds arguments or quotes, and no shell reads it", fix)
 
 
 def action_of(written: Fields, kind: str, key: str) -> str:

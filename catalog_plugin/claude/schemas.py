@@ -156,13 +156,10 @@ def _extensions(value: object, trail: Trail) -> Iterator[Fault]:
         yield Fault(trail, f"`{trail[-1]}` is empty", 'Add an extension, such as `".go": "go"`.')
 
 
-def _person(value: object, trail: Trail) -> Iterator[Fault]:
-    if isinstance(value, dict):
-        yield from Record({"name": FILLED}, {"email": TEXT, "url": TEXT})(value, trail)
-    else:
-        yield Fault(trail, f"`{trail[-1]}` is not an object with a `name`", 'Write it as `{"name": "…"}`.')
-
-
+_PERSON = either(
+    scalar(lambda value: isinstance(value, dict), "an object with a `name`", '`{"name": "…"}`'),
+    if_object=Record({"name": FILLED}, {"email": TEXT, "url": TEXT}),
+)
 _NUMBER = number("a number", lambda _: True)
 _COMMAND = Record(
     optional=dict.fromkeys(("content", "description", "argumentHint", "model"), TEXT)
@@ -228,7 +225,7 @@ _OF_PLUGIN: dict[str, Shape] = {
 _DESCRIPTIVE: dict[str, Shape] = {
     **dict.fromkeys(("$schema", "displayName", "description", "license", "repository"), TEXT),
     "homepage": URL,
-    "author": _person,
+    "author": _PERSON,
     "keywords": TEXTS,
 }
 """In plugin.json, Claude Code passes over these when they are malformed."""
@@ -240,7 +237,7 @@ ENTRY = Record(
     | {"category": TEXT, "tags": TEXTS, "strict": BOOLEAN, "headers": TEXT_BY_NAME, "headersHelper": TEXT}
 )
 MARKETPLACE = Record(
-    {"name": FILLED, "owner": _person, "plugins": LIST},
+    {"name": FILLED, "owner": _PERSON, "plugins": LIST},
     {
         **dict.fromkeys(("$schema", "version", "description"), TEXT),
         "metadata": Record(optional=dict.fromkeys(("version", "description", "pluginRoot"), TEXT)),
@@ -269,9 +266,7 @@ def name_in(data: Fields) -> str:
 
 
 def marketplace_faults(data: Fields) -> Iterator[Fault]:
-    for fault in MARKETPLACE(data, ()):
-        is_ownerless = fault.trail == ("owner",) and "owner" not in data
-        yield fault._replace(fix='Add `"owner": {"name": "…"}`.') if is_ownerless else fault
+    yield from MARKETPLACE(data, ())
     name = data.get("name")
     if not isinstance(name, str) or not name:
         return
@@ -297,6 +292,5 @@ def entry_faults(entry: Fields, trail: Trail) -> Iterator[Fault]:
 def plugin_faults(data: Fields) -> Iterator[Fault]:
     name = data.get("name")
     if isinstance(name, str) and (" " in name or not name.isprintable()):
-        fix = f"Write `{'-'.join(name.lower().split())}`." if name.isprintable() and name.strip() else _RENAME
-        yield Fault(("name",), f"The name `{name}` has a space or a control character", fix)
+        yield Fault(("name",), f"The name `{name}` has a space or a control character", _RENAME)
     yield from PLUGIN(data, ())

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from catalog_plugin.claude import fields
-from catalog_plugin.claude.structured_files import Change, StructuredFile, Trail, correction_for
+from catalog_plugin.claude.structured_files import Change, StructuredFile, Trail, correction_for, items_in
 from catalog_plugin.core.findings import Problem, RuleName
 from catalog_plugin.core.source import Fields
 
@@ -53,18 +53,18 @@ def amount_of(numeral: object) -> float:
 
 
 def plainly_meant(written: object, known: Iterable[str]) -> str | None:
-    """Returns the one name that differs only in case and separators, or else by one slip of the hand."""
-    from rapidfuzz.distance import OSA  # most files have nothing to suggest
+    """Returns the name that differs only in case and separators, or else by one slip of the hand."""
+    from rapidfuzz import distance, process  # most files have nothing to suggest
 
-    def folded(name: object) -> str:
-        return re.sub(r"[-_ ]", "", str(name).lower())
+    most = int(len(_folded(written)) >= _SHORTEST_WITH_A_SLIP)
+    nearest = process.extractOne(
+        str(written), sorted(known), scorer=distance.OSA.distance, processor=_folded, score_cutoff=most
+    )
+    return nearest[0] if nearest else None
 
-    word = folded(written)
-    most = int(len(word) >= _SHORTEST_WITH_A_SLIP)
-    distances = {name: OSA.distance(word, folded(name), score_cutoff=most) for name in known}
-    least = min([most, *distances.values()])
-    nearest = [name for name, distance in distances.items() if distance == least]
-    return nearest[0] if len(nearest) == 1 else None
+
+def _folded(name: object) -> str:
+    return re.sub(r"[-_ ]", "", str(name).lower())
 
 
 def _named(trail: Trail) -> str:
@@ -83,11 +83,8 @@ def scalar(accepts: Callable[[object], object], name: str, example: str) -> Shap
         if is_text(value) and bare is not None and accepts(bare):
             fix = f"Write `{fields.text(bare)}`, without quotes."
             yield Fault(trail, cause, fix, change=Change(trail, "value", bare))
-        elif word and not is_text(value) and accepts(word):
-            # `true` in place of a text is seldom meant as that word.
-            change = Change(trail, "quotes", is_safe=fields.is_number(value))
-            fix = "Put it in quotes." if change.is_safe else f"Write it as {example}."
-            yield Fault(trail, cause, fix, change=change)
+        elif fields.is_number(value) and accepts(word):
+            yield Fault(trail, cause, "Put it in quotes.", change=Change(trail, "quotes"))
         else:
             yield Fault(trail, cause, f"Write it as {example}.")
 
@@ -135,8 +132,8 @@ COUNT = number("a whole number above 0", lambda amount: amount > 0 and amount.is
 def list_of(item_shape: Shape) -> Shape:
     def shape(value: object, trail: Trail) -> Iterator[Fault]:
         yield from LIST(value, trail)
-        for index, item in enumerate(value if isinstance(value, list) else ()):
-            yield from item_shape(item, (*trail, index))
+        for at, item in items_in(value, trail):
+            yield from item_shape(item, at)
 
     return shape
 

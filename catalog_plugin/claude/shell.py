@@ -66,6 +66,7 @@ _KNOWN_VARIABLES = frozenset({
 
 # In a command's shape, these stand for a value that is known only when it runs.
 _BARE_VALUE, _QUOTED_VALUE, _UNKNOWN_VARIABLE = "\1", "\2", "\3"
+_SHAPES = {"sum": "0", "literal": "_", "variable": _UNKNOWN_VARIABLE, "quoted": "'_'"}
 _ANYWHERE = (
     r"(?P<sum>\$\(\([^()]*\)\))|(?P<literal>\\.|\$\{(?:CLAUDE_\w+|user_config\.\w+)\}|\$HOME\b)"
     r"|(?P<nested>\$\(|`)|\$(?P<variable>\w+|[{?$#!@*-])|."
@@ -216,16 +217,12 @@ def _commands(text: str, placeholder: re.Pattern[str] | None = None) -> Iterator
         elif kind == "nested":
             current.add_value("$(…)")
             stack.append(_Command("`" if piece[0] == "`" else ")"))
-        elif kind == "sum":
-            current.add("0", "0")
-        elif kind == "literal" or (kind == "variable" and placeholder and placeholder.fullmatch(piece[0])):
+        elif kind == "variable" and placeholder and placeholder.fullmatch(piece[0]):
             current.add(piece[0], "_")
         elif kind == "variable" and piece["variable"] in known:
             current.add_value(piece[0])
-        elif kind == "variable":
-            current.add(piece[0], _UNKNOWN_VARIABLE)
-        elif kind == "quoted":
-            current.add(piece[0], "'_'")
+        elif kind in _SHAPES:
+            current.add("0" if kind == "sum" else piece[0], _SHAPES[kind])
         elif kind == "end_mark":
             end_mark = piece["end_mark"]
             current.add("", "" if piece["mark_quote"] else "<<")

@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import Literal, NamedTuple, Protocol
 
 from catalog_plugin.core.findings import Correction, Problem, Replacement
+from catalog_plugin.core.grouping import grouped
 
 Trail = tuple[str | int, ...]
 """The keys and indexes that lead to a value."""
@@ -113,9 +114,7 @@ def value_in(value: object, trail: Trail) -> object:
 
 def said_once(problems: Iterable[Problem]) -> list[Problem]:
     """Returns those of one file that are worded alike as one, with all their lines and edits."""
-    alike: dict[tuple[str, ...], list[Problem]] = {}
-    for problem in problems:
-        alike.setdefault((problem.rule, problem.path, problem.message, problem.fix), []).append(problem)
+    alike = grouped(((one.rule, one.path, one.message, one.fix), one) for one in problems)
     return [_joined(group) if group[1:] else group[0] for group in alike.values()]
 
 
