@@ -87,13 +87,8 @@ def skipped_preloads(checked: Checked[Agent]) -> Iterator[Problem]:
 @on_agents
 def undescribed_plugin_agent(checked: Checked[Agent]) -> Iterator[Problem]:
     agent = checked.entry
-    if agent.scope != "plugin" or not agent.registrations or agent.source.lost_frontmatter:
-        return
-    if agent.name.lower() == "readme" and not checked.fields.keys:
-        message = "Claude Code loads this README as the agent `{name}`."
-        fix = "Move it out of the agents folder."
-        yield checked.problem("readme-loaded", 1, message, fix, name=agent.label)
-    elif not checked.fields.description:
+    loads = agent.scope == "plugin" and agent.registrations
+    if loads and not (checked.fields.description or agent.source.lost_frontmatter):
         message = "It loads as `{name}` with no `description`, so Claude cannot tell when to use it."
         fix = "Add a `description`, or move the file."
         yield checked.problem("missing-description", "description", message, fix, name=agent.label)

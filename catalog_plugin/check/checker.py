@@ -37,6 +37,7 @@ _FOLLOWING_A_RULE: Mapping[RuleName, tuple[RuleName, ...]] = {
     **dict.fromkeys(_NO_FRONTMATTER, ("agent-not-loaded",)),
     "misplaced-fork": ("setting-needs-fork",),
     "link-as-text": ("agent-not-loaded", "described-by-first-line", "missing-description", "copied-skill"),
+    "readme-loaded": ("described-by-first-line", "missing-description"),
     "fork-cannot-ask": ("unsuitable-fork",),
 }
 _FOLLOWING_A_KEY: Mapping[object, tuple[RuleName, ...]] = {

@@ -64,14 +64,15 @@ def internal(checked: Checked[Entry]) -> Iterator[Problem]:
 
 
 @on_skills
-def readme(checked: Checked[Skill]) -> Iterator[Problem]:
-    skill = checked.entry
-    is_readme = skill.kind == "command" and skill.name.lower().rpartition(":")[2] == "readme"
-    is_meant = "description" in skill.source.intent.keys or skill.name.endswith("readme")
-    if is_readme and skill.registrations and not is_meant:
-        message = "Claude Code loads this README as the command `/{name}`."
-        fix = "Move it out of the commands folder."
-        yield checked.problem("readme-loaded", 1, message, fix, name=skill.label)
+@on_agents
+def readme(checked: Checked[Entry]) -> Iterator[Problem]:
+    entry = checked.entry
+    is_readme = entry.kind != "skill" and entry.name.lower().rpartition(":")[2] == "readme"
+    is_meant = "description" in entry.source.intent.keys or entry.name.endswith("readme")
+    if is_readme and entry.registrations and not is_meant:
+        message = "Claude Code loads this README as the {kind} `{name}`."
+        fix = "Move it out of the {kind}s folder."
+        yield checked.problem("readme-loaded", 1, message, fix, kind=entry.kind, name=entry.label)
 
 
 @on_skills

@@ -25,6 +25,16 @@ _UNSUITABLE = {
     "continuity": "It forks, but has to steer the conversation afterwards, which a fork cannot do.",
     None: "It forks, but its author ruled a fork out.",
 }
+_NO_SUCH_AGENT = {
+    "unknown-agent": (
+        "No agent `{subject}` loads here, so `{agent}` runs the skill, and it can write.",
+        "Add the agent, or list it under `external_agents`.",
+    ),
+    "missing-plugin-agent": (
+        "Its plugin has no agent `{subject}`, so the skill refuses to run.",
+        "Add the agent to the plugin, or remove `agent`.",
+    ),
+}
 STAY_INLINE = "Remove the line: a fork may break this skill, as its page explains."
 _SOURCES = {
     "author": "",
@@ -67,10 +77,7 @@ def context_value(checked: Checked[Skill]) -> Iterator[Problem]:
     fix, may_fork = _fork_or_remove(checked, "Write `context: fork`.")
     problem = checked.problem("context-not-fork", "context", message, fix, value=value)
     means_fork = value.lower().startswith("fork") or is_slip_for(value, "fork")
-    if fix == STAY_INLINE:
-        yield checked.removing(problem, "context")
-    else:
-        yield checked.replacing(problem, written, "fork" if means_fork and may_fork else None)
+    yield checked.replacing(problem, written, "fork" if means_fork and may_fork else None)
 
 
 @on_skills
@@ -111,14 +118,8 @@ def unknown_agent(checked: Checked[Skill]) -> Iterator[Problem]:
     if execution.mode == "inline" or not written or written == execution.agent:
         return
     meant, advice = checked.lookup.meant_agent(written, checked.entry), checked.entry.advice
-    if execution.agent is None:
-        message = "Its plugin has no agent `{subject}`, so the skill refuses to run."
-        fix = "Add the agent to the plugin, or remove `agent`."
-        rule: RuleName = "missing-plugin-agent"
-    else:
-        message = "No agent `{subject}` loads here, so `{agent}` runs the skill, and it can write."
-        fix = "Add the agent, or list it under `external_agents`."
-        rule = "unknown-agent"
+    rule: RuleName = "unknown-agent" if execution.agent else "missing-plugin-agent"
+    message, fix = _NO_SUCH_AGENT[rule]
     is_advised = meant == (advice.agent or claude_code.DEFAULT_AGENT) and "context" not in advice.edit.remove
     if is_advised:
         message, fix = message + "{hint}", "Write `agent: {meant}`."
@@ -126,14 +127,13 @@ def unknown_agent(checked: Checked[Skill]) -> Iterator[Problem]:
         fix = "Remove `agent`: `{meant}` lacks what the skill needs."
     fix = _as_advised(checked, fix)
     problem = checked.problem(rule, "agent", message, fix, written, meant=meant, agent=execution.agent)
-    if not (meant and is_advised and meant.rpartition(":")[2].casefold() == written.casefold()):
-        is_to_go = meant and set(advice.edit.remove) == {"agent"}
-        yield checked.naming(checked.removing(problem, "agent") if is_to_go else problem, "agent")
-        return
-    # The default agent runs it today, so a reading one takes tools away. A long text may need them.
-    is_plain = checked.entry.fork.is_assessed and len(checked.entry.source.body) <= BRIEF_CHARACTERS
-    is_safe = meant not in claude_code.READ_ONLY_AGENTS or checked.entry.needs.only_reads or is_plain
-    yield checked.replacing(problem, written, meant, is_safe=is_safe)
+    if meant and is_advised and meant.rpartition(":")[2].casefold() == written.casefold():
+        # The default agent runs it today, so a reading one takes tools away. A long text may need them.
+        is_plain = checked.entry.fork.is_assessed and len(checked.entry.source.body) <= BRIEF_CHARACTERS
+        is_safe = meant not in claude_code.READ_ONLY_AGENTS or checked.entry.needs.only_reads or is_plain
+        yield checked.replacing(problem, written, meant, is_safe=is_safe)
+    else:
+        yield checked.naming(problem, "agent")
 
 
 @on_skills

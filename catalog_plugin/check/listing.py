@@ -20,7 +20,8 @@ _QUOTED = re.compile(
     r'"[^"]{2,80}"|“[^”]{2,80}”|「[^」]{2,80}」|«[^»]{2,80}»'
     r"|(?<!\w)'\w(?:[^']|'(?=\w)){1,80}?'(?!\w)"
 )
-_SENTENCE_END = re.compile(r"[.!?;]\s|[。；]")
+# What is quoted ends no sentence, unless a full stop closes the quotation.
+_SENTENCE = re.compile(rf"""(?:{_QUOTED.pattern}|.)+?(?:[.!?;]\s|[。；]|(?<=\.["”」»'])|$)""", re.DOTALL)
 _POINTS_ELSEWHERE = re.compile(
     r"\b(?:not (?:use|trigger|activate|invoke|for|when|on)|never"
     r"|don't|avoid|instead|see|unlike|rather than|except)\b"
@@ -32,15 +33,10 @@ _MOST_NAMED = 5
 
 def phrases_in(text: str) -> Iterator[str]:
     """Yields the quoted phrases, but not those of a sentence that sends the request elsewhere."""
-    quotations = list(_QUOTED.finditer(text))
-    # What is quoted neither ends a sentence nor turns it round, unless a full stop closes the quotation.
-    frame = _QUOTED.sub(lambda found: "\0" + ("." if found[0][-2] == "." else ""), text.replace("\0", ""))
-    position = 0
-    for sentence in _SENTENCE_END.split(frame):
-        quoted = quotations[position : (position := position + sentence.count("\0"))]
-        for found in () if _POINTS_ELSEWHERE.search(sentence) else quoted:
-            phrase = " ".join(found[0][1:-1].casefold().split()).strip(".,;:!?、。 ")
-            yield from [phrase] if any(map(str.isalpha, phrase)) else ()
+    for sentence in _SENTENCE.findall(text) if _QUOTED.search(text) else ():
+        if not _POINTS_ELSEWHERE.search(_QUOTED.sub("\0", sentence)):
+            quoted = (" ".join(found[1:-1].casefold().split()) for found in _QUOTED.findall(sentence))
+            yield from (phrase.strip(".,;:!?、。 ") for phrase in quoted if any(map(str.isalpha, phrase)))
 
 
 def shared_triggers(skills: Iterable[Skill]) -> Iterator[Problem]:
@@ -72,14 +68,13 @@ def cut_descriptions(
     # A warning needs a set-up that somebody surely has: the project alone, or one plugin alone.
     settings, window, tokenizer = scan.settings, options.context_window, options.tokenizer
     lines = [line for line in budget.budget_lines(skills, plugins) if line.scope in ("project", "plugin")]
-    by_group = grouped((line.group, line) for line in lines)
 
     def fit_and_fix(chosen: Sequence[budget.BudgetLine]) -> tuple[budget.Admission, str, dict[str, Value]]:
         most = budget.budget_characters(settings, window, tokenizer)
         fit = budget.admit(chosen, {line.group for line in chosen}, most)
         key, value = budget.setting_for(fit.wanted, settings, window, tokenizer)
-        fix = "Set `{setting}` to {value}" + (" under `env`" if key == claude_code.BUDGET_VARIABLE else "")
-        fix += f" in `{claude_code.SETTINGS_FILE}`"
+        place = " under `env`" if key == claude_code.BUDGET_VARIABLE else ""
+        fix = f"Set `{{setting}}` to {{value}}{place} in `{claude_code.SETTINGS_FILE}`"
         if any(line.scope == "plugin" for line in chosen):
             fix += ", here and in each project that installs as much"
         if fit.wanted - most < sum(line.text_characters for line in chosen) / 2:
@@ -93,21 +88,21 @@ def cut_descriptions(
         figures = {"wanted": fit.wanted, "budget": fit.budget, "excess": fit.wanted - most}
         return fit, fix, {"setting": key, "value": value, **figures}
 
-    warned = set()
-    for group in sorted(by_group):
-        fit, fix, data = fit_and_fix(by_group[group])
-        is_project = by_group[group][0].scope == "project"
-        where = "this project's skills alone" if is_project else "its plugin alone installed"
+    warned: dict[str, Problem] = {}
+    for group, in_group in sorted(grouped((line.group, line) for line in lines).items()):
+        fit, fix, data = fit_and_fix(in_group)
+        where = (
+            "this project's skills alone" if in_group[0].scope == "project" else "its plugin alone installed"
+        )
         message = (
             "The description of `{name}` is cut from the listing, so Claude sees only its name. "
             f"With {where}, the listing wants {{wanted:,}} characters and may have {{budget:,}}."
         )
         for line in fit.cut:
-            if line.skill.path not in warned:
-                at = line.skill.source.line_of("description")
-                problem = stated("description-cut", line.skill.path, at, message, fix, name=line.name, **data)
-                yield replace(problem, cause=("", 0, problem.rule, group))
-            warned.add(line.skill.path)
+            at = line.skill.source.line_of("description")
+            problem = stated("description-cut", line.skill.path, at, message, fix, name=line.name, **data)
+            warned.setdefault(problem.path, replace(problem, cause=("", 0, problem.rule, group)))
+    yield from warned.values()
     fit, fix, data = fit_and_fix(lines)
     if more := [line for line in fit.cut if line.skill.path not in warned]:
         plugin = next(plugin for plugin in plugins if plugin.root is not None and plugin.installs)
