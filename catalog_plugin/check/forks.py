@@ -86,10 +86,9 @@ def misplaced_fork(checked: Checked[Skill]) -> Iterator[Problem]:
     if checked.entry.execution.mode == "fork" or not (key or line):
         return
     fix, may_fork = _fork_or_remove(checked, "Make `context: fork` a top-level line of the frontmatter.")
-    if key == "metadata":
-        yield checked.problem("misplaced-fork", key, "Under `metadata`, `context: fork` does nothing.", fix)
-    elif key:
-        problem = checked.problem("misplaced-fork", key, "`fork: true` does nothing.", fix)
+    if key:
+        message = "`fork: true`" if key == "fork" else "Under `metadata`, `context: fork`"
+        problem = checked.problem("misplaced-fork", key, f"{message} does nothing.", fix)
         is_free = may_fork and "context" not in checked.fields.keys
         yield checked.replacing(problem, "fork: true", "context: fork" if is_free else None)
     elif line and not checked.entry.source.lost_frontmatter:

@@ -9,7 +9,7 @@ from catalog_plugin.analysis import written_paths
 from catalog_plugin.analysis.inspection import FileMention
 from catalog_plugin.analysis.scripts import body_surroundings
 from catalog_plugin.check.checked import Checked, on_skills
-from catalog_plugin.check.running import MOVE_IN, path_advice
+from catalog_plugin.check.running import MOVE_IN, working_path
 from catalog_plugin.claude import claude_code
 from catalog_plugin.core.entries import Skill
 from catalog_plugin.core.findings import Problem, unplaced
@@ -95,7 +95,7 @@ def _fault(checked: Checked[Skill], mention: FileMention) -> Problem | None:
         meant = _target(checked, mention.path)
         if meant or (mention.is_ordered and not _ABOUT_PLUGINS.search(skill.source.body)):
             message = "Claude Code does not fill in `${{{variable}}}` here, so the path leads nowhere."
-            fix, path = path_advice(meant and meant.written, surroundings)
+            fix, path = "Write `{meant}`.", working_path(meant and meant.written, surroundings)
             return unplaced("empty-variable", message, fix, written, variable=mention.variable, meant=path)
     elif node and _leaves_plugin(checked, written, node):
         return unplaced("path-leaves-plugin", _LEAVES, MOVE_IN, written)

@@ -128,9 +128,7 @@ def script_problems(script: Script, surroundings: Surroundings, effect: str) -> 
             yield problem("missing-script", "`{subject}` does not exist", "Correct the path, or add it.")
         case "wrong-folder":
             cause = "`{subject}` is looked up from the user's working folder, not this one"
-            yield problem(
-                "missing-script", cause, "Write `{meant}`.", meant=_working_path(path, surroundings)
-            )
+            yield problem("missing-script", cause, "Write `{meant}`.", meant=working_path(path, surroundings))
         case "no-run-bit":
             fix = "Run `chmod +x {quoted}` and `git add --chmod=+x {quoted}`."
             found = problem(
@@ -141,8 +139,8 @@ def script_problems(script: Script, surroundings: Surroundings, effect: str) -> 
             cause = "`{subject}` is outside the plugin, which is installed alone from git"
             yield problem("path-leaves-plugin", cause, MOVE_IN)
         case "empty-variable" if variable in surroundings.empty:
-            fix, meant = path_advice(script.path, surroundings)
-            yield problem("empty-variable", "`{variable}` is empty here", fix, variable=variable, meant=meant)
+            cause, meant = "`{variable}` is empty here", working_path(script.path, surroundings)
+            yield problem("empty-variable", cause, "Write `{meant}`.", variable=variable, meant=meant)
         case "empty-variable":
             meant = re.sub(
                 rf"\$(?:\{{{variable}[^}}]*\}}|{variable})", surroundings.spelling(variable), script.written
@@ -161,22 +159,11 @@ def _repaired(problem: Problem, repair: ScriptRepair) -> Problem:
     return replace(problem, correction=Correction(script=repair, is_safe=False, risk="grant"))
 
 
-def _working_path(path: str, surroundings: Surroundings) -> str:
-    """How to name a file from there, by the nearest folder that a variable gives."""
-    usable = [(folder, name) for name, folder in surroundings.folders.items() if is_within(path, folder)]
-    if not usable:
-        return f"{surroundings.spelling(claude_code.PROJECT_DIR)}/{path}"
-    # In a project, the documented variable is the safer one.
-    folder, name = max(usable, key=lambda pair: (pair[1] != claude_code.PLUGIN_ROOT, len(pair[0])))
-    return f"{surroundings.spelling(name)}/{posixpath.relpath(path, folder or '.')}"
-
-
-def path_advice(file: str | None, surroundings: Surroundings) -> tuple[str, str]:
-    """Returns the fix for an empty variable, and its `meant`. `file` is the intended one, if it is known."""
-    if file:
-        return "Write `{meant}`.", _working_path(file, surroundings)
-    usable = next(iter(surroundings.folders), claude_code.PROJECT_DIR)
-    return "Start the path with `{meant}`.", surroundings.spelling(usable)
+def working_path(file: str | None, surroundings: Surroundings, otherwise: str = "…") -> str:
+    """Returns how to name a file from there, by the first variable whose folder holds it."""
+    usable = (pair for pair in surroundings.folders.items() if not file or is_within(file, pair[1]))
+    name, folder = next(usable, (claude_code.PROJECT_DIR, ""))
+    return f"{surroundings.spelling(name)}/{posixpath.relpath(file, folder or '.') if file else otherwise}"
 
 
 @on_skills

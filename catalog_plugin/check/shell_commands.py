@@ -6,8 +6,8 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from catalog_plugin.analysis.scripts import Surroundings, body_surroundings
 from catalog_plugin.check.checked import Checked, on_skills
-from catalog_plugin.check.running import script_problems
-from catalog_plugin.claude import claude_code, placeholders
+from catalog_plugin.check.running import script_problems, working_path
+from catalog_plugin.claude import placeholders
 from catalog_plugin.claude.placeholders import Opening
 from catalog_plugin.claude.shell_permissions import Permissions, RefusedCommand
 from catalog_plugin.core.catalog import Settings
@@ -142,13 +142,8 @@ def _not_allowed(checked: Checked[Skill], refused: Sequence[tuple[ShellCommand, 
         command=_shortened(first.command),
         obstacle=first.obstacle,
         rules=tuple(rules),
-        script=_script_path(body_surroundings(checked.entry)),
+        script=working_path(None, body_surroundings(checked.entry), "scripts/NAME.sh"),
     )
-
-
-def _script_path(surroundings: Surroundings) -> str:
-    nearest = filter(surroundings.folders.__contains__, (claude_code.SKILL_DIR, claude_code.PLUGIN_ROOT))
-    return f"${{{next(nearest, claude_code.PROJECT_DIR)}}}/scripts/NAME.sh"
 
 
 def _shortened(command: str) -> str:

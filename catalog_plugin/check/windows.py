@@ -4,39 +4,30 @@ import posixpath
 import re
 from collections.abc import Iterator
 
-from catalog_plugin.check.checked import Checked, on_skills
-from catalog_plugin.core.entries import Skill
-from catalog_plugin.core.findings import Problem, stated
+from catalog_plugin.claude import claude_code
+from catalog_plugin.core.findings import Problem, RuleName, stated
 from catalog_plugin.scan.repository import Scan
 from catalog_plugin.scan.tree import UnreadableError
 
 _REFUSED_NAME = re.compile(
-    r"""(?i)(?:con|prn|aux|nul|com[1-9]|lpt[1-9]|conin\$|conout\$) *(?:\..*)?|.*[<>"|?*\\].*|.*[. ]"""
+    r"""(?i)(?:con|prn|aux|nul|com[1-9]|lpt[1-9]|conin\$|conout\$) *(?:\..*)?|.*[:<>"|?*\\].*|.*[. ]"""
 )
 _LONGEST_LINK = 255
 _ONLY_A_PATH = re.compile(r"[^\s/][^\n\0]*")
 
 
-@on_skills
-def colon_in_name(checked: Checked[Skill]) -> Iterator[Problem]:
-    skill = checked.entry
-    folder, file = posixpath.split(skill.path)
-    named = file if skill.kind == "command" else posixpath.basename(folder)
-    if ":" in named:
-        message = "`{subject}` has a colon, so git on Windows cannot check the repository out."
-        fix = "Rename it. Claude Code itself puts a colon after the name of a plugin or a command's folder."
-        yield checked.problem("colon-in-name", 1, message, fix, named)
-
-
 def windows_problems(scan: Scan) -> Iterator[Problem]:
     refused: dict[tuple[str, ...], str] = {}
-    for path in sorted({*scan.paths, *scan.other_markdown}):
+    # A skill's folder is reported on its own file, where the rule can be silenced.
+    paths = {*scan.paths, *scan.other_markdown}
+    for path in sorted(paths, key=lambda path: (not path.endswith(claude_code.SKILL_FILE), path)):
         parts = path.split("/")
         if depth := next((n for n, part in enumerate(parts, 1) if _REFUSED_NAME.fullmatch(part)), None):
             refused.setdefault(tuple(parts[:depth]), path)
     for (*_, name), path in refused.items():
         message = "Windows does not allow the name `{subject}`, so git there cannot check the repository out."
-        yield stated("reserved-file-name", path, 1, message, "Rename it.", name)
+        rule: RuleName = "colon-in-name" if ":" in name else "reserved-file-name"
+        yield stated(rule, path, 1, message, "Rename it.", name)
     documents = (path for path in scan.paths if path.endswith(".md"))
     for path in sorted({*documents, *scan.files_for_folders}):
         if target := _link_as_text(scan, path):

@@ -1,5 +1,6 @@
 """The parts from which the tables of Claude Code's fields are made. A shape yields a value's faults."""
 
+import json
 import math
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
@@ -12,7 +13,7 @@ from catalog_plugin.claude.structured_files import Change, StructuredFile, Trail
 from catalog_plugin.core.findings import Problem, RuleName
 from catalog_plugin.core.source import Fields
 
-_DECIMAL = re.compile(r"[0-9]{1,12}(?:\.[0-9]{1,12})?")
+_DECIMAL = re.compile(r"(?:0|[1-9][0-9]{0,11})(?:\.[0-9]{1,12})?")
 _BOOLEANS = {"true": True, "yes": True, "false": False, "no": False}
 _SHORTEST_WITH_A_SLIP = 5
 
@@ -72,19 +73,21 @@ def _named(trail: Trail) -> str:
     return f"`{key}`" if trail[-1:] == (key,) else f"`{key}` has an item that"
 
 
-def scalar(accepts: Callable[[object], object], name: str, example: str) -> Shape:
+def scalar(
+    accepts: Callable[[object], object], name: str, example: str, choices: Iterable[str] = ()
+) -> Shape:
     def shape(value: object, trail: Trail) -> Iterator[Fault]:
         if accepts(value):
             return
         cause, word = f"{_named(trail)} is not {name}", fields.text(value)
-        bare: object = _BOOLEANS.get(word.lower())
-        if _DECIMAL.fullmatch(word):
-            bare = float(word) if "." in word else int(word)
+        bare = json.loads(word) if _DECIMAL.fullmatch(word) else _BOOLEANS.get(word.lower())
         if is_text(value) and bare is not None and accepts(bare):
             fix = f"Write `{fields.text(bare)}`, without quotes."
             yield Fault(trail, cause, fix, change=Change(trail, "value", bare))
         elif fields.is_number(value) and accepts(word):
             yield Fault(trail, cause, "Put it in quotes.", change=Change(trail, "quotes"))
+        elif choices and (meant := plainly_meant(word, choices)):
+            yield Fault(trail, cause, f"Write `{meant}`.", change=Change(trail, "value", meant))
         else:
             yield Fault(trail, cause, f"Write it as {example}.")
 
@@ -103,16 +106,8 @@ def matching(pattern: str, name: str) -> Shape:
 
 
 def one_of(*choices: str) -> Shape:
-    def shape(value: object, trail: Trail) -> Iterator[Fault]:
-        if value in choices:
-            return
-        cause = f"{_named(trail)} has a value that Claude Code does not know"
-        if meant := is_text(value) and plainly_meant(value, choices):
-            yield Fault(trail, cause, f"Write `{meant}`.", change=Change(trail, "value", meant))
-        else:
-            yield Fault(trail, cause, f"Use one of `{'`, `'.join(choices)}`.")
-
-    return shape
+    example = f"one of `{'`, `'.join(choices)}`"
+    return scalar(lambda value: value in choices, "a value that Claude Code knows", example, choices)
 
 
 def anything(value: object, trail: Trail) -> Iterator[Fault]:

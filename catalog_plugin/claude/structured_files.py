@@ -63,15 +63,7 @@ def correction_for(document: StructuredFile, change: Change | None) -> Correctio
     if not token or not new:
         return None
     shown = f"{new}: …" if change.kind == "key" else f"{key.text}: {new}" if key else new
-    # Word by word, so that the edit repeats no more of a command than it changes.
-    olds, news = token.text.split(" "), new.split(" ")
-    pairs = zip(olds, news, strict=True) if len(olds) == len(news) else [(token.text, new)]
-    replacements, column = [], token.column
-    for old_word, new_word in pairs:
-        if old_word != new_word:
-            replacements.append(Replacement(token.line, column, old_word, new_word, shown))
-        column += len(old_word) + 1
-    return Correction(tuple(replacements), is_safe=change.is_safe)
+    return Correction((Replacement(*token, new, shown),), is_safe=change.is_safe)
 
 
 def _spelt(document: StructuredFile, change: Change, written: str) -> str | None:
