@@ -152,7 +152,8 @@ def check_command(
 ) -> None:
     """Report what will not work as written. Exits 0 if clean, 1 on findings, 2 if it could not run.
 
-    PATH is the repository's folder, or files in it to report on. RULES are names, with commas between them.
+    PATH is the repository's folder, or files or a skill's folder in it to report on.
+    RULES are names, with commas between them.
     """
     if counts_rules and form not in ("text", "json"):
         raise click.UsageError("--statistics prints text or json.")

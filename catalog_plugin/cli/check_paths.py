@@ -1,6 +1,7 @@
-"""The paths that `check` takes: one repository, or files in it to report on."""
+"""The paths that `check` takes: one repository, or files and skills in it to report on."""
 
 from collections.abc import Mapping, Sequence
+from itertools import chain
 from pathlib import Path
 
 import click
@@ -14,6 +15,7 @@ from catalog_plugin.core.errors import CatalogError
 from catalog_plugin.core.findings import flattened
 from catalog_plugin.core.project import Project
 from catalog_plugin.core.repositories import key_of
+from catalog_plugin.scan.clutter import is_clutter, reason_to_leave_out
 from catalog_plugin.scan.tree import folders_above
 
 
@@ -22,10 +24,15 @@ def _named_files(context: click.Context, argument: click.Parameter, paths: Seque
     if missing := [path for path in paths if not path.exists()]:
         raise CatalogError(f"{missing[0]} is not a folder or a file. Name the repository, or files in it.")
     first = paths[0] if paths else Path()
-    is_whole = first.is_dir() and not paths[1:]
-    folder = first if first.is_dir() else first.parent
-    context.params["repo"] = folder if is_whole else _repository_of(folder.resolve())
-    return () if is_whole else paths
+    folder = (first if first.is_dir() else first.parent).resolve()
+    here = Path.cwd().resolve()
+    # An editor may run `check` from anywhere.
+    repository = here if folder.is_relative_to(here) and config_files(here) else _repository_of(folder)
+    if first.is_dir() and not paths[1:] and not (repository and _is_a_skill_of(repository, folder)):
+        context.params["repo"] = first
+        return ()
+    context.params["repo"] = repository or (here if folder.is_relative_to(here) else folder)
+    return paths or [first]
 
 
 paths_argument = click.argument(
@@ -33,22 +40,26 @@ paths_argument = click.argument(
 )
 
 
-def _repository_of(folder: Path) -> Path:
-    """Returns what to scan for a file in that folder, since an editor may run `check` from anywhere."""
-    here = Path.cwd().resolve()
-    if folder.is_relative_to(here) and config_files(here):
-        return here
-    if top := git.top_level(folder):
-        return top
-    for above in (folder, *folder.parents):
-        if above.name == claude_code.PROJECT_FOLDER:
-            return above.parent
-        if config_files(above) or (above / claude_code.MARKETPLACE_MANIFEST).is_file():
-            return above
-    plugins = (
-        above for above in (folder, *folder.parents) if (above / claude_code.PLUGIN_MANIFEST).is_file()
+def _repository_of(folder: Path) -> Path | None:
+    above = (folder, *folder.parents)
+    homes = (
+        place
+        for place in above
+        if place / claude_code.PROJECT_FOLDER in above
+        or config_files(place)
+        or (place / claude_code.MARKETPLACE_MANIFEST).is_file()
     )
-    return next(plugins, here if folder.is_relative_to(here) else folder)
+    plugins = (place for place in above if (place / claude_code.PLUGIN_MANIFEST).is_file())
+    return git.top_level(folder) or next(chain(homes, plugins), None)
+
+
+def _is_a_skill_of(repository: Path, folder: Path) -> bool:
+    """A skill stands alone if it has a site of its own, is a user's own, or is one that a scan leaves out."""
+    if not (folder / claude_code.SKILL_FILE).is_file() or config_files(folder):
+        return False
+    path = git.prefix_from(repository, folder).rstrip("/")
+    is_left_out = is_clutter(f"{path}/") or reason_to_leave_out(path) or git.is_ignored(repository, folder)
+    return repository not in (folder, Path.home()) and not is_left_out
 
 
 def keys_of(paths: Sequence[Path], project: Project) -> dict[Path, str]:
