@@ -200,7 +200,9 @@ def _new_site(repo: Path, site: Path, site_url: str | None, language: str | None
     config = {"site_name": repo.name, **({"site_url": site_url} if site_url else {})}
     config |= {"docs_dir": docs.name, "site_dir": site.name, **default_config(repo.name, language)}
     text = f"# Pages of your own go in {docs.name}/. The site is built into {site.name}/.\n"
-    text += yaml.safe_dump(config, sort_keys=False, allow_unicode=True)
+    # PyYAML would not indent the list, and options pasted from the manual would then not fit.
+    plugins = textwrap.indent(yaml.safe_dump(config.pop("plugins")), "  ")
+    text += f"{yaml.safe_dump(config, sort_keys=False, allow_unicode=True)}plugins:\n{plugins}"
     return {repo / "mkdocs.yml": text.encode(), docs / ".gitkeep": b""}
 
 
