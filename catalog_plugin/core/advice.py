@@ -42,8 +42,7 @@ class Needs:
     """There is evidence for that, and none against it."""
 
 
-@dataclass(frozen=True)
-class Evidence:
+class Evidence(NamedTuple):
     line: int
     text: str
     label: str

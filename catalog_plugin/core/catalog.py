@@ -36,8 +36,7 @@ class DownloadGap(NamedTuple):
     subject: str = ""
 
 
-@dataclass(frozen=True)
-class Pack:
+class Pack(NamedTuple):
     archive: bytes
     installer_name: str
     installer_refusal: str | None
@@ -119,8 +118,7 @@ class Settings:
     """Whether `disableSkillShellExecution` is true, if it is set."""
 
 
-@dataclass(frozen=True)
-class Instruction:
+class Instruction(NamedTuple):
     """A file that Claude reads unasked: CLAUDE.md, a rule, or what they import."""
 
     path: str

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from catalog_plugin.core.advice import NOT_ASSESSED, Advice, ForkVerdict, Needs, Review
 from catalog_plugin.core.findings import Problem
@@ -85,8 +85,7 @@ class Registration:
         return self.plugin_id.name if self.plugin_id else None
 
 
-@dataclass(frozen=True)
-class ToolSet:
+class ToolSet(NamedTuple):
     only: tuple[str, ...] | None = None
     """None stands for every tool of the conversation."""
     without: tuple[str, ...] = ()
@@ -99,8 +98,7 @@ class ToolSet:
         return not any(map(names_it, self.without)) and (self.only is None or any(map(names_it, self.only)))
 
 
-@dataclass(frozen=True)
-class Preload:
+class Preload(NamedTuple):
     name: str
     key: str | None
     skipped_because: str | None = None
@@ -124,8 +122,7 @@ class Execution:
         return "inline" if self.mode == "inline" else "background" if self.background else "awaited"
 
 
-@dataclass(frozen=True)
-class Attachment:
+class Attachment(NamedTuple):
     """An `@path` in a body."""
 
     line: int
@@ -156,8 +153,7 @@ class Cost:
     """The files that every run reads, whether or not they lie in its folder."""
 
 
-@dataclass(frozen=True)
-class ForkStart:
+class ForkStart(NamedTuple):
     """Tokens that a fork reads before its task."""
 
     agent_prompt: int | None
@@ -191,16 +187,14 @@ class Deprecation:
     replacement_key: str | None
 
 
-@dataclass(frozen=True)
-class Likeness:
+class Likeness(NamedTuple):
     """How one skill resembles another."""
 
     key: str
     kind: Literal["copy", "indistinct", "similar"]
 
 
-@dataclass(frozen=True)
-class Copy:
+class Copy(NamedTuple):
     """Says that an entry is a copy of one in a repository that `sources` names earlier."""
 
     key: str

@@ -42,7 +42,9 @@ def run(folder: Path, *arguments: str, given: bytes = b"", most_status: int = 0)
     try:
         done = subprocess.run(command, input=given, capture_output=True, env=environment, check=False)
     except OSError as error:
-        raise GitError(f"Git cannot be started: {error.strerror}") from None
+        raise GitError(
+            f"Git cannot be started: {error.strerror}. Install it, and put it on the PATH"
+        ) from None
     if not 0 <= done.returncode <= most_status:
         raise GitError(f"`git {arguments[0]}` failed in {folder}: {_cause(os.fsdecode(done.stderr))}")
     return done.stdout
@@ -127,8 +129,6 @@ _DEEPEN = (
 
 
 def merge_base(folder: Path, ref: str) -> str:
-    if ask(folder, "--version") is None:
-        raise CatalogError(f"Comparing with `{ref}` needs git. Install it, and put it on the PATH.")
     if top_level(folder) is None:
         raise CatalogError(
             f"{folder} is not in a git repository, so there is no `{ref}` to compare with. "

@@ -114,12 +114,8 @@ class Programs:
         return (*self.hooks, *self.servers)
 
     @property
-    def scripts(self) -> list[Script]:
-        return [script for program in self.all for script in program.scripts]
-
-    @property
     def script_paths(self) -> list[str]:
-        return [script.path for script in self.scripts if script.path]
+        return [script.path for program in self.all for script in program.scripts if script.path]
 
 
 @dataclass(frozen=True)

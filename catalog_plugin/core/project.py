@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 from urllib.parse import quote
 
 from catalog_plugin.core import git
@@ -14,8 +14,7 @@ Mermaid = Literal["fence", "script"] | None
 """How the host draws diagrams: through a custom fence of its theme, or with a script of its own."""
 
 
-@dataclass(frozen=True)
-class Base:
+class Base(NamedTuple):
     """A commit that is scanned in place of the working tree."""
 
     commit: git.Commit

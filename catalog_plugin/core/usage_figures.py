@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import date, timedelta
-from typing import Literal
+from typing import Literal, NamedTuple
 
 FAIR_TRIAL_DAYS = 28
 """That something did not happen means nothing on fewer days of data."""
@@ -36,14 +36,12 @@ class Period:
         return (date.fromisoformat(self.end) - date.fromisoformat(self.start)).days + 1
 
 
-@dataclass(frozen=True)
-class Week:
+class Week(NamedTuple):
     monday: str
     runs: int
 
 
-@dataclass(frozen=True)
-class Usage:
+class Usage(NamedTuple):
     """The runs of one entry in the period. None stands for a figure that the data does not give."""
 
     period: Period

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
-_PIECE = re.compile(r"[A-Za-z0-9_\u00c0-\u052f]+|\s+|.", re.DOTALL)
+_PIECE = r"(?s)[A-Za-z0-9_\u00c0-\u052f]+|\s+|."  # Most runs never compile it.
 _MOST_PIECES = 6000
 _SHORTEST_GAP = 4
 
@@ -23,7 +23,7 @@ def word_edits(old: str, new: str, gap: int = _SHORTEST_GAP) -> list[WordEdit]:
     """Returns the edits, joined where less than `gap` characters apart. Very long texts are one edit."""
     from rapidfuzz.distance import Indel  # most runs compare nothing
 
-    sides = _PIECE.findall(old), _PIECE.findall(new)
+    sides = re.findall(_PIECE, old), re.findall(_PIECE, new)
     if max(map(len, sides)) > _MOST_PIECES:
         return [WordEdit(0, len(old), 0, len(new))]
     olds, news = (list(accumulate(map(len, pieces), initial=0)) for pieces in sides)

@@ -59,7 +59,6 @@ _RELOAD_SCRIPT = b"""<script>(async () => {
 
 def _watched(project: Project, catalog: Catalog) -> set[str]:
     """Returns the real paths of the files and folders to watch, whether or not they exist yet."""
-    programs = [catalog.programs, *(plugin.programs for plugin in catalog.plugins)]
     paths = {
         *_USUAL_PLACES,
         *project.options.saved_files,
@@ -68,7 +67,7 @@ def _watched(project: Project, catalog: Catalog) -> set[str]:
         *(_neighbourhood(f"{plugin.root}/") for plugin in catalog.plugins if plugin.root),
         *(file.path for file in catalog.instructions),
         *(path for plugin in catalog.plugins for path in plugin.declared_in),
-        *(path for declared in programs for path in declared.script_paths),
+        *catalog.script_paths,
     }
     return {os.path.realpath(os.path.join(project.root, str(path))) for path in paths}
 

@@ -9,7 +9,7 @@ import os
 import shutil
 import signal
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from itertools import accumulate
 from pathlib import Path
 
@@ -132,12 +132,10 @@ def _has_been_used(folder: Path) -> bool:
     return (folder / _LOCK_FILE).exists() or (folder / SITE_MARKER).exists()
 
 
-@contextmanager
-def take_turn(folder: Path) -> Iterator[None]:
-    """Waits until no other build is writing there. The system frees the lock of a killed one."""
+def take_turn(folder: Path) -> AbstractContextManager[object]:
+    """Entering it waits until no other build writes there. The system frees the lock of a killed one."""
     folder.mkdir(parents=True, exist_ok=True)
-    with FileLock(folder / _LOCK_FILE):
-        yield
+    return FileLock(folder / _LOCK_FILE)
 
 
 @contextmanager
