@@ -21,6 +21,8 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 # The first is the same engine with no user interface, and opens pages sooner.
 BROWSER_NAMES = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 ONLY_LOOPBACK = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+# A test's page is gone before optimising its scripts has paid off.
+NO_OPTIMISER = "--js-flags=--no-turbofan --no-maglev"
 
 
 @pytest.hookimpl(tryfirst=True)  # before `-m` chooses
@@ -28,6 +30,23 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if "browser" in item.fixturenames:
             item.add_marker("browser")
+    # The slow files start first, so that the quick ones keep every core busy to the end.
+    slow_files = {item.path for item in items if item.get_closest_marker("slow")}
+    items.sort(key=lambda item: item.path not in slow_files)
+
+
+def pytest_configure(config):
+    config.option.loadscopereorder = False  # xdist would order the files by their number of tests
+
+
+@pytest.fixture
+def tmp_path(tmp_path, request):
+    """Emptied unless the test failed. A run would leave gigabytes of sites, for a later one to delete."""
+    failures = request.session.testsfailed
+    yield tmp_path
+    if request.session.testsfailed == failures:
+        shutil.rmtree(tmp_path, ignore_errors=True)
+        tmp_path.mkdir(exist_ok=True)  # Its name stays taken, since some tests build beside it.
 
 
 @pytest.fixture(scope="session")
@@ -40,13 +59,14 @@ def browser():
             "No Chromium on PATH, and CHROMIUM is not set."
         )
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=path, args=[ONLY_LOOPBACK, "--no-proxy-server"])
+        flags = [ONLY_LOOPBACK, "--no-proxy-server", NO_OPTIMISER]
+        browser = playwright.chromium.launch(executable_path=path, args=flags)
         yield browser
         browser.close()
 
 
 @pytest.fixture
-def open_page(browser):
+def open_page(browser, tmp_path):  # The pages have to close before their files go.
     """Pages that fail the test on a console error, and on a request to another host, which is never sent."""
     contexts, problems = [], []
 

@@ -191,6 +191,7 @@ def test_the_shell_steps_review_a_pull_request_and_build_main(tmp_path, folder, 
     assert git(runner, "status", "--porcelain") == ""
 
     commit(write(runner, {f"{folder}.claude/commands/new.md": broken}))
+    review["steps"] = [step for step in review["steps"] if step.get("id") != "install"]  # shown above
     failed = failures(run_job(review, runner, tmp_path / "bad"))
     (output,) = failed.values()
     assert "new.md" in (tmp_path / "bad/summary.md").read_text()

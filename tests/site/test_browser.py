@@ -7,7 +7,7 @@ import pytest
 
 from tests.support.browsing import axe_violations, expect, names
 from tests.support.catalogs import Listed
-from tests.support.repositories import PROJECT, agent, commit, hooks, skill, write
+from tests.support.repositories import PROJECT, agent, commit, git, hooks, skill, write
 from tests.support.sites import build, handbook, mkdocs_build
 
 pytestmark = pytest.mark.slow
@@ -69,6 +69,20 @@ def repo(tmp_path_factory):
 @pytest.fixture(scope="module")
 def url(repo, serve_folder):
     return serve_folder(build(repo, None, "--base", "main"))
+
+
+@pytest.fixture(scope="module")
+def short_url(repo, tmp_path_factory, serve_folder):
+    """The same site with a tenth of the fillers, since axe takes its time over each row."""
+    copy = shutil.copytree(repo, tmp_path_factory.mktemp("short") / "repo")
+    for number in range(108):
+        shutil.rmtree(copy / f"kit/skills/k{number:03}")
+    write(copy, {".claude/settings.json": {"skillListingBudgetFraction": 0.003}})
+    git(copy, "add", "kit", ".claude/settings.json")
+    git(copy, "commit", "-qm", "Shorten")
+    budget = Listed(copy).data["budget"]
+    assert budget["kept"] and budget["cut"]
+    return serve_folder(build(copy, None, "--base", "main"))
 
 
 def clipboard(page):
@@ -219,10 +233,10 @@ def test_without_javascript(open_page, url, repo):
 
 
 @pytest.mark.parametrize(("scheme", "width"), [("light", 1280), ("dark", 1280), ("light", 360)])
-def test_accessible_and_no_wider_than_the_screen(open_page, url, scheme, width):
+def test_accessible_and_no_wider_than_the_screen(open_page, short_url, scheme, width):
     page = open_page(color_scheme=scheme, viewport={"width": width, "height": 800})
     for path in PAGES:
-        page.goto(url + path + ("?plugin=box" if not path else ""))
+        page.goto(short_url + path + ("?plugin=box" if not path else ""))
         assert page.locator("body").get_attribute("data-md-color-scheme") == (
             "slate" if scheme == "dark" else "default"
         )

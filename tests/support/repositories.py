@@ -70,7 +70,7 @@ def listed(root, *arguments):
 
 def git(root, *arguments, env=None):
     identity = ["-c", "user.name=Test", "-c", "user.email=test@example.invalid"]
-    command = ["git", "-C", str(root), *identity, *map(str, arguments)]
+    command = ["git", "-C", str(root), "-c", "maintenance.auto=false", *identity, *map(str, arguments)]
     return subprocess.run(
         command, env=os.environ | (env or {}), check=True, capture_output=True, encoding="utf-8"
     ).stdout
@@ -78,7 +78,7 @@ def git(root, *arguments, env=None):
 
 def commit(root, message="Add files", date=None):
     if not (root / ".git").exists():
-        git(root, "init", "-q", "-b", "main")
+        git(root, "init", "-q", "-b", "main", "--template=")
     git(root, "add", "-A")
     git(root, "commit", "-q", "-m", message, env={"GIT_COMMITTER_DATE": date} if date else {})
     return root
