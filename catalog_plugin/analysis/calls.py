@@ -1,17 +1,17 @@
 """Where a body plainly orders a skill or an agent, and what the tools make of each such name."""
 
 import re
-from bisect import bisect
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
-from itertools import accumulate, islice
+from itertools import islice
 from typing import Literal, NamedTuple
 
 from catalog_plugin.analysis.name_lookup import NameLookup
 from catalog_plugin.claude import claude_code
 from catalog_plugin.core.document import ILLUSTRATION, STEP_HEADING, Passage, last_sentence
 from catalog_plugin.core.entries import Call, EntryFile
+from catalog_plugin.core.grouping import grouped
 from catalog_plugin.core.plugins import Plugin
 
 Firmness = Literal["literal", "ordered", "loose"]
@@ -26,10 +26,12 @@ class Form(NamedTuple):
     firmness: Firmness
     """If the name is quoted."""
     cues: str
-    """A passage is searched only if its lower case holds one of these patterns, which `|` separates."""
+    """A passage is searched only if its lower case holds one of these words, which `|` separates."""
     pattern: str
     needs_step: bool = False
     """It counts only in a numbered item or heading."""
+    beside: str = ""
+    """A pattern that the passage, or the text that introduces it, must hold too."""
 
 
 @cache
@@ -62,6 +64,8 @@ _IN_JAPANESE = (
 
 _SUBAGENT_TYPE = rf"""["']?subagent_type[`"']?(?: ?[:=]\s{{0,20}}| (?=[`"'])){_NAME}"""
 _SKILL_CALL = rf"(?-i:\bSkill)\([\s{{]{{0,40}}(?:{_SKILL_KEY} ?[=:] ?)?{_NAME}"
+_SKILL_ARGUMENT = rf"""(?:^[\s{{-]{{0,20}}[`"']?skill(?:[ _]name)?[`"']? ?[:=] ?|name="skill">){_NAME}"""
+_NAMES_THE_SKILL_TOOL = rf"{_TOOL}|(?-i:\bSkill)[(:]|name=\"Skill\""
 _AFTER_THE_TOOL = (
     rf"(?:{_TOOL}(?::| with| to (?:invoke|call|run|load)| on| for)?|SlashCommand`?:) \(?(?:the )?"
     rf"(?:`?{_SKILL_KEY}(?: ?[:=] ?| )?)?"
@@ -72,18 +76,24 @@ _HAND_TO_EITHER = (
     r"|(?<![不勿别可])(?<!不要)(?<!可以)调用 ?|(?<![Нн]е )[Вв]ызови (?:[а-я]{4,12} )?)"
 )
 _STARTS_A_CLAUSE = r"(?:^|(?<=[.:] )|\bif [^.,]{1,80}, )"
-_SKILL_TOOL_CUES = "skill`? tool|slashcommand"
+_SKILL_TOOL_CUES = "skill tool|skill` tool|slashcommand"
 _SPAWN = "spawn|launch|dispatch"
 
 _TOOL_SYNTAX = (
     Form("agent", "literal", "subagent_type", _SUBAGENT_TYPE),
-    Form("skill", "literal", r"skill\(", _SKILL_CALL),
+    Form("skill", "literal", "skill(", _SKILL_CALL),
 )
 _FORMS = (
     *_TOOL_SYNTAX,
     Form("skill", "literal", _SKILL_TOOL_CUES, _AFTER_THE_TOOL + _QUOTED),
     Form("skill", "literal", _SKILL_TOOL_CUES, rf"{_INVOKE} (?:the )?{_QUOTED}{_BEFORE_THE_TOOL}"),
-    Form("agent", "literal", " tool [wt]", rf"`?(?:Agent|Task)`? tool (?:with|to {_START}) (?:the )?{_TYPE}"),
+    Form("skill", "literal", "skill", _SKILL_ARGUMENT, beside=_NAMES_THE_SKILL_TOOL),
+    Form(
+        "agent",
+        "literal",
+        " tool w| tool t",
+        rf"`?(?:Agent|Task)`? tool (?:with|to {_START}) (?:the )?{_TYPE}",
+    ),
     Form("skill", "ordered", "skill", rf"{_INVOKE} (?:the )?{_QUOTED} skill\b(?!'|-)"),
     Form("skill", "ordered", "skill", rf"(?:{_INVOKE} (?:the )?skill|sub-skill:? use) {_QUOTED}"),
     Form("skill", "ordered", "`/", rf"\b(?:invoke|call) (?=`/){_QUOTED}"),
@@ -99,7 +109,7 @@ _FORMS = (
     Form("agent", "loose", _SPAWN, rf"\b(?:re-?)?(?:{_SPAWN}) (?:to )?{_HOW_MANY}{_MARKED}"),
     Form("either", "loose", "invoke|call |activate|delegate|调用|вызови", _HAND_TO_EITHER + _MARKED),
     Form("either", "loose", "run |execute ", rf"\b(?:(?:re-?)?run|execute) {_HOW_MANY}(?!/){_MARKED}", True),
-    Form("either", "loose", r"use `?[\w-]{1,60}:", rf"{_STARTS_A_CLAUSE}use (?=`?[\w-]{{1,60}}:\w){_QUOTED}"),
+    Form("either", "loose", "use ", rf"{_STARTS_A_CLAUSE}use (?=`?[\w-]{{1,60}}:\w){_QUOTED}"),
     Form("either", "loose", "を|委譲", rf"(?<![\w`/@.:-]){_MARKED} ?{_IN_JAPANESE}"),
 )
 
@@ -113,11 +123,6 @@ _OPENS_A_LIST = _compiled(
 _LEADS_AN_ITEM = _compiled(
     rf"\A(?:[\w ]{{1,24}}(?:: | [—–-] | \()(?=[`\"']|\w{{1,60}}-\w))?{_QUOTED}(?= ?[:(—–-]| {_AGENT}|$)"
 )
-_NAMES_THE_SKILL_TOOL = _compiled(rf"{_TOOL}|(?-i:\bSkill)[(:]|name=\"Skill\"")
-_SKILL_ARGUMENT = _compiled(
-    rf"""(?:^[\s{{-]{{0,20}}[`"']?skill(?:[ _]name)?[`"']? ?[:=] ?|name="skill">){_NAME}"""
-)
-"""Stands below the tool's name, on a line of its own."""
 
 
 class Order(NamedTuple):
@@ -125,8 +130,6 @@ class Order(NamedTuple):
     name: str
     line: int
     firmness: Firmness
-    is_syntax: bool = False
-    """It stands as the tool's argument, rather than in a sentence."""
 
 
 _NO_ORDER = re.compile(
@@ -176,9 +179,9 @@ def orders_in(passages: Iterable[Passage]) -> tuple[Order, ...]:
         for form in _FORMS
         for passage in (anywhere if form.firmness == "literal" else in_prose)(form.cues)
         if not form.needs_step or passage.kind in ("step", "heading")
+        if not form.beside or _compiled(form.beside).search(f"{passage.lead} {passage.text}")
         for order in _worded(form, passage)
     ]
-    orders += (order for passage in anywhere("skill") for order in _arguments(passage))
     items = (passage for passage in searched if "gents" in passage.lead or "kills" in passage.lead)
     orders += (order for item in items for order in _listed(item))
     found: dict[tuple[str, int], Order] = {}
@@ -188,14 +191,16 @@ def orders_in(passages: Iterable[Passage]) -> tuple[Order, ...]:
 
 
 def _finder(passages: Sequence[Passage]) -> Callable[[str], list[Passage]]:
-    """Returns a search for the passages that hold one of some cues. Few do, so it reads them as one text."""
-    texts = [passage.text.lower() for passage in passages]
-    whole, ends = "\0".join(texts).replace("\n", " "), list(accumulate(len(text) + 1 for text in texts))
+    """Returns a search for the passages that hold one of some cues. Most cues are in none of them."""
+    texts = [passage.text.lower().replace("\n", " ") for passage in passages]
+    whole = "\0".join(texts)
 
     @cache
     def holding(cues: str) -> list[Passage]:
-        places = (match.start() for cue in cues.split("|") for match in re.finditer(cue, whole))
-        return [passages[number] for number in sorted({bisect(ends, place) for place in places})]
+        present = [cue for cue in cues.split("|") if cue in whole]
+        return [
+            passage for cue in present for passage, text in zip(passages, texts, strict=True) if cue in text
+        ]
 
     return holding
 
@@ -222,8 +227,7 @@ def _worded(form: Form, passage: Passage) -> Iterator[Order]:
         is_shown = text.count("`", 0, match.start()) % 2
         if form.firmness != "literal" and (is_shown or _POINTS_ELSEWHERE.search(sentence)):
             continue
-        order = _order(form.kind, match, passage, _firmness(form, match, passage, sentence))
-        yield order._replace(is_syntax=form in _TOOL_SYNTAX)
+        yield _order(form.kind, match, passage, _firmness(form, match, passage, sentence))
         for other in islice(_series_after(match, text), _MOST_IN_A_SERIES):
             yield _order(form.kind, other, passage, "loose")
 
@@ -246,16 +250,6 @@ def _series_after(match: re.Match[str], text: str) -> Iterator[re.Match[str]]:
         yield (match := following)
 
 
-def _arguments(passage: Passage) -> Iterator[Order]:
-    """Yields the names that stand below words such as "Use the Skill tool with:"."""
-    if not _NAMES_THE_SKILL_TOOL.search(f"{passage.lead} {passage.text}"):
-        return
-    for match in islice(_SKILL_ARGUMENT.finditer(passage.text), _MOST_IN_A_PASSAGE):
-        is_exact = match["quote"] and not _STAND_IN.search(match["name"]) and not passage.is_aside
-        if not (_is_withdrawn(last_sentence(passage.lead)) or _is_quoted(passage, match.start())):
-            yield _order("skill", match, passage, "literal" if is_exact else "loose")
-
-
 def _listed(item: Passage) -> Iterator[Order]:
     """Yields the name that leads an item below words such as "Launch three agents:"."""
     opening = item.kind in ("bullet", "step") and _OPENS_A_LIST.search(item.lead)
@@ -275,9 +269,6 @@ def _firmness(form: Form, match: re.Match[str], passage: Passage, sentence: str)
     return form.firmness if is_named and not is_hedged and not is_data else "loose"
 
 
-_NEAR_LINES = 6
-
-
 class CallResolver:
     def __init__(self, lookup: NameLookup, plugins: Collection[Plugin]) -> None:
         self._lookup = lookup
@@ -288,17 +279,9 @@ class CallResolver:
 
     def of(self, caller: EntryFile, orders: Iterable[Order]) -> tuple[Call, ...]:
         """Returns one call for each target, with all its lines."""
-        found: dict[tuple[str, str], list[Call]] = {}
-        made = [(order, call) for order in orders if (call := self._made_by(order, caller))]
-        spelt_out = {(order.name, order.line) for order, _ in made if order.is_syntax}
-        for order, call in made:
-            # A sentence may use the short name where the tool's argument beside it has the full one.
-            beside = range(order.line - _NEAR_LINES, order.line + _NEAR_LINES + 1)
-            is_excused = not order.is_syntax and any((call.meant, line) in spelt_out for line in beside)
-            found.setdefault((call.kind, call.key or call.name), []).append(
-                replace(call, fault=None, meant=None) if is_excused and call.fault == "misnamed" else call
-            )
-        return tuple(sorted(map(_as_one, found.values()), key=lambda call: call.lines))
+        calls = filter(None, (self._made_by(order, caller) for order in orders))
+        by_target = grouped(((call.kind, call.key or call.name), call) for call in calls)
+        return tuple(sorted(map(_as_one, by_target.values()), key=lambda call: call.lines))
 
     def _made_by(self, order: Order, caller: EntryFile) -> Call | None:
         """Returns None where the wording turns out to order nothing, or the caller itself."""
@@ -318,54 +301,47 @@ class CallResolver:
             return None if order.firmness == "loose" else call
         if not skill and name in claude_code.BUILT_IN_COMMANDS:
             return None
-        skill = skill or lookup.by_short_name("skill", name, caller)
-        if skill is None:
-            return self._unresolved(call, order, caller)
-        call = replace(call, key=skill.key)
-        if not lookup.claude_may_invoke(skill):
-            # Loose wording about such a skill is meant for the user.
-            return None if order.firmness == "loose" else replace(call, fault="closed")
-        if not exact and order.firmness == "literal" and skill.registrations:
-            return replace(call, fault="misnamed", meant=skill.registrations[0].name)
-        return call
+        return self._to(skill, call, order, caller, is_exact=bool(exact))
 
     def _agent(self, order: Order, caller: EntryFile) -> Call | None:
         lookup, call = self._lookup, Call("agent", order.name, (order.line,))
-        if agent := lookup.started_agent(order.name, caller):
-            return replace(call, key=agent.key)
-        if name := lookup.agent_from_elsewhere(order.name):
+        agent = lookup.started_agent(order.name, caller)
+        if not agent and (name := lookup.agent_from_elsewhere(order.name)):
             # In loose wording, "plan" and "claude" are only words.
             is_a_word = order.name.isalpha() and name != claude_code.EXPLORE_AGENT
             return None if is_a_word and order.firmness == "loose" else replace(call, name=name)
-        agent = lookup.by_short_name("agent", order.name, caller)
-        if agent is None:
-            return self._unresolved(call, order, caller)
-        call = replace(call, key=agent.key)
-        if order.firmness == "literal" and agent.registrations:
-            return replace(call, fault="misnamed", meant=agent.registrations[0].name)
-        return call
+        return self._to(agent, call, order, caller, is_exact=bool(agent))
+
+    def _to(
+        self, target: EntryFile | None, call: Call, order: Order, caller: EntryFile, *, is_exact: bool
+    ) -> Call | None:
+        """Returns the call with its target, which a short name may give too, and with any fault."""
+        target = target or self._lookup.by_short_name(call.kind, call.name, caller)
+        if target is None:
+            return None if order.firmness == "loose" else self._unresolved(call, order, caller)
+        if call.kind == "skill" and not self._lookup.claude_may_invoke(target):
+            # Loose wording about such a skill is meant for the user.
+            return None if order.firmness == "loose" else replace(call, key=target.key, fault="closed")
+        if not is_exact and order.firmness == "literal" and target.registrations:
+            return replace(call, key=target.key, fault="misnamed", meant=target.label)
+        return replace(call, key=target.key)
 
     def _unresolved(self, call: Call, order: Order, caller: EntryFile) -> Call | None:
         name, lookup = call.name, self._lookup
         plugin, colon, short = name.partition(":")
-        if order.firmness == "loose":
-            return None
         is_other_kind = lookup.by_short_name("skill" if call.kind == "agent" else "agent", name, caller)
         if is_other_kind and order.firmness != "literal":
             return None
         if not caller.registrations:  # A library's skills are copied to places of which nothing is known.
             return call
-        if colon and plugin not in self._local_prefixes:
-            meant = self._renamed(call.kind, plugin, short, caller)
-            return replace(call, fault="absent", meant=meant) if meant else call
-        meant = lookup.meant_agent(name, caller) if call.kind == "agent" else lookup.meant_call(name)
-        return replace(call, fault="absent", meant=meant)
-
-    def _renamed(self, kind: str, plugin: str, short: str, caller: EntryFile) -> str | None:
-        """Returns the full name here of an entry that is called under a plugin which nothing declares."""
-        found = None if plugin in self._declared_plugins else self._lookup.by_short_name(kind, short, caller)
+        if not colon or plugin in self._local_prefixes:
+            meant = lookup.meant_agent(name, caller) if call.kind == "agent" else lookup.meant_call(name)
+            return replace(call, fault="absent", meant=meant)
+        # A plugin that nothing declares may be a wrong name for the one here that has such an entry.
+        found = None if plugin in self._declared_plugins else lookup.by_short_name(call.kind, short, caller)
         # A skill that calls its namesake hands over to another plugin's.
-        return found.label if found and found.home_plugin and found.key != caller.key else None
+        is_here = found and found.home_plugin and found.key != caller.key
+        return replace(call, fault="absent", meant=found.label) if found and is_here else call
 
 
 def _as_one(calls: list[Call]) -> Call:

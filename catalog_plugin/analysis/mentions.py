@@ -2,15 +2,15 @@
 
 import posixpath
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import lru_cache
-from itertools import islice
 from typing import Literal, NamedTuple
 
+from catalog_plugin.analysis.name_lookup import short_names
 from catalog_plugin.claude import claude_code
 from catalog_plugin.core.entries import Call, EntryFile, Mention
+from catalog_plugin.core.grouping import grouped
 from catalog_plugin.core.plugins import PluginId
 from catalog_plugin.core.workers import Workers
 from catalog_plugin.scan.encoding import readable_text
@@ -19,8 +19,8 @@ from catalog_plugin.scan.tree import UnreadableError, folders_above
 
 # Scripts without spaces have no words, so there each character may start a name.
 _TOKEN = re.compile(r"[A-Za-z0-9]++(?:[-_:][A-Za-z0-9]++)*+|[^\x00-\x7f]")
-_ONLY_TOKENS = bytes(byte if re.match(rb"[\w:\n-]", bytes([byte])) else ord(" ") for byte in range(256))
-_JOINS_NOTHING = re.compile(r"[-_:](?:[-_:]+|(?![a-z0-9])|(?<![a-z0-9].))")
+_ONLY_WORDS = bytes(byte if re.match(rb"[a-z0-9\n-]", bytes([byte])) else ord(" ") for byte in range(256))
+_INNER_COLON = re.compile(r":(?=[A-Za-z0-9])")
 _REACH = 40
 _SKILL_WORD = (
     r"(?:skills?|commands?|スキル|コマンド|技能|命令|스킬|навык\w*|скилл\w*|команд\w*|comando|habilidad\w*)"
@@ -36,7 +36,7 @@ _KIND_BEFORE = re.compile(
 _KIND_AFTER = re.compile(
     rf"(?:/|{_WRAPPING})(?:(?P<skill>{_SKILL_WORD})|(?P<agent>{_AGENT_WORD}))(?![a-z])", re.IGNORECASE
 )
-_TYPED = re.compile(r"(?<![\w./~*}>:\]-])[/@]\Z|@agent-\Z", re.ASCII)
+_TYPED = re.compile(r"(?<![\w./~*}>:\]-])[/@]\Z", re.ASCII)
 _FLAG_BEFORE = re.compile(r"(?<![\w-])--\Z", re.ASCII)
 _GOES_ON = re.compile(r"/|\.\w|>", re.ASCII)
 _PATH_BEFORE = re.compile(r"\b(?:skills|agents|commands)/\Z")
@@ -63,33 +63,32 @@ class Occurrence(NamedTuple):
 
 def occurrences_in(text: str, first_line: int, names: frozenset[str]) -> tuple[Occurrence, ...]:
     """Returns where the text holds one of `names`, which are in lower case. It runs in workers."""
-    index = _by_first_token(names)
+    (index, cues), occurrences = _indexed(names), []
+    text = text.replace("@agent-", "@")
     # Splitting is far faster than `_TOKEN`, and rules out most lines.
-    spaced = _JOINS_NOTHING.sub(" ", text.encode("ascii", "replace").lower().translate(_ONLY_TOKENS).decode())
-    firsts, occurrences = index.keys(), []
-    for number, (line, ascii_part) in enumerate(zip(text.split("\n"), spaced.split("\n"), strict=True)):
-        tokens = ascii_part.split() if line.isascii() else [*ascii_part.split(), *line.lower()]
-        if ":" in ascii_part or "@agent-" in line or not firsts.isdisjoint(tokens):
+    for number, (line, spaced) in enumerate(zip(text.split("\n"), _spaced(text).split("\n"), strict=True)):
+        if not cues.isdisjoint(spaced.split() if line.isascii() else [*spaced.split(), *line.lower()]):
             occurrences += [_occurrence(line, *place, first_line + number) for place in _places(line, index)]
     return tuple(dict.fromkeys(filter(None, occurrences)))
 
 
+def _spaced(text: str) -> str:
+    joined = _INNER_COLON.sub("-", text)
+    return joined.encode("ascii", "replace").lower().translate(_ONLY_WORDS).decode()
+
+
 @lru_cache(maxsize=2)
-def _by_first_token(names: frozenset[str]) -> Mapping[str, list[str]]:
-    index = defaultdict(list)
-    for name in sorted(names):
-        if first := _TOKEN.match(name):
-            index[first[0]].append(name)
-    return dict(index)
+def _indexed(names: frozenset[str]) -> tuple[Mapping[str, list[str]], set[str]]:
+    """Returns the names by their first token, and the last word of each such token."""
+    index = grouped((first[0], name) for name in sorted(names) if (first := _TOKEN.match(name)))
+    return index, {token.replace(":", "-").rpartition("_")[2] for token in index}
 
 
 def _places(line: str, index: Mapping[str, list[str]]) -> Iterator[tuple[int, int]]:
     for token in _TOKEN.finditer(line):
         word, start = token[0].lower(), token.start()
-        if word.startswith("agent-") and line.endswith("@", 0, start):
-            word, start = word.removeprefix("agent-"), start + len("agent-")
-        if ":" in word and (word.rpartition(":")[2] in index or word.replace(":", "-") in index):
-            yield start, token.end()
+        if ":" in word and word.replace(":", "-") in index:  # Some write `/sum:rows` for `sum-rows`.
+            yield token.span()
         for name in index.get(word, ()):
             end = start + len(name)
             if line[start:end].lower() == name and not _joins(line, start, end):
@@ -147,40 +146,41 @@ class NameIndex:
     """The entries that one repository can name, by each of their spellings."""
 
     def __init__(self, files: Iterable[EntryFile]) -> None:
-        self._everywhere: dict[str, dict[str, EntryFile]] = defaultdict(dict)
-        self._at_home: dict[tuple[str, str, PluginId | None], dict[str, EntryFile]] = defaultdict(dict)
-        for file in files:
-            for name in _spellings(file):
-                self._everywhere[name][file.key] = file
-                for plugin in file.plugin_ids or (None,):
-                    self._at_home[name, file.repository, plugin][file.key] = file
+        named = [(name, file) for file in files for name in _spellings(file)]
+        self._everywhere = grouped(named)
+        self._at_home = grouped(
+            ((name, file.repository, plugin), file)
+            for name, file in named
+            for plugin in file.plugin_ids or (None,)
+        )
         self.spellings = frozenset(self._everywhere)
 
     def meant_by(self, occurrence: Occurrence, text: SearchedFile) -> list[EntryFile]:
         """Returns the nearest entries of that name. Where the text leaves it open, all that it may mean."""
         name = occurrence.name.lower()
         name = name if name in self.spellings else name.replace(":", "-")
-        homes = (self._at_home.get((name, text.repository, home), {}) for home in text.plugin_ids or (None,))
-        entry_key = text.entry.key if text.entry else ""
-        near = [file for home in homes for file in islice(home.values(), _MOST_NAMESAKES)]
-        if text.entry and entry_key in self._everywhere.get(name, ()):
+        homes = (self._at_home.get((name, text.repository, home), []) for home in text.plugin_ids or (None,))
+        near = [file for home in homes for file in home[:_MOST_NAMESAKES]]
+        if text.entry and name in _spellings(text.entry):
             # It speaks of itself, unless it says that it means its namesake of another kind.
-            return [file for file in near if file.kind != text.entry.kind and _is_of_kind(file, occurrence)]
+            return [file for file in _of_its_kind(near, occurrence) if file.kind != text.entry.kind]
         if occurrence.is_built_in:
-            return [file for file in near if not file.plugin_ids and _is_of_kind(file, occurrence)]
+            return [file for file in _of_its_kind(near, occurrence) if not file.plugin_ids]
         if occurrence.is_near_only and not (occurrence.kind or occurrence.name.islower()):
             # "**Test**" is a step's title, whereas "**Architect**" may well be an agent.
             near = [file for file in near if file.kind == "agent" or file.name == occurrence.name]
-        everywhere = self._everywhere.get(name, {})
-        far = [] if occurrence.is_near_only or len(everywhere) > _MOST_NAMESAKES else [*everywhere.values()]
-        choices = ([file for file in files if _is_of_kind(file, occurrence)] for files in (near, far))
-        meant = next(filter(None, choices), near or far)
-        folder = _siblings_folder(text.entry) if text.entry else None
-        siblings = [file for file in meant if _siblings_folder(file) == folder]
-        if siblings and siblings[0].kind == "skill":
-            # In a plugin, a command takes the name from a skill that has it too.
-            siblings += [file for file in meant if file.kind == "command" and file.plugin_ids]
-        return siblings or meant
+        everywhere = self._everywhere.get(name, [])
+        far = [] if occurrence.is_near_only or len(everywhere) > _MOST_NAMESAKES else everywhere
+        meant = _of_its_kind(near, occurrence) or _of_its_kind(far, occurrence) or near or far
+        folder = text.entry and _siblings_folder(text.entry)
+        if all(_siblings_folder(file) != folder for file in meant):
+            return meant
+        # In a plugin, a command takes the name from a skill that has it too.
+        return [
+            file
+            for file in meant
+            if _siblings_folder(file) == folder or (file.kind == "command" and file.plugin_ids)
+        ]
 
 
 def _siblings_folder(file: EntryFile) -> tuple[str, str]:
@@ -190,15 +190,13 @@ def _siblings_folder(file: EntryFile) -> tuple[str, str]:
 
 
 def _spellings(file: EntryFile) -> set[str]:
-    short = {file.name, file.name.rpartition(":")[2], file.alias or file.name}
-    if file.kind == "agent":
-        short.add(posixpath.splitext(posixpath.basename(file.path))[0])
+    short = {*short_names(file), file.alias or file.name}
     full = {f"{plugin.name}:{name}" for plugin in file.plugin_ids for name in short}
-    return {name.lower() for name in (*short, *full, *(given.name for given in file.registrations))}
+    return {name.lower() for name in (*short, *full, *file.names)}
 
 
-def _is_of_kind(file: EntryFile, occurrence: Occurrence) -> bool:
-    return occurrence.kind == ("agent" if file.kind == "agent" else "skill")
+def _of_its_kind(files: Iterable[EntryFile], occurrence: Occurrence) -> list[EntryFile]:
+    return [file for file in files if occurrence.kind == ("agent" if file.kind == "agent" else "skill")]
 
 
 def occurrences_in_files(
@@ -219,9 +217,7 @@ def _texts(scan: Scan) -> Iterator[tuple[SearchedFile, str, int]]:
         yield body, file.source.readable_body, file.source.body_line
         supporting = scan.support.get(body.path, ())
         others += [body._replace(path=part.path) for part in supporting if part.kind in ("markdown", "text")]
-    by_root: dict[str | None, list[PluginId]] = defaultdict(list)
-    for plugin in scan.plugins:
-        by_root[plugin.root].append(plugin.id)
+    by_root = grouped((plugin.root, plugin.id) for plugin in scan.plugins)
     for path in scan.other_markdown:
         plugins = next((by_root[folder] for folder in folders_above(path) if folder in by_root), [])
         others.append(SearchedFile(scan.repository, path, None, tuple(plugins)))

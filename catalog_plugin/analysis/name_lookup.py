@@ -2,14 +2,14 @@
 
 import posixpath
 import re
-from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
 
 from catalog_plugin.claude import claude_code, listing
 from catalog_plugin.core.catalog import Settings
 from catalog_plugin.core.entries import EntryFile, Preload
+from catalog_plugin.core.grouping import grouped
 from catalog_plugin.core.messages import say
 from catalog_plugin.core.options import Options
 from catalog_plugin.core.suggestions import Spellings
@@ -26,39 +26,30 @@ def offered_elsewhere(files: Iterable[EntryFile]) -> list[EntryFile]:
 
 
 class NameLookup:
-    def __init__(self, files: Iterable[EntryFile], settings: Settings, options: Options) -> None:
+    def __init__(self, files: Sequence[EntryFile], settings: Settings, options: Options) -> None:
         self.external_agents = options.external_agents
         self.external_skills = options.external_skills
         self.enabled_plugins = settings.enabled_plugins
         self._settings = settings
-        self._agents: dict[str, list[EntryFile]] = defaultdict(list)
-        self._skills: dict[str, list[EntryFile]] = defaultdict(list)
-        self._by_short_name: dict[tuple[bool, str], list[EntryFile]] = defaultdict(list)
-        self._by_name_field: dict[str, list[EntryFile]] = defaultdict(list)
-        self._folded_agents: dict[str, list[EntryFile]] = defaultdict(list)
-        self._by_key: dict[str, EntryFile] = {}
-        for file in files:
-            self._by_key[file.key] = file
-            is_agent = file.kind == "agent"
-            stem = posixpath.basename(file.path)[:-3] if is_agent else file.name.rpartition(":")[2]
-            for short in {file.name, stem}:
-                self._by_short_name[is_agent, short].append(file)
-            field = file.source.effect.name
-            if file.kind == "skill" and file.registrations and field in (file.name, file.alias):
-                self._by_name_field[field].append(file)
-            for name in self._names(file):
-                (self._agents if is_agent else self._skills)[name].append(file)
-                if is_agent:
-                    self._folded_agents[_as_agent_type(name)].append(file)
-
-    @staticmethod
-    def _names(file: EntryFile) -> list[str]:
-        plugin = file.home_plugin and file.home_plugin.name
-        names = [registration.name for registration in file.registrations]
-        names = names or [f"{plugin}:{file.name}" if plugin else file.name]
-        if alias := file.alias:
-            names.append(f"{plugin}:{alias}" if plugin else alias)
-        return names
+        self._by_key = {file.key: file for file in files}
+        agents = [file for file in files if file.kind == "agent"]
+        self._agents = grouped((name, file) for file in agents for name in _names(file))
+        self._folded_agents = grouped(
+            (_as_agent_type(name), file) for file in agents for name in _names(file)
+        )
+        self._skills = grouped(
+            (name, file) for file in files if file.kind != "agent" for name in _names(file)
+        )
+        self._by_short_name = grouped(
+            ((file.kind == "agent", name), file) for file in files for name in short_names(file)
+        )
+        self._by_name_field = grouped(
+            (file.source.effect.name, file)
+            for file in files
+            if file.kind == "skill"
+            and file.registrations
+            and file.source.effect.name in (file.name, file.alias)
+        )
 
     def agent(self, name: str, user: EntryFile) -> EntryFile | None:
         return _nearest(self._agents.get(name, ()), user)
@@ -124,7 +115,7 @@ class NameLookup:
     def meant_agent(self, written: str, user: EntryFile) -> str | None:
         """Returns the likely name, for one that leads to no agent."""
         if agent := self.by_short_name("agent", written, user, is_sole=False):
-            return full if (full := self._names(agent)[0]) != written else None
+            return full if (full := _names(agent)[0]) != written else None
         elsewhere = (*claude_code.BUILT_IN_AGENTS, *self.external_agents)
         return self._agent_spellings.closest(
             written, is_usable=lambda name: self.agent(name, user) or name in elsewhere
@@ -133,8 +124,9 @@ class NameLookup:
     def meant_skill(self, written: str, agent: EntryFile) -> str | None:
         """Returns the likely name as the agent would write it: in a plugin, without the plugin's name."""
         prefix = f"{agent.plugin_ids[0].name}:" if agent.plugin_ids else ""
-        name = self._short_skill_spellings.closest(written, is_usable=lambda name: self._loads(prefix + name))
-        name = name or self._skill_spellings.closest(written, is_usable=self._loads)
+        name = self.meant_call(prefix + written) or self._skill_spellings.closest(
+            written, is_usable=self._loads
+        )
         return name and name.removeprefix(prefix)
 
     @cached_property
@@ -150,10 +142,6 @@ class NameLookup:
     @cached_property
     def _skill_spellings(self) -> Spellings:
         return Spellings(self._skills)
-
-    @cached_property
-    def _short_skill_spellings(self) -> Spellings:
-        return Spellings(name.partition(":")[2] or name for name in self._skills)
 
     def skill_names(self) -> Collection[str]:
         return self._skills.keys()
@@ -183,6 +171,18 @@ class NameLookup:
         if skill.scope == "project" and self._settings.overrides.get(skill.name) == "off":
             return Preload(name, skill.key, say("`skillOverrides` turns it off"))
         return Preload(name, skill.key)
+
+
+def short_names(file: EntryFile) -> set[str]:
+    stem = posixpath.basename(file.path)[:-3] if file.kind == "agent" else file.name.rpartition(":")[2]
+    return {file.name, stem}
+
+
+def _names(file: EntryFile) -> list[str]:
+    """Returns those that it loads under, or would."""
+    prefix = f"{file.home_plugin.name}:" if file.home_plugin else ""
+    names = list(file.names) or [prefix + file.name]
+    return [*names, prefix + file.alias] if file.alias else names
 
 
 def _spellings(name: str, user: EntryFile) -> list[str]:
