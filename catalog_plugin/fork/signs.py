@@ -12,6 +12,7 @@ from catalog_plugin.core.source import Source
 from catalog_plugin.fork import patterns
 
 _MOST_MATCHES = 200
+_INSIDE_A_WORD = re.compile(r"(?<=\w)[a-z]", re.ASCII)
 _UNSPACED_ENDING = re.compile("[` \u3040-\u30ff\u4e00-\u9fff\uac00-\ud7af]{1,12}")
 
 
@@ -25,13 +26,16 @@ class Prose:
             if passage.kind != "code" and not passage.is_example
             if not passage.is_aside or passage.kind in ("heading", "quote")
         ]
-        texts = [passage.text.lower().replace("\n", " ").replace("’", "'") for passage in self._passages]
-        self.text = "\n".join(texts)
+        texts = [passage.text.replace("\n", " ").replace("’", "'") for passage in self._passages]
+        self.as_written = "\n".join(texts)
+        self.text = self.as_written.replace("İ", "i").lower()  # Its lower case alone is longer than itself.
         self._starts = [0, *accumulate(len(text) + 1 for text in texts)]
 
-    def signs(self, pattern: re.Pattern[str]) -> Iterator[tuple[re.Match[str], Sign]]:
-        """Yields the matches that no negation or condition hedges."""
-        for match in islice(pattern.finditer(self.text), _MOST_MATCHES):
+    def signs(self, pattern: re.Pattern[str], *, as_written: bool = False) -> Iterator[tuple[str, Sign]]:
+        """Yields the matched words that no negation or condition hedges."""
+        matches = pattern.finditer(self.as_written if as_written else self.text)
+        whole = (match for match in matches if not _INSIDE_A_WORD.match(self.text, match.start()))
+        for match in islice(whole, _MOST_MATCHES):
             index = bisect_right(self._starts, match.start()) - 1
             passage, at = self._passages[index], match.start() - self._starts[index]
             before = passage.before(at)
@@ -41,7 +45,7 @@ class Prose:
                 f"{lead} {before} {ending[0] if ending else ''}".lower().replace("’", "'")
             ):
                 start, end = at - len(before), at + len(passage.after(at)) + 1
-                yield match, Sign(passage.line_at(start), " ".join(passage.text[start:end].split()))
+                yield match[0], Sign(passage.line_at(start), " ".join(passage.text[start:end].split()))
 
     def first(self, pattern: re.Pattern[str]) -> Sign | None:
         return next((sign for _, sign in self.signs(pattern)), None)
@@ -49,7 +53,10 @@ class Prose:
 
 def needs_in(source: Source, prose: Prose) -> Needs:
     """Returns all that it needs but writing, which is the model's to say."""
-    tools = dict(reversed([*_tools_named(prose)]))
+    tools: dict[str, Sign] = {}
+    for words, sign in prose.signs(patterns.TOOL, as_written=True):
+        tool = claude_code.SHELL_TOOL if "`" in words else claude_code.TOOL_ALIASES.get(words, words)
+        tools.setdefault(tool, sign)
     for tool in map(fields.tool_name, source.intent.allowed_tools):
         tools.setdefault(tool, Sign(source.line_of("allowed-tools"), ""))
     agents, described = prose.first(patterns.STARTS_AGENTS), source.intent.description.lower()
@@ -62,14 +69,3 @@ def needs_in(source: Source, prose: Prose) -> Needs:
         conventions=bool(patterns.CONVENTIONS.search(f"{described} {prose.text}")),
         tools=tools,
     )
-
-
-def _tools_named(prose: Prose) -> Iterator[tuple[str, Sign]]:
-    for match, sign in prose.signs(patterns.TOOL):
-        if match[3]:  # The prose was read in lower case, and the name of an MCP tool may not be.
-            written = re.search(re.escape(match[3]), sign.text, re.IGNORECASE)
-            yield written[0] if written else match[3], sign
-        elif not match.lastindex:
-            yield claude_code.SHELL_TOOL, sign
-        elif (tool := patterns.TOOLS.get(match[match.lastindex])) and tool in sign.text:
-            yield claude_code.TOOL_ALIASES.get(tool, tool), sign
