@@ -14,6 +14,8 @@ from catalog_plugin.fork.estimate import BRIEF_CHARACTERS, tool_that_forks_lack
 _FORK_KEYS = ("context", "agent", "background")
 Wanted = dict[str, str | bool | None]
 """By a frontmatter's key. None stands for a key that should not be there."""
+Reasons = dict[Caveat, object]
+"""Each with whether it applies."""
 
 
 def advised(skill: Skill, lookup: NameLookup) -> Skill:
@@ -52,99 +54,95 @@ class _Adviser:
         self._skill, self._lookup = skill, lookup
         self._fields, self._verdict = skill.source.effect, skill.fork
         self._passed = skill.review.argument_hint if skill.review else ""
-        self._delegate = self._only_agent()
-        self.needs = skill.needs
-        if self._delegate and self._fields.agent in ("", claude_code.DEFAULT_AGENT, self._delegate):
+        self._delegate, self.needs = self._only_agent(), skill.needs
+        if self._delegate:
             # Forked into that agent, it has none to start.
             tools = {tool: sign for tool, sign in self.needs.tools.items() if tool != claude_code.AGENT_TOOL}
             self.needs = replace(self.needs, agents=None, tools=tools)
-        else:
-            self._delegate = None
 
     def _only_agent(self) -> str | None:
-        """Returns the agent that a brief skill hands all of its work to."""
-        calls = self._skill.calls
-        if (
-            len(calls) != 1
-            or calls[0].kind != "agent"
-            or len(self._skill.source.readable_body) > BRIEF_CHARACTERS
-        ):
+        """Returns the agent that a brief skill hands all of its work to, unless its file names another."""
+        calls, default = self._skill.calls, claude_code.DEFAULT_AGENT
+        if [call.kind for call in calls] != ["agent"] or len(
+            self._skill.source.readable_body
+        ) > BRIEF_CHARACTERS:
             return None
         agent = self._lookup.at(calls[0].key or "")
         name = agent.label if agent and agent.registrations else calls[0].name
-        return name if name != claude_code.DEFAULT_AGENT and self._awaited_in(name).agent == name else None
+        is_free = name != default and self._fields.agent in ("", default, name)
+        return name if is_free and self._awaited_in(name).agent == name else None
 
     def advice(self) -> Advice:
         fields, verdict = self._fields, self._verdict
-        if fields.forks:
-            asking = self.needs.tools.get(claude_code.ASK_TOOL)
-            has_ask_tool = asking and asking.sure
-            if verdict.verdict != "unsuitable" or not (verdict.clear or has_ask_tool):
-                return self._mended()
-            caveats = self._stay_inline().caveats
+        asking = self.needs.tools.get(claude_code.ASK_TOOL)
+        if fields.forks and verdict.verdict == "unsuitable" and (verdict.clear or (asking and asking.sure)):
+            caveats = self._why_inline() + (("model-goes-inline",) if model_of(fields) else ())
             return Advice(
                 "stop-forking" if verdict.is_settled else "doubt-fork",
                 inline_edit(self._skill),
-                caveats=(*caveats, "model-goes-inline") if model_of(fields) else caveats,
+                caveats=caveats,
             )
+        if fields.forks:
+            return self._mended()
         if verdict.verdict == "recommended":
             return self._new_fork("fork" if verdict.is_settled else "candidate")
-        written = f"{fields.context} {fields.miscased_context}".lower()
-        if (fields.misplaced_fork or fields.agent or "fork" in written) and not may_break_in_a_fork(
-            verdict, self.needs
-        ):
+        is_asked_for = (
+            fields.misplaced_fork
+            or fields.agent
+            or "fork" in f"{fields.context} {fields.miscased_context}".lower()
+        )
+        if is_asked_for and not may_break_in_a_fork(verdict, self.needs):
             return self._new_fork("meant-fork")
         if verdict.verdict == "unsuitable":
-            return self._stay_inline()
+            return Advice("stay-inline" if verdict.is_settled else "seems-inline", caveats=self._why_inline())
         return Advice("may-fork" if verdict.is_settled else "check-first")
 
-    def _stay_inline(self) -> Advice:
-        verdict = self._verdict
-        action: Action = "stay-inline" if verdict.is_settled else "seems-inline"
-        if verdict.reason != "reference":
-            obstacle = verdict.reason or "ruled-out"
-            could_be_passed = self._passed and obstacle in ("interactive", "history")
-            return Advice(action, caveats=(obstacle, "pass-input") if could_be_passed else (obstacle,))
-        can_be_preloaded = self._fields.model_invocable and self._skill.key not in self._lookup.preloaded
-        return Advice(action, caveats=("may-preload",) if can_be_preloaded else ())
+    def _why_inline(self) -> tuple[Caveat, ...]:
+        obstacle = self._verdict.reason or "ruled-out"
+        if obstacle == "reference":
+            can_be_preloaded = self._fields.model_invocable and self._skill.key not in self._lookup.preloaded
+            return ("may-preload",) if can_be_preloaded else ()
+        return (
+            (obstacle, "pass-input")
+            if self._passed and obstacle in ("interactive", "history")
+            else (obstacle,)
+        )
+
+    def _named_agent(self) -> str | None:
+        """Returns the one that the file names, or is likely to mean."""
+        name = self._fields.agent
+        if name and self._awaited_in(name).agent != name:
+            return self._lookup.meant_agent(name, self._skill)
+        return name
 
     def _new_fork(self, action: Action) -> Advice:
         fields, needs = self._fields, self.needs
         # The agent that the file already names comes first, if it would do.
-        is_found = self._awaited_in(fields.agent).agent == fields.agent
-        named = (
-            fields.agent if is_found else fields.agent and self._lookup.meant_agent(fields.agent, self._skill)
-        )
-        choices = [named] if named and named != claude_code.DEFAULT_AGENT else []
-        if needs.only_reads and not self._lookup.agent(claude_code.EXPLORE_AGENT, self._skill):
-            choices.append(claude_code.EXPLORE_AGENT)
+        may_explore = needs.only_reads and not self._lookup.agent(claude_code.EXPLORE_AGENT, self._skill)
+        choices = (self._named_agent(), claude_code.EXPLORE_AGENT if may_explore else None)
         agent = self._delegate or next(filter(self._would_do, choices), None)
-        wanted: Wanted = {"context": "fork", "agent": agent}
-        wanted |= {
-            key: None for key in fields.keys if key != "context" and key.lower() in ("context", "fork")
+        reasons: Reasons = {
+            "delegates": self._delegate,
+            "only-reads": agent in claude_code.READ_ONLY_AGENTS and not self._delegate,
+            "needs-conventions": needs.only_reads and needs.conventions and not agent,
         }
-        caveats: list[Caveat] = []
-        if self._delegate:
-            caveats.append("delegates")
-        elif agent in claude_code.READ_ONLY_AGENTS:
-            caveats.append("only-reads")
-        elif needs.only_reads and needs.conventions and not agent:
-            caveats.append("needs-conventions")
+        misspelt = (key for key in fields.keys if key != "context" and key.lower() in ("context", "fork"))
         may_edit = not needs.only_reads and can_write(self._awaited_in(agent).tools)
-        caveats += self._waiting(wanted, may_edit=may_edit) + self._input(wanted)
-        edit = self._edit(wanted)
+        edit, caveats = self._completed(
+            {"context": "fork", "agent": agent, **dict.fromkeys(misspelt)}, reasons, may_edit=may_edit
+        )
         tools = after_edit(self._skill, edit, self._lookup).execution.tools
         lost = tuple(
             tool for tool in needs.tools if not tools.has(tool) and tool not in fields.disallowed_tools
         )
-        caveats += ["loses-tool"] if lost else []
-        return Advice(action, edit, agent, tuple(caveats), lost=lost)
+        return Advice(action, edit, agent, (*caveats, "loses-tool") if lost else caveats, lost=lost)
 
-    def _would_do(self, name: str) -> bool:
-        needs, execution = self.needs, self._awaited_in(name)
-        if execution.agent != name or lacking_tools(needs, execution.tools, self._fields.disallowed_tools):
+    def _would_do(self, name: str | None) -> bool:
+        if not name or name == claude_code.DEFAULT_AGENT:
             return False
-        return not self._doubt_about(execution)
+        execution = self._awaited_in(name)
+        lacking = lacking_tools(self.needs, execution.tools, self._fields.disallowed_tools)
+        return execution.agent == name and not (lacking or self._doubt_about(execution))
 
     def _doubt_about(self, execution: Execution) -> Caveat | None:
         """Returns what speaks against an agent, on signs too weak for a warning."""
@@ -158,32 +156,29 @@ class _Adviser:
     def _mended(self) -> Advice:
         # Its author chose this fork, so only what is surely wrong with it changes.
         fields, needs = self._fields, self.needs
-        agent: str | None = self._delegate or fields.agent
-        caveats: list[Caveat] = ["delegates"] if self._delegate else []
-        if agent and agent != self._skill.execution.agent and not self._delegate:
-            meant = self._lookup.meant_agent(agent, self._skill)
-            # The default agent runs it today, so the one that was meant would take something away.
-            if meant in claude_code.READ_ONLY_AGENTS and (
-                doubt := self._doubt_about(self._awaited_in(meant))
-            ):
-                agent = None
-                caveats.append(doubt)
-            elif meant or self._skill.execution.agent is None:
-                agent = meant
+        # An unknown agent may come from elsewhere, so it stays unless the skill refuses to run with it.
+        agent = self._delegate or self._named_agent() or (self._skill.execution.agent and fields.agent)
         execution = self._awaited_in(agent)
         wants = lacking_tools(needs, execution.tools, fields.disallowed_tools)
         lacking = tuple(tool for tool in wants if tool not in claude_code.SUBAGENTS_LACK)
-        if lacking and agent:
-            caveats = ["custom-agent-lacks-tool" if execution.agent_key else "agent-lacks-tool"]
+        # The default agent runs it today, so the one that was meant would take something away.
+        is_meant = agent not in (fields.agent, self._delegate) and agent in claude_code.READ_ONLY_AGENTS
+        objection = self._doubt_about(execution) if is_meant else None
+        if lacking and agent and not objection:
+            objection = "custom-agent-lacks-tool" if execution.agent_key else "agent-lacks-tool"
+        if objection:
             agent, execution = None, self._awaited_in(None)
         doubt = self._doubt_about(execution)
-        wanted: Wanted = {} if agent == fields.agent else {"agent": agent}
-        may_edit = edits_in_background(needs, replace(execution, background=True))
-        caveats += [*filter(None, [doubt]), *self._waiting(wanted, may_edit=may_edit), *self._input(wanted)]
-        edit = self._edit(wanted)
+        reasons: Reasons = dict.fromkeys(filter(None, (objection, doubt)), True)
+        edit, caveats = self._completed(
+            {} if agent == fields.agent else {"agent": agent},
+            {"delegates": self._delegate and not objection, **reasons},
+            may_edit=edits_in_background(needs, replace(execution, background=True)),
+        )
         action = "mend-fork" if edit else self._without_an_edit(doubt)
-        agent = None if agent == claude_code.DEFAULT_AGENT else agent or None
-        return Advice(action, edit, agent, tuple(caveats), lacking)
+        return Advice(
+            action, edit, None if agent == claude_code.DEFAULT_AGENT else agent or None, caveats, lacking
+        )
 
     def _without_an_edit(self, doubt: Caveat | None) -> Action:
         verdict, has_obstacle = self._verdict, self.needs.asks or self.needs.conversation
@@ -191,42 +186,40 @@ class _Adviser:
             return "check-fork"
         return "check-agent" if doubt else "keep-fork" if verdict.is_settled else "unconfirmed-fork"
 
-    def _waiting(self, wanted: Wanted, *, may_edit: bool) -> list[Caveat]:
-        """Returns the reasons for `background: false`, and adds that to `wanted` if there are any."""
-        tools = self.needs.tools
-        reasons: dict[Caveat, object] = {
+    def _completed(
+        self, wanted: Wanted, reasons: Reasons, *, may_edit: bool
+    ) -> tuple[Edit, tuple[Caveat, ...]]:
+        """Returns the edit, with any `background` and `argument-hint` that it needs, and the caveats."""
+        fields, tools = self._fields, self.needs.tools
+        to_wait: Reasons = {
             "wait-for-caller": self._skill.callers,
             "wait-for-tool": any(tools[tool].sure for tool in tools.keys() & claude_code.FOREGROUND_TOOLS),
             "wait-for-edits": may_edit,
         }
-        caveats = [caveat for caveat, applies in reasons.items() if applies and self._fields.background]
-        wanted |= {"background": False} if caveats else {}
-        return caveats
+        if fields.background and any(to_wait.values()):
+            wanted, reasons = wanted | {"background": False}, reasons | to_wait
+        source = self._skill.source
+        has_input = source.intent.argument_hint or (
+            takes_arguments(source) and (fields.forks or not self._passed)
+        )
+        if not has_input and (hint := self._passed or self._hint()):
+            wanted, reasons = wanted | {"argument-hint": hint}, reasons | {"pass-request": True}
+        elif not has_input and not self._skill.review:
+            reasons = reasons | {"takes-no-input": True}
+        present = {"context": fields.context, "agent": fields.agent, "background": fields.background}
+        edit = Edit(
+            {key: value for key, value in wanted.items() if value is not None and present.get(key) != value},
+            tuple(key for key, value in wanted.items() if value is None and key in fields.keys),
+        )
+        return edit, tuple(caveat for caveat, applies in reasons.items() if applies)
 
-    def _input(self, wanted: Wanted) -> list[Caveat]:
-        """Returns the caveats on input, and adds an `argument-hint` to `wanted` if the fork needs one."""
-        source, request, review = self._skill.source, self.needs.request, self._skill.review
-        if source.intent.argument_hint or (
-            takes_arguments(source) and (self._fields.forks or not self._passed)
-        ):
-            return []
-        if self._passed or (request and (request.sure or not review)):
-            wanted["argument-hint"] = self._passed or (
-                "[question]" if request and request.sure else "[subject]"
-            )
-            return ["pass-request"]
-        return [] if review else ["takes-no-input"]
+    def _hint(self) -> str | None:
+        request = self.needs.request
+        if request and request.sure:
+            return "[question]"
+        return "[subject]" if request and not self._skill.review else None
 
     def _awaited_in(self, agent: str | None) -> Execution:
         """Returns how it would run as an awaited fork, which has all of its agent's tools."""
         fields = replace(self._fields, context="fork", agent=agent or "", background=False)
         return resolve(replace(self._skill, source=replace(self._skill.source, effect=fields)), self._lookup)
-
-    def _edit(self, wanted: Wanted) -> Edit:
-        """Returns only what differs from the file."""
-        fields = self._fields
-        present = {"context": fields.context, "agent": fields.agent, "background": fields.background}
-        return Edit(
-            {key: value for key, value in wanted.items() if value is not None and present.get(key) != value},
-            tuple(key for key, value in wanted.items() if value is None and key in fields.keys),
-        )

@@ -61,7 +61,7 @@ _INLINE: tuple[Action, ...] = (
 def worded(skill: Skill) -> Advice:
     """Returns the skill's advice with its wording."""
     advice = skill.advice
-    notes = [_note(caveat, skill) for caveat in advice.caveats]
+    notes = [_NOTES.get(caveat) or _naming_notes(skill)[caveat] for caveat in advice.caveats]
     if advice.blocked_by:
         notes.append(say("First fix what the checks report as {rules}.", rules=_as_code(advice.blocked_by)))
     is_open = advice.action in ("candidate", "meant-fork", "unconfirmed-fork", "check-fork")
@@ -89,38 +89,33 @@ def _headline(advice: Advice) -> str:
     return _HEADLINES[advice.action]
 
 
-def _note(caveat: Caveat, skill: Skill) -> str:
-    advice = skill.advice
-    match caveat:
-        case "delegates":
-            return say(
-                "It only hands its work to `{agent}`, so it can fork straight into that agent. "
-                "Reword its body as the task itself, or the agent will try to start itself again.",
-                agent=advice.agent,
-            )
-        case "wait-for-caller":
-            return say(
-                "It is called by {callers}. A caller waits for its answer only with `background: false`.",
-                callers=_as_code(skill.callers[:_MOST_CALLERS]),
-            )
-        case "pass-input" if skill.review:
-            return say(
-                "Its review says what a fork would have to be passed: {hint}", hint=skill.review.argument_hint
-            )
-        case "loses-tool":
-            return say("In a fork it would lose {tools}, which it names.", tools=_as_code(advice.lost))
-        case "agent-lacks-tool":
-            return say(
-                "Its agent lacks {tools}. Without `agent`, `general-purpose` runs it.",
-                tools=_as_code(advice.lacking),
-            )
-        case "custom-agent-lacks-tool":
-            return say(
-                "Its agent lacks {tools}. This edit hands the skill to `general-purpose`. "
-                "To keep the agent, change the tools in the agent's own file instead.",
-                tools=_as_code(advice.lacking),
-            )
-    return _NOTES[caveat]
+def _naming_notes(skill: Skill) -> Mapping[Caveat, str]:
+    """Returns the notes that name something of the skill's."""
+    advice, lacking = skill.advice, _as_code(skill.advice.lacking)
+    return {
+        "delegates": say(
+            "It only hands its work to `{agent}`, so it can fork straight into that agent. "
+            "Reword its body as the task itself, or the agent will try to start itself again.",
+            agent=advice.agent,
+        ),
+        "wait-for-caller": say(
+            "It is called by {callers}. A caller waits for its answer only with `background: false`.",
+            callers=_as_code(skill.callers[:_MOST_CALLERS]),
+        ),
+        "pass-input": say(
+            "Its review says what a fork would have to be passed: {hint}",
+            hint=skill.review and skill.review.argument_hint,
+        ),
+        "loses-tool": say("In a fork it would lose {tools}, which it names.", tools=_as_code(advice.lost)),
+        "agent-lacks-tool": say(
+            "Its agent lacks {tools}. Without `agent`, `general-purpose` runs it.", tools=lacking
+        ),
+        "custom-agent-lacks-tool": say(
+            "Its agent lacks {tools}. This edit hands the skill to `general-purpose`. "
+            "To keep the agent, change the tools in the agent's own file instead.",
+            tools=lacking,
+        ),
+    }
 
 
 def _as_code(names: Iterable[str]) -> list[str]:
