@@ -24,8 +24,7 @@ from catalog_plugin.core.options import Options
 from catalog_plugin.core.project import Draft, Project
 from catalog_plugin.core.repositories import key_of
 from catalog_plugin.core.workers import Workers
-from catalog_plugin.fork.assessment import Assessor, may_fork
-from catalog_plugin.fork.estimate import estimate
+from catalog_plugin.fork.assessment import Assessor, estimator_for, may_fork
 from catalog_plugin.fork.reviewed import saved_reviews
 from catalog_plugin.fork.reviews import Reviews
 from catalog_plugin.privacy.search import Search, Unmasked, secrets_in
@@ -218,7 +217,7 @@ def _start(
     scans = scans if project.heeds_ignores else [*map(_without_ignores, scans)]
     saved = {scanned.repository: saved_reviews(scanned, options.reviews) for scanned in scans}
     estimators = {
-        file.key: estimate
+        file.key: estimator_for(file, saved)
         for scanned in scans
         for file in scanned.files
         if file.kind != "agent" and (assess == "all" or (assess == "forking" and may_fork(file, saved)))
@@ -236,7 +235,7 @@ def _without_ignores(scanned: Scan) -> Scan:
 
 
 def _checked(start: _Start, options: Options, workers: Workers) -> Iterator[_Checked]:
-    assessor = Assessor(start.survey, start.saved, start.assessed, workers)
+    assessor = Assessor(start.survey, start.saved, workers)
     for scanned, found in zip(start.scans, start.searches, strict=True):
         runs = SavedRuns(scanned, start.survey, options)
         analysis = Analysis(scanned, start.survey, assessor.calls, runs, workers)

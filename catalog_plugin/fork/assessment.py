@@ -1,22 +1,23 @@
 """Each skill's verdict and needs: from its author, its review or the estimate, and from what it leads to."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
+from functools import cache
 from typing import NamedTuple
 
+from catalog_plugin.analysis.inspection import Estimator
 from catalog_plugin.analysis.survey import Survey
-from catalog_plugin.core.advice import VERDICTS, Estimate, Evidence, ForkVerdict, Needs, Sign
+from catalog_plugin.core.advice import NOT_ASSESSED, VERDICTS, Estimate, Evidence, ForkVerdict, Needs, Sign
 from catalog_plugin.core.entries import Call, EntryFile, Skill
 from catalog_plugin.core.grouping import grouped
 from catalog_plugin.core.messages import say
-from catalog_plugin.core.progress import Progress
 from catalog_plugin.core.repositories import key_of
 from catalog_plugin.core.source import Source
 from catalog_plugin.core.workers import Workers
-from catalog_plugin.fork.estimate import BRIEF_CHARACTERS, estimate
-from catalog_plugin.fork.linked_files import LinkedFile, linked_files
+from catalog_plugin.fork.estimate import BRIEF_CHARACTERS, estimate, needs_alone
+from catalog_plugin.fork.linked_files import linked_files
 from catalog_plugin.fork.reviewed import ReviewCheck, calls_of, reviewed
 from catalog_plugin.fork.reviews import Reviews
 from catalog_plugin.scan.frontmatter import read_source
@@ -29,10 +30,11 @@ _MOST_HOPS, _LONGEST_QUOTE = 3, 240
 class _Lead(NamedTuple):
     """A skill that is called, or a Markdown file that is read on every run."""
 
-    key: str
     name: str
     line: int
-    runs_apart: bool = False
+    estimate: Estimate
+    counts: bool
+    """Whether an obstacle in it is one for the skill that leads to it."""
 
 
 def may_fork(skill: EntryFile, saved: Mapping[str, Reviews]) -> bool:
@@ -42,19 +44,20 @@ def may_fork(skill: EntryFile, saved: Mapping[str, Reviews]) -> bool:
     return bool(has_keys or read.fork_verdict or saved[skill.repository].about(skill.source))
 
 
-class Assessor:
-    """Assesses the skills that have the given keys. It knows the calls of every entry, by key."""
+def estimator_for(skill: EntryFile, saved: Mapping[str, Reviews]) -> Estimator:
+    """Returns one that spares the model where a review is likely to take the verdict's place."""
+    return needs_alone if saved[skill.repository].about(skill.source) else estimate
 
-    def __init__(
-        self, survey: Survey, saved: Mapping[str, Reviews], keys: Iterable[str], workers: Workers
-    ) -> None:
-        self._survey = survey
-        check = ReviewCheck(survey, saved)
-        self._reviews = {key: check.review_of(skill) for key, skill in survey.skills.items()}
+
+class Assessor:
+    """It knows the calls of every entry, by key. It estimates what the survey has not, if need be."""
+
+    def __init__(self, survey: Survey, saved: Mapping[str, Reviews], workers: Workers) -> None:
+        self._survey, self._workers = survey, workers
+        self._reviews = ReviewCheck(survey, saved)
         files = {file.key: file for scan in survey.scans.values() for file in scan.files} | survey.skills
         self.calls = {
-            key: calls_of(file, self._reviews[key][0] if key in self._reviews else None, survey)
-            for key, file in files.items()
+            key: calls_of(file, self._reviews.holding.get(key), survey) for key, file in files.items()
         }
         self._callers = grouped(
             (call.key, files[key].name)
@@ -62,88 +65,66 @@ class Assessor:
             for call in calls
             if not call.fault
         )
-        self._links: dict[str, list[LinkedFile]] = {}
-        self._leads: dict[str, list[_Lead]] = {}
-        self._judged: dict[tuple[str, int], Estimate] = {}
-        self._estimates = {key: found.estimate for key, found in survey.inspections.items() if found.estimate}
-        jobs = {key: (source,) for key, source in self._reached(keys).items() if key not in self._estimates}
-        results = Progress("Estimating", len(jobs)).over(workers.each(estimate, list(jobs.values())))
-        self._estimates.update(zip(jobs, results, strict=True))
+        self._judged, self._estimate_at = cache(self._judge), cache(self._estimate)
+        self._links = cache(lambda key: linked_files(survey.skills[key], survey))
 
     def assessed(self, skill: Skill) -> Skill:
         """Returns the skill with all of its fork part but the advice."""
-        verdict, needs = self._judge(skill.key, _MOST_HOPS)
-        review, has_ended_review = self._reviews[skill.key]
+        verdict, needs = self._judged(skill.key, _MOST_HOPS)
         return replace(
             skill,
             fork=verdict,
             needs=needs,
-            review=review,
-            has_ended_review=has_ended_review,
+            review=self._reviews.holding.get(skill.key),
+            has_ended_review=self._reviews.has_ended(skill),
             callers=tuple(sorted(self._callers[skill.key])),
-            required_files=tuple(sorted(file.path for file in self._links[skill.key] if file.is_required)),
+            required_files=tuple(sorted(path for path, line in self._links(skill.key).items() if line)),
         )
 
-    def _reached(self, keys: Iterable[str]) -> dict[str, Source]:
-        """Returns the skills, and all that they lead to."""
-        sources: dict[str, Source] = {}
-        pending = [self._survey.skills[key] for key in keys]
-        for skill in pending:
-            if skill.key in sources:
-                continue
-            sources[skill.key], self._links[skill.key] = skill.source, linked_files(skill, self._survey)
-            self._leads[skill.key] = list(self._leads_of(skill))
-            for lead in self._leads[skill.key]:
-                if lead.key in self._survey.skills:
-                    pending.append(self._survey.skills[lead.key])
-                elif lead.key not in sources:
-                    with suppress(UnreadableError):  # The costs report such a file.
-                        data = self._survey.scans[skill.repository].tree.read(lead.name)
-                        sources[lead.key] = read_source(lead.name, data)
-        return sources
+    def _judge(self, key: str, hops: int) -> Estimate:
+        skill, own = self._survey.skills[key], self._survey.inspections[key].estimate
+        review = self._reviews.holding.get(key)
+        if own is None or (own.verdict == NOT_ASSESSED and not review):
+            own = self._workers.once(estimate, skill.source)
+        verdict, needs = reviewed(review, own, skill.source) if review else own
+        for lead in self._leads(skill, hops - 1) if hops and not review else ():
+            if lead.counts and _is_an_obstacle(lead.estimate.verdict):
+                verdict = _held_back(verdict, lead, skill.source)
+            if lead.estimate.needs.writes and not needs.writes:
+                needs = replace(needs, writes=Sign(lead.line, "", sure=False), only_reads=False)
+        return Estimate(_overruled(verdict, skill.source), _with_calls(needs, self.calls[key]))
 
-    def _leads_of(self, skill: EntryFile) -> Iterator[_Lead]:
+    def _leads(self, skill: EntryFile, hops: int) -> Iterator[_Lead]:
         for call in self.calls[skill.key]:
             if call.kind == "skill" and (called := self._survey.skills.get(call.key or "")):
-                yield _Lead(called.key, call.name, call.lines[0], called.source.effect.forks)
-        for file in self._links[skill.key]:
-            if file.is_required and file.path.endswith(".md"):
-                yield _Lead(key_of(skill.repository, file.path), file.path, file.line)
+                runs_apart = called.source.effect.forks
+                yield _Lead(call.name, call.lines[0], self._judged(called.key, hops), not runs_apart)
+        for path, line in self._links(skill.key).items():
+            if line and (key := key_of(skill.repository, path)) in self._survey.skills:
+                yield _Lead(path, line, self._judged(key, hops), counts=True)
+            elif line and path.endswith(".md"):
+                with suppress(UnreadableError):  # The costs report such a file.
+                    found = self._estimate_at(skill.repository, path)
+                    # The model knows only skills, so a file counts only with a quoted line.
+                    yield _Lead(path, line, found, bool(found.verdict.evidence))
 
-    def _judge(self, key: str, hops: int) -> Estimate:
-        if key not in self._survey.skills:
-            return self._estimates[key]
-        if (key, hops) not in self._judged:
-            source, (review, _) = self._survey.skills[key].source, self._reviews[key]
-            verdict, needs = self._estimates[key]
-            leads = self._leads[key] if hops and not review else ()
-            for lead in (lead for lead in leads if lead.key in self._estimates):
-                theirs, is_skill = self._judge(lead.key, hops - 1), lead.key in self._survey.skills
-                if not lead.runs_apart and _stands_in_the_way(theirs.verdict, is_skill):
-                    verdict = _held_back(verdict, theirs.verdict, lead, source)
-                if theirs.needs.writes and not needs.writes:
-                    needs = replace(needs, writes=Sign(lead.line, "", sure=False), only_reads=False)
-            if review:
-                verdict, needs = reviewed(review, self._estimates[key], source)
-            self._judged[key, hops] = Estimate(
-                _overruled(verdict, source), _with_calls(needs, self.calls[key])
-            )
-        return self._judged[key, hops]
+    def _estimate(self, repository: str, path: str) -> Estimate:
+        return self._workers.once(estimate, read_source(path, self._survey.scans[repository].tree.read(path)))
 
 
-def _stands_in_the_way(verdict: ForkVerdict, is_skill: bool) -> bool:
-    # A fork can load knowledge. The model knows only skills, so a file counts only with a quoted line.
-    is_knowledge = verdict.reason == "reference" and verdict.basis != "author"
-    return verdict.verdict == "unsuitable" and not is_knowledge and (is_skill or bool(verdict.evidence))
+def _is_an_obstacle(verdict: ForkVerdict) -> bool:
+    # A fork can load knowledge.
+    return verdict.verdict == "unsuitable" and (verdict.reason != "reference" or verdict.basis == "author")
 
 
-def _held_back(verdict: ForkVerdict, theirs: ForkVerdict, lead: _Lead, source: Source) -> ForkVerdict:
+def _held_back(verdict: ForkVerdict, lead: _Lead, source: Source) -> ForkVerdict:
     # A brief skill is what it leads to. A long one may take only a part of that.
     is_brief = len(source.readable_body) <= BRIEF_CHARACTERS
     if verdict.verdict != "recommended" and (verdict.evidence or not is_brief):
         return verdict
     text = source.readable_body.split("\n")[lead.line - source.body_line].strip()[:_LONGEST_QUOTE]
     evidence = (Evidence(lead.line, text, say("It leads to `{name}`", name=lead.name)),)
+    theirs = lead.estimate.verdict
     if theirs.reason == "interactive":
         summary = say("It leads to `{name}`, which seems to ask someone. A fork cannot ask.", name=lead.name)
     elif theirs.reason == "history":

@@ -2,9 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
 from itertools import islice
-from typing import NamedTuple
 
 from catalog_plugin.analysis import written_paths
 from catalog_plugin.analysis.survey import Survey
@@ -19,27 +17,18 @@ _PATH = re.compile(r"(?<![\w${}./~-])[\w${}./-]{1,200}" + _SUFFIX.pattern)
 _MOST_PATHS, _REACH = 200, 240
 
 
-class LinkedFile(NamedTuple):
-    path: str
-    line: int
-    is_required: bool
-    """An estimate: its sentence orders Claude to read it, and no word hedges that."""
-
-
-def linked_files(skill: EntryFile, survey: Survey) -> list[LinkedFile]:
-    found: dict[str, LinkedFile] = {}
-    for line, match in islice(_paths_in(skill), _MOST_PATHS):
-        path = _file(match[0], skill, survey)
-        if path and path != skill.path and not (path in found and found[path].is_required):
-            in_code = any(line in lines for lines in survey.inspections[skill.key].code_lines)
-            found[path] = LinkedFile(path, line, not in_code and _orders_reading(match))
-    return list(found.values())
-
-
-def _paths_in(skill: EntryFile) -> Iterator[tuple[int, re.Match[str]]]:
+def linked_files(skill: EntryFile, survey: Survey) -> dict[str, int | None]:
+    """Returns each path with the line that seems to order Claude to read it on every run, if one does."""
+    found: dict[str, int | None] = {}
     # Only lines with a suffix are searched, since the pattern has to be tried at every word.
-    for line, text in enumerate(skill.source.readable_body.split("\n"), skill.source.body_line):
-        yield from ((line, match) for match in _PATH.finditer(text)) if _SUFFIX.search(text) else ()
+    lines = enumerate(skill.source.readable_body.split("\n"), skill.source.body_line)
+    paths = ((line, match) for line, text in lines if _SUFFIX.search(text) for match in _PATH.finditer(text))
+    for line, match in islice(paths, _MOST_PATHS):
+        path = _file(match[0], skill, survey)
+        if path and path != skill.path and not found.get(path):
+            in_code = any(line in code for code in survey.inspections[skill.key].code_lines)
+            found[path] = line if not in_code and _orders_reading(match) else None
+    return found
 
 
 def _orders_reading(path: re.Match[str]) -> bool:

@@ -29,7 +29,9 @@ class Answer(Struct, forbid_unknown_fields=True):
         return Review(without_accounts(model), **said)
 
 
-class _Digests(Struct, forbid_unknown_fields=True):
+class Digests(Struct, frozen=True, order=True, forbid_unknown_fields=True):
+    """Of what a review rests on. It rests on no key that advice edits, and on no path."""
+
     body: str
     description: str
     linked: tuple[str, ...]
@@ -38,7 +40,7 @@ class _Digests(Struct, forbid_unknown_fields=True):
 class SavedAnswer(Answer):
     path: str
     model: str
-    read: _Digests
+    read: Digests
 
     def __post_init__(self) -> None:
         try:

@@ -16,8 +16,9 @@ from catalog_plugin.core.errors import CatalogError
 from catalog_plugin.core.project import Project
 from catalog_plugin.core.saved_files import replace_file
 from catalog_plugin.core.words import rounded
+from catalog_plugin.fork.review_format import Digests
 from catalog_plugin.fork.reviewed import ReviewCheck, linked_texts, named_in_body
-from catalog_plugin.fork.reviews import Digests, Reviews, SavedReview, digest
+from catalog_plugin.fork.reviews import Reviews, SavedReview, body_digest, digest
 from catalog_plugin.privacy.secrets import Secrets
 
 _LONG_DESCRIPTION_TOKENS = 100
@@ -129,7 +130,7 @@ def review_files(
         if not file.resolve().is_relative_to(part.root):
             raise CatalogError(f"{file} leads outside the scanned folder, so nothing is saved there.")
         skills = [
-            Reviewable(skill, check.review_of(skill)[0], _request(skill, linked[key], survey, secrets))
+            Reviewable(skill, check.holding.get(key), _request(skill, linked[key], survey, secrets))
             for key, skill in sorted(survey.skills.items())
             if skill.repository == part.name
         ]
@@ -156,7 +157,11 @@ def _request(skill: EntryFile, linked: Mapping[str, str], survey: Survey, secret
         kept = [f"- {sentence}" for sentence in guards_in(description)] or ["none"]
         parts.append("\n".join([order, *kept]))
     prompt = secrets.hidden_in("\n\n".join(parts)).replace("\r\n", "\n")
-    read = Digests.of(skill.source, linked.values())
+    read = Digests(
+        body_digest(skill.source),
+        digest(skill.source.intent.description),
+        tuple(sorted(set(map(digest, linked.values())))),
+    )
     return Request(prompt, read, source.readable_body, description, frozenset(mentions))
 
 

@@ -2,7 +2,7 @@
 
 import posixpath
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
@@ -20,7 +20,7 @@ from catalog_plugin.core.source import Source
 from catalog_plugin.core.words import HIDDEN
 from catalog_plugin.fork.estimate import outranked
 from catalog_plugin.fork.linked_files import linked_files
-from catalog_plugin.fork.reviews import Digests, Quotable, Reviews, SavedReview, digest, load_reviews
+from catalog_plugin.fork.reviews import Quotable, Reviews, SavedReview, digest, load_reviews
 from catalog_plugin.scan.encoding import readable_text
 from catalog_plugin.scan.repository import Scan
 from catalog_plugin.scan.tree import UnreadableError
@@ -49,8 +49,9 @@ class ReadText(NamedTuple):
 
 def linked_texts(skill: EntryFile, survey: Survey) -> list[ReadText]:
     """Returns the prose that a review reads: the files that the skill names, and the skills that it calls."""
-    links = sorted(linked_files(skill, survey), key=lambda file: not file.is_required)
-    texts = [_text_at(file.path, survey.scans[skill.repository], survey) for file in links]
+    links = linked_files(skill, survey)
+    required_first = sorted(links, key=lambda path: not links[path])
+    texts = [_text_at(path, survey.scans[skill.repository], survey) for path in required_first]
     for call in calls_of(skill, None, survey):
         if call.kind == "skill" and (called := survey.skills.get(call.key or "")):
             texts.append(ReadText(call.name, called.name, called.source.readable_body))
@@ -71,27 +72,25 @@ class ReviewCheck:
 
     def __init__(self, survey: Survey, saved: Mapping[str, Reviews]) -> None:
         self._survey, self._saved = survey, saved
+        self.holding = {
+            key: review for key, skill in survey.skills.items() if (review := self._review_of(skill))
+        }
+        """By the skill's key."""
 
-    def review_of(self, skill: EntryFile) -> tuple[Review | None, bool]:
-        """Returns the review that holds, and whether the skill has only one that has ended."""
+    def _review_of(self, skill: EntryFile) -> Review | None:
         earlier = self._saved[skill.repository].about(skill.source)
-        for item in earlier:
-            # The file can be edited by hand, so its quotations are checked again.
-            is_about_it = item.is_about(Digests.of(skill.source)) and evidence_of(item.review, skill.source)
-            if is_about_it and self._are_unchanged(item.read.linked, skill):
-                return item.review, False
-        # A review of its text under another path is its own if no skill is there any more.
-        keys = (key_of(skill.repository, item.path) for item in earlier)
-        has_ended = any(key == skill.key or key not in self._survey.skills for key in keys)
-        return None, has_ended or self._left_one_behind(skill)
+        return next((item.review for item in earlier if self._holds(item, skill)), None)
 
-    def _left_one_behind(self, skill: EntryFile) -> bool:
-        """Returns whether a review that no skill claims has its description, or quotes only its words."""
-        if not (lost := self._lost[skill.repository]):
+    def has_ended(self, skill: EntryFile) -> bool:
+        """Returns whether the skill has had a review, and none holds."""
+        if skill.key in self.holding:
             return False
-        description = skill.source.intent.description and digest(skill.source.intent.description)
-        body = Quotable(skill.source.readable_body, skill.source.body_line)
-        return any(item.describes(description) or all(map(body.find, item.review.quotes)) for item in lost)
+        # A review of its text under another path is its own if no skill is there any more.
+        keys = (
+            key_of(skill.repository, item.path) for item in self._saved[skill.repository].about(skill.source)
+        )
+        had_one = any(key == skill.key or key not in self._survey.skills for key in keys)
+        return had_one or self._left_one_behind(skill)
 
     @cached_property
     def _lost(self) -> Mapping[str, set[SavedReview]]:
@@ -101,11 +100,22 @@ class ReviewCheck:
             lost[skill.repository].difference_update(self._saved[skill.repository].about(skill.source))
         return lost
 
-    def _are_unchanged(self, digests: Collection[str], skill: EntryFile) -> bool:
-        linked = linked_texts(skill, self._survey) if digests else []
-        elsewhere = set(digests) - {digest(item.text) for item in linked}
+    def _left_one_behind(self, skill: EntryFile) -> bool:
+        """Returns whether a review that no skill claims has its description, or quotes only its words."""
+        if not (lost := self._lost[skill.repository]):
+            return False
+        description = skill.source.intent.description and digest(skill.source.intent.description)
+        body = Quotable(skill.source.readable_body, skill.source.body_line)
+        return any(item.describes(description) or all(map(body.find, item.review.quotes)) for item in lost)
+
+    def _holds(self, item: SavedReview, skill: EntryFile) -> bool:
+        # The file can be edited by hand, so its quotations are checked again.
+        if not (item.is_about(skill.source) and evidence_of(item.review, skill.source)):
+            return False
+        linked = linked_texts(skill, self._survey) if item.read.linked else []
+        elsewhere = set(item.read.linked) - {digest(text.text) for text in linked}
         # An old copy does not stand in for a linked text that has changed.
-        stems = {item.stem for item in linked}
+        stems = {text.stem for text in linked}
         return all(self._stems[wanted] - stems for wanted in elsewhere)
 
     @cached_property

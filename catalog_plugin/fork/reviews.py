@@ -6,13 +6,16 @@ from bisect import bisect_right
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import asdict
 from itertools import accumulate
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from catalog_plugin.core.advice import Review
 from catalog_plugin.core.findings import Problem
 from catalog_plugin.core.grouping import grouped
 from catalog_plugin.core.saved_files import converted, load_saved
 from catalog_plugin.core.source import Quote, Source
+
+if TYPE_CHECKING:
+    from catalog_plugin.fork.review_format import Digests
 
 _FEWEST_CHARACTERS = 8
 
@@ -46,22 +49,13 @@ def digest(text: str) -> str:
     return hashlib.sha256(" ".join(text.split()).encode(errors="replace")).hexdigest()[:16]
 
 
-class Digests(NamedTuple):
-    """Digests of what a review rests on. It rests on no key that advice edits, and on no path."""
-
-    body: str
-    description: str
-    linked: tuple[str, ...]
-
-    @classmethod
-    def of(cls, source: Source, linked: Iterable[str] = ()) -> "Digests":
-        body = f"{source.intent.when_to_use} {source.readable_body}"
-        return cls(digest(body), digest(source.intent.description), tuple(sorted(set(map(digest, linked)))))
+def body_digest(source: Source) -> str:
+    return digest(f"{source.intent.when_to_use} {source.readable_body}")
 
 
 class SavedReview(NamedTuple):
     path: str
-    read: Digests
+    read: "Digests"
     review: Review
 
     def describes(self, description: str) -> bool:
@@ -69,9 +63,9 @@ class SavedReview(NamedTuple):
         shorter = self.review.description
         return description == self.read.description or bool(shorter and description == digest(shorter))
 
-    def is_about(self, now: Digests) -> bool:
+    def is_about(self, source: Source) -> bool:
         """Links are left aside."""
-        return self.describes(now.description) and self.read.body == now.body
+        return self.describes(digest(source.intent.description)) and self.read.body == body_digest(source)
 
 
 class Reviews:
@@ -86,17 +80,19 @@ class Reviews:
         """Returns the reviews of this file, then those of its text anywhere. Any of them may have ended."""
         if not self.saved:
             return []
-        return [*self._by_path.get(source.path, ()), *self._by_body.get(Digests.of(source).body, ())]
+        return [*self._by_path.get(source.path, ()), *self._by_body.get(body_digest(source), ())]
 
     def updated(self, new: Collection[SavedReview], without: Collection[str] = ()) -> "Reviews":
         replaced = {*without, *(item.path for item in new)}
         return Reviews([*(item for item in self.saved if item.path not in replaced), *new])
 
     def lines(self) -> Iterator[str]:
+        from msgspec import to_builtins
+
         # A comma has a line of its own, so that git merges changes to neighbouring skills.
         yield f'{{"schema": {SCHEMA}, "reviews": [\n'
         for index, item in enumerate(sorted(self.saved, key=lambda item: (item.path, item.read))):
-            written = {"path": item.path, **asdict(item.review), "read": item.read._asdict()}
+            written = {"path": item.path, **asdict(item.review), "read": to_builtins(item.read)}
             yield (",\n" if index else "") + json.dumps(written, ensure_ascii=False) + "\n"
         yield "]}\n"
 
@@ -106,9 +102,9 @@ def load_reviews(data: bytes) -> Reviews:
     from catalog_plugin.fork.review_format import ReviewsFile, SavedAnswer
 
     file = load_saved(data, ReviewsFile, "a file of reviews", "schema", SCHEMA)
-    saved = []
-    for number, item in enumerate(file.reviews, 1):
-        answer = converted(item, SavedAnswer, f"review {number}")
-        read = Digests(answer.read.body, answer.read.description, answer.read.linked)
-        saved.append(SavedReview(answer.path, read, answer.review_by(answer.model)))
-    return Reviews(saved)
+    answers = (
+        converted(item, SavedAnswer, f"review {number}") for number, item in enumerate(file.reviews, 1)
+    )
+    return Reviews(
+        SavedReview(answer.path, answer.read, answer.review_by(answer.model)) for answer in answers
+    )
