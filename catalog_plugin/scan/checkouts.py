@@ -3,19 +3,20 @@
 import os
 import re
 import unicodedata
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
+from functools import cache
 from typing import TYPE_CHECKING
 
 from catalog_plugin.core import git
 from catalog_plugin.scan.encoding import client_text
-from catalog_plugin.scan.tree import Tree, UnreadableError, folders_above, join
+from catalog_plugin.scan.tree import Tree, folders_above, join
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
 
     # A spec, with what to cut from a path's start and what to put there, to make it relative to its file.
-    _Rules = tuple[tuple[GitIgnoreSpec, int, str], ...]
+    _Rules = tuple[GitIgnoreSpec, int, str]
 
 _SUBMODULE_PATH = re.compile(r'^[ \t]*path[ \t]*=[ \t]*"?(?:\./)?([^"\n]*[^"\s/])', re.MULTILINE)
 
@@ -26,14 +27,15 @@ class Checkouts:
     def __init__(self, tree: Tree, unsaved_run_bits: Collection[str] = ()) -> None:
         self._tree, self._unsaved_run_bits = tree, unsaved_run_bits
         self._ignore_files = IgnoreFiles(tree)
-        self._ignored_folders: dict[str, bool] = {"": False}
-        self._answers: dict[str, frozenset[str] | None] = {}
+        self._ignores_folder = cache(lambda path: bool(path) and self._ignores(path, f"{path}/"))
+        self._answer_in = cache(self._answer_for)
         self._run_bits: dict[str, bool] = {}
         self.unfetched_submodules: set[str] = set()
         self.not_checked_out: set[str] = set()
         """Files that a sparse checkout leaves out."""
         self.notes: list[str] = []
-        self._answer_in("")
+        if self._answer_in("") is None:
+            self._note_submodules("", _SUBMODULE_PATH.findall(client_text(tree.read_if_any(".gitmodules"))))
 
     def has_run_bit(self, path: str) -> bool:
         # Git's record counts, since that is what others get. Without one, the disk's does.
@@ -46,31 +48,21 @@ class Checkouts:
         return path in self._run_bits
 
     def ignores(self, path: str, *, folder: bool) -> bool:
-        if folder and path in self._ignored_folders:
-            return self._ignored_folders[path]
+        return self._ignores_folder(path) if folder else self._ignores(path, path)
+
+    def _ignores(self, path: str, as_matched: str) -> bool:
         parent = path.rpartition("/")[0]
         if self.ignores(parent, folder=True):
-            ignored = True
-        elif (answer := self._answer_in(parent)) is None:
-            ignored = self._ignore_files.match(parent, f"{path}/" if folder else path)
-        else:
-            ignored = _composed(path) in answer
-        if folder:
-            self._ignored_folders[path] = ignored
-        return ignored
+            return True
+        answer = self._answer_in(parent)
+        return self._ignore_files.match(parent, as_matched) if answer is None else _composed(path) in answer
 
-    def _answer_in(self, folder: str) -> frozenset[str] | None:
+    def _answer_for(self, folder: str) -> frozenset[str] | None:
         """Returns what the folder's repository ignores, or None where git cannot say."""
-        if folder not in self._answers:
-            if not folder:
-                self._answers[folder] = self._ask("") if git.top_level(self._tree.root) else None
-                if self._answers[folder] is None:
-                    self._note_submodules("", self._declared_submodules())
-            elif self._tree.exists(f"{folder}/.git") and self._tree.is_real_folder(folder):
-                self._answers[folder] = self._ask(folder)
-            else:
-                self._answers[folder] = self._answer_in(folder.rpartition("/")[0])
-        return self._answers[folder]
+        if not folder:
+            return self._ask("") if git.top_level(self._tree.root) else None
+        is_clone = self._tree.exists(f"{folder}/.git") and self._tree.is_real_folder(folder)
+        return self._ask(folder) if is_clone else self._answer_in(folder.rpartition("/")[0])
 
     def _ask(self, folder: str) -> frozenset[str] | None:
         place = self._tree.root / folder
@@ -94,12 +86,6 @@ class Checkouts:
         self.not_checked_out |= {path for path in sparse if not self._tree.exists(path)}
         return frozenset(_composed(join(folder, path)) for path in ignored)
 
-    def _declared_submodules(self) -> list[str]:
-        with suppress(UnreadableError):
-            if (node := self._tree.find(".gitmodules")).kind == "file":
-                return _SUBMODULE_PATH.findall(client_text(self._tree.read(node.path)))
-        return []
-
     def _note_submodules(self, folder: str, paths: list[str]) -> None:
         for path in paths:
             node = self._tree.find(join(folder, path))
@@ -117,7 +103,7 @@ class IgnoreFiles:
 
     def __init__(self, tree: Tree) -> None:
         self._tree = tree
-        self._rules: dict[str, _Rules] = {}
+        self._rules_in = cache(self._read_rules)
 
     def match(self, parent: str, path: str) -> bool:
         for spec, cut, prefix in self._rules_in(parent):
@@ -126,34 +112,24 @@ class IgnoreFiles:
                 return verdict
         return False
 
-    def _rules_in(self, folder: str) -> "_Rules":
+    def _read_rules(self, folder: str) -> "list[_Rules]":
         """Returns those of the nearest file first, since it has the last word."""
-        if folder not in self._rules:
-            rules = self._rules_in(folder.rpartition("/")[0]) if folder else self._rules_above_root()
-            file = join(folder, ".gitignore")
-            if self._tree.size(file) and (node := self._tree.find(file)).kind == "file":
-                with suppress(UnreadableError):
-                    rules = ((_gitignore_spec(self._tree.read(node.path)), len(join(folder, "")), ""), *rules)
-            self._rules[folder] = rules
-        return self._rules[folder]
+        above = self._rules_in(folder.rpartition("/")[0]) if folder else [*self._rules_above_root()]
+        spec = _gitignore_spec(self._tree.read_if_any(join(folder, ".gitignore")))
+        return [(spec, len(join(folder, "")), ""), *above] if spec else above
 
-    def _rules_above_root(self) -> "_Rules":
+    def _rules_above_root(self) -> "Iterator[_Rules]":
         root, top = self._tree.root, git.top_level(self._tree.root)
         if top is None:
-            return ()
+            return
         files = [(parent, parent / ".gitignore") for parent in root.parents if parent.is_relative_to(top)]
-        rules = []
         for folder, file in [*files, (top, top / ".git/info/exclude")]:
             with suppress(OSError):
-                data = file.read_bytes() if file.is_file() else b""
-                if all(line.startswith(b"#") or not line for line in data.splitlines()):
-                    continue
-                spec = _gitignore_spec(data)
-                prefix = "" if folder == root else root.relative_to(folder).as_posix() + "/"
+                spec = _gitignore_spec(file.read_bytes()) if file.is_file() else None
+                prefix = git.prefix_from(folder, root)
                 # Whoever names an ignored folder as the root wants it scanned.
-                if not (prefix and spec.match_file(prefix)):
-                    rules.append((spec, 0, prefix))
-        return tuple(rules)
+                if spec and not (prefix and spec.match_file(prefix)):
+                    yield spec, 0, prefix
 
 
 def spec_of(lines: Iterable[str]) -> "GitIgnoreSpec":
@@ -162,10 +138,10 @@ def spec_of(lines: Iterable[str]) -> "GitIgnoreSpec":
     return GitIgnoreSpec.from_lines(lines)
 
 
-def _gitignore_spec(data: bytes) -> "GitIgnoreSpec":
+def _gitignore_spec(data: bytes) -> "GitIgnoreSpec | None":
     valid = []
-    for line in client_text(data).splitlines():  # git passes over a line that it cannot read
-        with suppress(Exception):
-            spec_of([line])
-            valid.append(line)
-    return spec_of(valid)
+    for line in client_text(data).splitlines():
+        with suppress(Exception):  # git passes over a line that it cannot read
+            if line[:1] not in ("", "#") and spec_of([line]):
+                valid.append(line)
+    return spec_of(valid) if valid else None

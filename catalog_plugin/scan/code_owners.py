@@ -3,8 +3,7 @@
 import glob
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from fnmatch import fnmatchcase
 from itertools import takewhile
 from pathlib import Path
@@ -12,7 +11,7 @@ from typing import NamedTuple
 
 from catalog_plugin.core import git, remotes
 from catalog_plugin.scan.encoding import client_text
-from catalog_plugin.scan.tree import Tree, UnreadableError, folders_above
+from catalog_plugin.scan.tree import Tree, folders_above
 
 # Each host reads only the first of its files that exists.
 _GITHUB_FILES = (".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS")
@@ -54,33 +53,29 @@ class CodeOwners:
 
 
 def _rules(tree: Tree, address: Callable[[], str | None]) -> Iterable[_Rule]:
-    found = [name for name in FILES if tree.find(name).kind == "file"]
-    if not found:
-        return ()
-    is_gitlab = _is_gitlab(tree, address() or "", found[0])
-    file = next((name for name in found if name in (_GITLAB_FILES if is_gitlab else _GITHUB_FILES)), None)
-    lines = _lines(tree, file) if file else []
-    return _gitlab_rules(lines) if is_gitlab else _github_rules(lines)
+    found = {name: _lines(tree.read_if_any(name)) for name in FILES if tree.find(name).kind == "file"}
+    if found and _is_gitlab(tree, address() or "", found):
+        return _gitlab_rules(next((found[name] for name in _GITLAB_FILES if name in found), ()))
+    return _github_rules(next((found[name] for name in _GITHUB_FILES if name in found), ()))
 
 
-def _is_gitlab(tree: Tree, address: str, first_file: str) -> bool:
-    # A company's own host can have any name, and then the files have to tell.
+def _is_gitlab(tree: Tree, address: str, found: Mapping[str, list[str]]) -> bool:
     if remotes.github_name(address):
         return False
     if remotes.forge_of(address) == "gitlab":
         return True
+    # A company's own host can have any name, and then the files have to tell.
+    first_file = next(iter(found))
     return first_file in _GITLAB_FILES and (
         first_file not in _GITHUB_FILES
         or tree.find(".gitlab-ci.yml").kind == "file"
-        or any(map(_SECTION.match, _lines(tree, first_file)))
+        or any(map(_SECTION.match, found[first_file]))
     )
 
 
-def _lines(tree: Tree, file: str) -> list[str]:
-    with suppress(UnreadableError):
-        lines = map(str.strip, client_text(tree.read(tree.find(file).path)).splitlines())
-        return [line for line in lines if line and not line.startswith("#")]
-    return []
+def _lines(data: bytes) -> list[str]:
+    lines = map(str.strip, client_text(data).splitlines())
+    return [line for line in lines if line and not line.startswith("#")]
 
 
 def _github_rules(lines: Iterable[str]) -> Iterator[_Rule]:

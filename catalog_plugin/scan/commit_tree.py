@@ -17,10 +17,11 @@ class CommitTree(Tree):
     def __init__(self, base: Base) -> None:
         super().__init__(base.commit.root)
         self.commit, self._disk = base.commit, Tree(base.commit.root)
+        self._in_memory = base.commit.differing_content
         # Code that goes round the tree must not take today's files for the commit's. The name is a plugin's.
         self.root = Path(os.devnull, self.root.name)
         self._committed: dict[str, set[str]] = {"": set()}
-        """The names in each of the commit's folders."""
+        """The paths in each of the commit's folders."""
         for path, file in self.commit.files.items():
             # A sparse checkout leaves the same files out of both sides.
             if path in self.commit.maybe_changed or self._disk.exists(path):
@@ -33,10 +34,10 @@ class CommitTree(Tree):
     def is_committed(self, path: str) -> bool:
         return path in self.commit.files or path in self._committed
 
-    def children(self, folder: str) -> list[Node]:
+    def _children(self, folder: str) -> list[Node]:
         if self._kind(folder) != "folder":
             return []
-        paths = {join(folder, name) for name in self._committed.get(folder, ())}
+        paths = set(self._committed.get(folder, ()))
         if self._disk.is_real_folder(folder):
             today = {join(folder, name) for name in self._disk.names_in(folder)}
             paths.update(path for path in today - paths if not self._is_in_another_case(path))
@@ -47,25 +48,19 @@ class CommitTree(Tree):
         return self._kind(self._in_real_folder(path)) != "missing"
 
     def link_target(self, path: str) -> str | None:
-        return self._target(self._in_real_folder(path))
-
-    def size(self, path: str) -> int:
-        node = self.find(path)
-        if node.kind != "file":
-            return 0
-        content = self._in_memory(node.path)
-        return super().size(node.path) if content is None else len(content)
+        path = self._in_real_folder(path)
+        if self._kind(path) is not None:
+            return None
+        stored = self._in_memory(path)
+        return self._disk.link_target(path) if stored is None else os.fsdecode(stored)
 
     def _add(self, path: str, *, is_folder: bool) -> None:
         if is_folder:
             self._committed.setdefault(path, set())
-        folder, _, name = path.rpartition("/")
+        folder = path.rpartition("/")[0]
         if folder not in self._committed:
             self._add(folder, is_folder=True)
-        self._committed[folder].add(name)
-
-    def _in_memory(self, path: str) -> bytes | None:
-        return self.commit.differing_content(path)
+        self._committed[folder].add(path)
 
     def _kind(self, path: str) -> NodeKind | None:
         if path in self._committed:
@@ -86,29 +81,9 @@ class CommitTree(Tree):
         """Returns whether it is a committed file's name on a disk that ignores case."""
         return path.lower() in self._lowercased and path not in self.commit.maybe_changed
 
-    def _target(self, path: str) -> str | None:
-        if self._kind(path) is not None:
-            return None
-        stored = self._in_memory(path)
-        return self._disk.link_target(path) if stored is None else os.fsdecode(stored)
-
     def _in_real_folder(self, path: str) -> str:
         folder, _, name = path.rstrip("/").rpartition("/")
         return join(self.find(folder).path, name)
-
-    def _real(self, path: str) -> str:
-        # Follows the commit's links. A circle of them ends in a RecursionError.
-        above, name = os.path.split(path)
-        if above == path:
-            return path
-        if above not in self._real_folders:
-            self._real_folders[above] = self._real(above)
-        folder = self._real_folders[above]
-        real = os.path.normpath(os.path.join(folder, name))
-        if not real.startswith(self._prefix):
-            return os.path.realpath(real)
-        target = self._target(real[len(self._prefix) :].replace(os.sep, "/"))
-        return self._real(os.path.join(folder, target)) if target else real
 
 
 class _CommitCheckouts(Checkouts):

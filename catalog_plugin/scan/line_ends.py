@@ -4,7 +4,7 @@ import posixpath
 import re
 
 from catalog_plugin.core import git
-from catalog_plugin.scan.tree import Tree, UnreadableError
+from catalog_plugin.scan.tree import Tree
 
 _NAMES_A_SHELL = re.compile(rb"\b(?:ba|z|da|k)?sh\b")
 _SHELL = re.compile(r"(?:ba|z|da|k)?sh|source|\.")
@@ -17,10 +17,7 @@ def breaks_on_line_ends(tree: Tree, path: str, program: str | None) -> bool:
             return False
     elif not _SHELL.fullmatch(posixpath.basename(program)):
         return False
-    try:
-        data = tree.read(path)
-    except UnreadableError:
-        return False
+    data = tree.read_if_any(path)
     first_line = data.partition(b"\n")[0]
     has_other_interpreter = first_line.startswith(b"#!") and not _NAMES_A_SHELL.search(first_line)
     if program is None and has_other_interpreter:

@@ -7,7 +7,8 @@ import re
 import stat
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
-from io import BytesIO
+from functools import cache
+from io import BytesIO, FileIO
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -73,31 +74,27 @@ def folders_above(path: str) -> Iterator[str]:
 
 class Tree:
     def __init__(self, root: Path, unsaved: Mapping[str, bytes] | None = None) -> None:
-        self.root, self._unsaved = root, unsaved or {}
-        self._prefix = os.path.join(root, "")
+        self.root, self._prefix = root, os.path.join(root, "")
+        self._in_memory: Callable[[str], bytes | None] = (unsaved or {}).get
+        """Returns the content that counts in place of the disk's, if any does."""
         self.unreadable_folders: dict[str, str] = {}
-        self._found: dict[str, Node] = {}
-        self._real_folders: dict[str, str] = {}
-        self._children: dict[str, list[Node]] = {}
-        self._names: dict[str, frozenset[str]] = {}
-
-    def find(self, written: str) -> Node:
-        if written not in self._found:
-            self._found[written] = self._find(written)
-        return self._found[written]
+        self.find: Callable[[str], Node] = cache(self._find)
+        self.children: Callable[[str], list[Node]] = cache(self._children)
+        self.names_in: Callable[[str], frozenset[str]] = cache(self._names_in)
+        # Resolving takes a look at every folder on the way, and most paths share theirs.
+        self._real_folder = cache(self._real)
 
     def _find(self, written: str) -> Node:
         written = posixpath.normpath(written)
         written = "" if written == "." else written
         try:
             real = self._real(os.path.join(self._prefix, written))
-            if not os.path.join(real, "").startswith(self._prefix):
-                return Node(written, written, "outside")
-            path = real[len(self._prefix) :].replace(os.sep, "/")
-            kind = self._kind(path)
         except (OSError, ValueError, RecursionError):
             return Node(written, written, "missing")
-        if kind is None or kind == "missing":
+        if not os.path.join(real, "").startswith(self._prefix):
+            return Node(written, written, "outside")
+        path = real[len(self._prefix) :].replace(os.sep, "/")
+        if (kind := self._kind(path) or "missing") == "missing":
             return Node(written, written, "missing")
         is_misnamed = _UNDECODED_BYTE.search(path)
         return Node(written, written, "misnamed") if is_misnamed else Node(written, path, kind)
@@ -113,24 +110,25 @@ class Tree:
         return "folder" if stat.S_ISDIR(mode) else "file" if stat.S_ISREG(mode) else "special"
 
     def _real(self, path: str) -> str:
-        # Resolving takes a look at every folder on the way, and most paths share theirs.
-        folder, name = os.path.split(path)
-        if name in ("", "..") or os.path.islink(path):
-            return os.path.realpath(path)
-        if folder not in self._real_folders:
-            self._real_folders[folder] = self._real(folder)
-        return os.path.join(self._real_folders[folder], name)
+        # Follows the tree's own links. A circle of them ends in a RecursionError.
+        above, name = os.path.split(path)
+        if above == path:
+            return path
+        folder = self._real_folder(above)
+        real = os.path.normpath(os.path.join(folder, name))
+        if not real.startswith(self._prefix):
+            return os.path.realpath(real)
+        target = self.link_target(real[len(self._prefix) :].replace(os.sep, "/"))
+        return self._real(os.path.join(folder, target)) if target else real
 
-    def children(self, folder: str) -> list[Node]:
+    def _children(self, folder: str) -> list[Node]:
         """Returns those of a real folder, in name order."""
-        if folder not in self._children:
-            try:
-                with os.scandir(self._prefix + folder) as entries:
-                    nodes = sorted(self._child(join(folder, it.name), _kind_of(it)) for it in entries)
-            except OSError as error:
-                nodes, self.unreadable_folders[folder] = [], error.strerror or "unreadable"
-            self._children[folder] = nodes
-        return self._children[folder]
+        try:
+            with os.scandir(self._prefix + folder) as entries:
+                return sorted(self._child(join(folder, it.name), _kind_of(it)) for it in entries)
+        except OSError as error:
+            self.unreadable_folders[folder] = error.strerror or "unreadable"
+            return []
 
     def below(self, top: str, enters: Callable[[Node], bool]) -> Iterator[tuple[str, Node]]:
         """Yields all but folders, each with the way to it from a real folder. No link leads in a circle."""
@@ -144,10 +142,8 @@ class Tree:
                     seen.add(child.path)
                     pending.append((child.path, join(way, child.name)))
 
-    def names_in(self, folder: str) -> frozenset[str]:
-        if folder not in self._names:
-            self._names[folder] = frozenset(child.name for child in self.children(folder))
-        return self._names[folder]
+    def _names_in(self, folder: str) -> frozenset[str]:
+        return frozenset(child.name for child in self.children(folder))
 
     def _child(self, path: str, kind: NodeKind | None) -> Node:
         if _UNDECODED_BYTE.search(path):
@@ -166,19 +162,19 @@ class Tree:
         return os.readlink(self._prefix + path) if os.path.islink(self._prefix + path) else None
 
     def size(self, path: str) -> int:
-        try:
-            return os.stat(self._prefix + path).st_size
-        except OSError:
-            return 0
+        content = self._in_memory(path)
+        with suppress(OSError):
+            return os.stat(self._prefix + path).st_size if content is None else len(content)
+        return 0
+
+    def _open(self, path: str) -> FileIO | BytesIO:
+        content = self._in_memory(path)
+        return open(self._prefix + path, "rb", buffering=0) if content is None else BytesIO(content)
 
     def first_bytes(self, path: str) -> bytes:
-        if (content := self._in_memory(path)) is not None:
-            return content[:32]
-        try:
-            with open(self._prefix + path, "rb", buffering=0) as file:
-                return file.read(32)
-        except OSError:
-            return b""
+        with suppress(OSError), self._open(path) as file:
+            return file.read(32)
+        return b""
 
     def is_lfs_pointer(self, path: str) -> bool:
         return self.size(path) < _LFS_POINTER_BYTES and self.first_bytes(path).startswith(_LFS_POINTER)
@@ -190,42 +186,36 @@ class Tree:
             return None
         if node.kind != "file":
             raise CatalogError("it is not a file inside the scanned folder")
-        if (content := self._in_memory(node.path)) is not None:
-            return content
         try:
-            return Path(self._prefix + node.path).read_bytes()
+            with self._open(node.path) as file:
+                return file.read()
         except OSError as error:
             raise CatalogError(str(error.strerror)) from None
 
     def read(self, path: str) -> bytes:
         """Returns the bytes of a real, regular file."""
-        content = self._in_memory(path)
         try:
-            if content is None:
-                with open(self._prefix + path, "rb", buffering=0) as file:
-                    if os.fstat(file.fileno()).st_size <= limits.FILE_BYTES:
-                        return file.readall()
-            elif len(content) <= limits.FILE_BYTES:
-                return content
+            with self._open(path) as file:
+                if self.size(path) <= limits.FILE_BYTES:
+                    return file.read()
         except OSError as error:
             message, fix = f"The file cannot be read: {error.strerror}.", "Check its permissions."
             raise UnreadableError(Problem("unreadable-file", path, 1, message, fix)) from error
         message = f"The file is larger than {limits.FILE_BYTES // 2**20} MiB, so the catalog did not read it."
         raise UnreadableError(Problem("file-too-large", path, 1, message, "Split it into smaller files."))
 
+    def read_if_any(self, written: str) -> bytes:
+        """Returns nothing where the path leads to no file that can be read."""
+        node = self.find(written)
+        with suppress(UnreadableError):
+            return self.read(node.path) if node.kind == "file" else b""
+        return b""
+
     def digest(self, path: str) -> str:
         """Returns one of a real file of any size, or nothing if the file cannot be read."""
-        content = self._in_memory(path)
-        with (
-            suppress(OSError),
-            open(self._prefix + path, "rb") if content is None else BytesIO(content) as file,
-        ):
+        with suppress(OSError), self._open(path) as file:
             return hashlib.file_digest(file, "sha256").hexdigest()
         return ""
-
-    def _in_memory(self, path: str) -> bytes | None:
-        """Returns the content that counts in place of the disk's, if any does."""
-        return self._unsaved.get(path)
 
 
 def _kind_of(entry: os.DirEntry[str]) -> NodeKind | None:
