@@ -20,7 +20,7 @@ def readable_text(data: bytes) -> str:
     return _unix_lines(str(from_bytes(data, cp_isolation=_SAVED_BY_EDITORS).best() or client_text(data)))
 
 
-def encoding_problem(path: str, data: bytes, *, loses_frontmatter: bool = False) -> Problem | None:
+def encoding_problem(path: str, data: bytes) -> Problem | None:
     position = _first_foreign_byte(data)
     if position is None:
         return None
@@ -28,12 +28,8 @@ def encoding_problem(path: str, data: bytes, *, loses_frontmatter: bool = False)
         cause = "The file is not UTF-8 text: it holds zero bytes, as UTF-16 does."
     else:
         cause = f"The file is not UTF-8: the byte 0x{data[position]:02X} belongs to another encoding."
-    if loses_frontmatter:
-        effect = "Claude Code reads only UTF-8, so it drops the frontmatter and garbles the text."
-    else:
-        effect = "Claude Code reads only UTF-8, so it garbles the text there."
-    line = data.count(b"\n", 0, position) + 1
-    return Problem("not-utf8", path, line, f"{cause} {effect}", "Save the file as UTF-8.")
+    message = f"{cause} Claude Code reads only UTF-8, so it garbles the text there."
+    return Problem("not-utf8", path, data.count(b"\n", 0, position) + 1, message, "Save the file as UTF-8.")
 
 
 def _first_foreign_byte(data: bytes) -> int | None:

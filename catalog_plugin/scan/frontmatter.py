@@ -3,6 +3,8 @@
 import hashlib
 import json
 import re
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 
 from catalog_plugin.claude import claude_code
@@ -32,21 +34,20 @@ _AS_SHOWN = "Write it as shown, which keeps its text as it is."
 
 
 def read_source(path: str, data: bytes) -> Source:
-    source = _decoded(path, data)
+    unread = Source(path, hashlib.sha256(data.replace(b"\r\n", b"\n")).hexdigest()[:16])
+    source = _read(unread, client_text(data))
+    if garbled := encoding_problem(path, data):
+        source = _garbled(source, _read(unread, readable_text(data)), garbled)
     effect = typed(source.fields)
     intent = effect if source.declared is source.fields else typed(source.declared)
     return replace(source, effect=effect, intent=intent)
 
 
-def _decoded(path: str, data: bytes) -> Source:
-    digest = hashlib.sha256(data.replace(b"\r\n", b"\n")).hexdigest()[:16]
-    text, readable = client_text(data), readable_text(data)
-    source = _read(Source(path, digest), text)
-    meant = source if readable == text else _read(Source(path, digest), readable)
+def _garbled(source: Source, meant: Source, problem: Problem) -> Source:
+    """Returns what Claude Code reads of a file that is not UTF-8, with what people read there."""
     lost = bool(meant.declared) and not source.fields
-    problem = encoding_problem(path, data, loses_frontmatter=lost and not meant.lost_frontmatter)
-    if problem is None:
-        return source
+    if lost and not meant.lost_frontmatter:
+        problem = replace(problem, message=f"{problem.message} It drops the frontmatter too.")
     return replace(
         meant,
         fields=source.fields,
@@ -87,7 +88,7 @@ def _has_stranded_fields(text: str, end: int) -> bool:
 
 def _parse(source: Source, block: str) -> Source:
     try:
-        document, first_error = _load_with_retry(block)
+        document, first_error = load_with_retry(block)
         if not isinstance(document.value, dict | None):
             raise yaml12.YamlError(FRONTMATTER_LINE, "it holds no `key: value` lines")
     except yaml12.YamlLimitError as error:
@@ -107,34 +108,21 @@ def _parse(source: Source, block: str) -> Source:
         problem = Problem("frontmatter-invalid", source.path, line, message, fix)
         return _lost(source, block, problem.corrected_by(*edits))
     fields = document.value if isinstance(document.value, dict) else {}
-    problems = _losses(source.path, document, block)
-    if first_error:
-        message = "The frontmatter is not valid YAML ({cause}). Claude Code repairs it; others may not."
-        edits = frontmatter_edits.mended_yaml(block)
-        fix = _AS_SHOWN if any(edit.corrected for edit in edits) else f"Indent with spaces. {_AS_A_BLOCK}"
-        cause = str(first_error)
-        problem = stated("frontmatter-repaired", source.path, first_error.line, message, fix, cause=cause)
-        problems.append(problem.corrected_by(*edits))
-    key_lines = dict(document.keys)
-    return replace(source, fields=fields, declared=fields, key_lines=key_lines, problems=tuple(problems))
+    problems = tuple(_slips(source.path, block, document, first_error))
+    return replace(source, fields=fields, declared=fields, key_lines=dict(document.keys), problems=problems)
 
 
-def _load_with_retry(block: str) -> tuple[yaml12.Loaded, yaml12.YamlError | None]:
+def load_with_retry(block: str) -> tuple[yaml12.Loaded, yaml12.YamlError | None]:
     """Returns the YAML, with the error that Claude Code had to repair."""
     if len(block) > limits.FRONTMATTER_CHARACTERS:
         cause = f"is longer than {limits.FRONTMATTER_CHARACTERS:,} characters"
         raise yaml12.YamlLimitError(FRONTMATTER_LINE, cause)
     try:
         return yaml12.load(block), None
-    except yaml12.YamlLimitError:
-        raise
     except yaml12.YamlError as error:
-        try:
+        with suppress(yaml12.YamlError):
             return yaml12.load(_KEY_VALUE.sub(_quoted, frontmatter_edits.with_spaces(block))), error
-        except yaml12.YamlLimitError:
-            raise
-        except yaml12.YamlError:
-            raise error from None  # The first error is the one that the author can see in the file.
+        raise  # The first error is the one that the author can see in the file.
 
 
 def _quoted(line: re.Match[str]) -> str:
@@ -146,29 +134,32 @@ def _quoted(line: re.Match[str]) -> str:
     return f"{line[1]}: {json.dumps(value, ensure_ascii=False)}"
 
 
-def _losses(path: str, document: yaml12.Loaded, block: str) -> list[Problem]:
-    problems = []
+def _slips(
+    path: str, block: str, document: yaml12.Loaded, error: yaml12.YamlError | None
+) -> Iterator[Problem]:
+    """Yields those of a frontmatter that Claude Code reads, if only by repairing `error`."""
     seen: dict[str, int] = {}
     for key, line in document.keys:
         if key in seen:
             message = "`{subject}` is set twice. Claude Code keeps only the last value."
             fix = "Keep one `{subject}`."
             problem = stated("duplicate-key", path, line, message, fix, key, first_line=seen[key])
-            edits = frontmatter_edits.removed_field(block, seen[key])
-            problems.append(problem.corrected_by(*edits, is_safe=False))
+            yield problem.corrected_by(*frontmatter_edits.removed_field(block, seen[key]), is_safe=False)
         seen[key] = line
     for key in frontmatter_edits.PROSE_KEYS:
-        if key in document.comments:
-            line, rest = document.comments[key]
+        if key in seen and (comment := document.comment_after(key)):
+            line, rest = comment
             message = "` #` starts a YAML comment, so `{subject}` loses “{lost}”."
             edits = frontmatter_edits.quoted_field(block, line)
-            fix = _AS_SHOWN if edits else _AS_A_BLOCK
-            is_a_remark = rest.startswith("# ")
-            if is_a_remark:
-                fix = f"If that is a comment, give it a line of its own. If not: {fix}"
+            fix = f"{_AS_SHOWN if edits else _AS_A_BLOCK} If it is a comment, give it a line of its own."
             problem = stated("value-cut-by-comment", path, line, message, fix, key, lost=rest[:60])
-            problems.append(problem.corrected_by(*edits, is_safe=not is_a_remark))
-    return problems
+            yield problem.corrected_by(*edits, is_safe=not rest.startswith("# "))
+    if error:
+        message = "The frontmatter is not valid YAML ({cause}). Claude Code repairs it; others may not."
+        edits = frontmatter_edits.mended_yaml(block)
+        fix = _AS_SHOWN if any(edit.corrected for edit in edits) else f"Indent with spaces. {_AS_A_BLOCK}"
+        problem = stated("frontmatter-repaired", path, error.line, message, fix, cause=str(error))
+        yield problem.corrected_by(*edits)
 
 
 def _lost(source: Source, block: str, problem: Problem, line: int = FRONTMATTER_LINE) -> Source:
@@ -195,9 +186,9 @@ def _ended_early(source: Source, text: str, start: int, end: int) -> Source:
     below = _FIELDS_BELOW.match(text, end + 3)
     closing = _LOOSE_FENCE.search(text, below.start("fields") if below else end + 3)
     message = "Claude Code ends the frontmatter at the `---` in this line. The rest becomes body text."
-    fix = "Remove the `---` from the line, or use a dash (—)."
-    if below and text[end - 1] == "\n":
-        fix = "Keep one `---` above the fields and one below them, alone on its line."
+    fix = (
+        "Keep only the `---` above the fields and one below them, alone on its line. In text, use a dash (—)."
+    )
     problem = Problem("frontmatter-ends-early", source.path, text.count("\n", 0, end) + 1, message, fix)
     if closing is None:
         return replace(source, problems=(*source.problems, problem))

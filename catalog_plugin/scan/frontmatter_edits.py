@@ -47,10 +47,10 @@ def mended_yaml(block: str) -> list[Replacement]:
     """Returns edits to each field that fails by itself, or none unless the whole is then valid."""
     failing = (
         field
-        for field in _fields(block)
+        for field in _fields_from_last(block)
         if not (_is_valid(field.text) and field.separator[:2].strip(" \t") == ":")
     )
-    edits = [edit for field in failing for edit in _mended(field)]
+    edits = sorted(edit for field in failing for edit in _mended(field))
     starts = list(accumulate((len(line) + 1 for line in block.split("\n")), initial=0))
     for edit in reversed(edits):
         start = starts[edit.line - FRONTMATTER_LINE] + edit.column
@@ -60,7 +60,7 @@ def mended_yaml(block: str) -> list[Replacement]:
 
 def quoted_field(block: str, line: int) -> list[Replacement]:
     """Returns the edits that make text of the whole value at a line, a comment at its end included."""
-    field = next((field for field in reversed(list(_fields(block))) if field.line <= line), None)
+    field = next((field for field in _fields_from_last(block) if field.line <= line), None)
     return _as_text(field) if field else []
 
 
@@ -96,27 +96,19 @@ def closed_after(block: str) -> list[Replacement]:
     return [fence] if _is_valid(block) else []
 
 
-def _fields(block: str) -> Iterator[_Field]:
+def _fields_from_last(block: str) -> Iterator[_Field]:
     lines = block.split("\n")
-    keys = {number: found for number, line in enumerate(lines) if (found := _KEY.match(line))}
     # Prose that goes on without indentation may hold lines such as `user: …`, which are no keys.
-    starts: list[int] = []
-    doubtful: list[int] = []
-    for number, line in enumerate(lines):
-        is_in_prose = bool(starts) and keys[starts[-1]][1] in PROSE_KEYS
-        if number in keys and (keys[number][1] in FIELDS or not is_in_prose):
-            starts += [*doubtful, number]
-            doubtful = []
-        elif number in keys:
-            doubtful.append(number)
-        elif line[:1] not in ("", " ", "\t", "#") and not (doubtful and line.startswith("- ")):
-            doubtful = []
-    starts += doubtful
-    for start, end in zip(starts, [*starts[1:], len(lines)], strict=False):
-        while not lines[end - 1].strip() or lines[end - 1].startswith("#"):
-            end -= 1
-        text = "\n".join(lines[start:end]).rstrip()
-        yield _Field(start + FRONTMATTER_LINE, keys[start][1], keys[start][2], text)
+    end, is_in_prose = len(lines), False
+    for start in reversed(range(end)):
+        key = _KEY.match(lines[start])
+        if key and (key[1] in FIELDS or not is_in_prose):
+            while not lines[end - 1].strip() or lines[end - 1].startswith("#"):
+                end -= 1
+            yield _Field(start + FRONTMATTER_LINE, key[1], key[2], "\n".join(lines[start:end]).rstrip())
+            end, is_in_prose = start, False
+        elif lines[start] and not lines[start].startswith((" ", "\t", "#", "- ")):
+            is_in_prose = True
 
 
 def _mended(field: _Field) -> list[Replacement]:
@@ -145,8 +137,6 @@ def _as_text(field: _Field) -> list[Replacement]:
     else:
         lines = "\n".join((first, *others)).strip().split("\n")
         new = "\n".join(["|-", *(f"  {line}".rstrip() for line in lines)])
-    if field.separator == ": ":
-        return [field.replacing(field.value_start, len(field.text), new)]
     return [field.replacing(len(field.key), len(field.text), f": {new}")]
 
 

@@ -35,7 +35,7 @@ def read_as_installer(skill_file: bytes) -> InstallerVerdict:
         value = yaml12.load(text).value  # This comes first, since it bounds the depth and the aliases.
         if any(_faults(yaml.compose(text, yaml12.LOADER), text.split("\n"), 0)):
             return InstallerVerdict(refusal="yaml")
-    except (yaml12.YamlError, yaml.YAMLError):
+    except (yaml12.NotReadError, yaml.YAMLError):
         return InstallerVerdict(refusal="yaml")
     fields = value if isinstance(value, dict) else {}
     if type(fields.get("name")) is not str:

@@ -8,6 +8,7 @@ import yaml
 
 from catalog_plugin.claude.claude_code import FRONTMATTER_LINE
 from catalog_plugin.claude.fields import Numeral
+from catalog_plugin.claude.structured_files import Trail
 from catalog_plugin.core import limits
 
 LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
@@ -24,13 +25,17 @@ _PRIVATE_PLANE = 0xF0000
 _PARKED = re.compile("[\U000f0000-\U000ffffd]")
 
 
-class YamlError(Exception):
+class NotReadError(Exception):
     def __init__(self, line: int, cause: str) -> None:
         super().__init__(cause)
         self.line = line
 
 
-class YamlLimitError(YamlError):
+class YamlError(NotReadError):
+    """The text is not valid."""
+
+
+class YamlLimitError(NotReadError):
     """The YAML may be valid, so nothing tries to repair it."""
 
 
@@ -54,20 +59,21 @@ class Loaded:
         self.value: object = None
         self.keys: list[tuple[str, int]] = []
         """Top-level keys with their lines, duplicates included."""
-        self.comments: dict[str, tuple[int, str]] = {}
-        """For a key whose unquoted value ends at a `#`: the line, and the text left out."""
+        self.places: dict[Trail, tuple[Any, Any]] = {}
+        """The parser's events for each key and its value. An item of a list is its own key."""
         self._events: Iterator[Any] = yaml.parse(text, Loader=LOADER)
         self._lines, self._restore = text.split("\n"), restore
         self._anchors: dict[str, tuple[object, int, int]] = {}
         self._values = self._deepest = 0
         for event in self._events:
             if isinstance(event, yaml.DocumentStartEvent):
-                self.value = self._node(next(self._events), 0)
+                self.value = self._node(next(self._events), ())
 
-    def _node(self, event: Any, depth: int) -> object:
+    def _node(self, event: Any, trail: Trail) -> object:
+        depth = len(trail)
         if isinstance(event, yaml.AliasEvent):
             if event.anchor not in self._anchors:
-                raise YamlError(_line(event), f"`*{event.anchor}` names no anchor")
+                raise YamlError(line_of(event), f"`*{event.anchor}` names no anchor")
             value, size, height = self._anchors[event.anchor]
             self._count(event, size, depth + height)
             return value
@@ -76,9 +82,9 @@ class Loaded:
         if isinstance(event, yaml.ScalarEvent):
             value = self._scalar(event)
         elif isinstance(event, yaml.SequenceStartEvent):
-            value = [self._node(item, depth + 1) for item in self._children()]
+            value = [self._member((*trail, index), item, item) for index, item in enumerate(self._children())]
         else:
-            value = self._mapping(depth)
+            value = self._mapping(trail)
         if event.anchor:
             self._anchors[event.anchor] = (value, self._values - values_before, self._deepest - depth)
         self._deepest = max(self._deepest, deepest_before)
@@ -88,9 +94,9 @@ class Loaded:
         self._values += size
         self._deepest = max(self._deepest, depth)
         if depth > limits.YAML_DEPTH:
-            raise YamlLimitError(_line(event), _TOO_DEEP)
+            raise YamlLimitError(line_of(event), _TOO_DEEP)
         if self._values > limits.YAML_VALUES:
-            raise YamlLimitError(_line(event), f"expands to more than {limits.YAML_VALUES:,} values")
+            raise YamlLimitError(line_of(event), f"expands to more than {limits.YAML_VALUES:,} values")
 
     def _children(self) -> Iterator[Any]:
         while not isinstance(event := next(self._events), yaml.CollectionEndEvent):
@@ -104,26 +110,31 @@ class Loaded:
             return value
         return Numeral(value) if _NUMBER.fullmatch(value) else _CONSTANTS.get(value, value)
 
-    def _mapping(self, depth: int) -> dict[str, object]:
+    def _mapping(self, trail: Trail) -> dict[str, object]:
         result: dict[str, object] = {}
         for key_event in self._children():
-            key = str(self._node(key_event, depth + 1))
-            value_event = next(self._events)
-            result[key] = self._node(value_event, depth + 1)
-            if depth == 0:
-                self.keys.append((key, _line(key_event)))
-                self._note_comment(key, value_event)
+            key = str(self._node(key_event, (*trail, -1)))  # No value's trail leads into a key.
+            result[key] = self._member((*trail, key), key_event, next(self._events))
+            if not trail:
+                self.keys.append((key, line_of(key_event)))
         return result
 
-    def _note_comment(self, key: str, event: Any) -> None:
-        end = event.end_mark
-        if isinstance(event, yaml.ScalarEvent) and not event.style and end.line < len(self._lines):
-            rest = self._lines[end.line][end.column :].strip()
-            if rest.startswith("#"):
-                self.comments[key] = (FRONTMATTER_LINE + end.line, rest)
+    def _member(self, trail: Trail, key_event: Any, event: Any) -> object:
+        self.places[trail] = key_event, event
+        return self._node(event, trail)
+
+    def rest_of_line(self, mark: Any) -> str:
+        return self._lines[mark.line][mark.column :] if mark.line < len(self._lines) else ""
+
+    def comment_after(self, key: str) -> tuple[int, str] | None:
+        """Returns the line and the text of a comment that ends a top-level key's unquoted value, if any."""
+        event = self.places[key,][1]
+        is_plain = isinstance(event, yaml.ScalarEvent) and not event.style
+        rest = self.rest_of_line(event.end_mark).strip()
+        return (FRONTMATTER_LINE + event.end_mark.line, rest) if is_plain and rest.startswith("#") else None
 
 
-def _line(event: Any) -> int:
+def line_of(event: Any) -> int:
     return FRONTMATTER_LINE + int(event.start_mark.line)
 
 
@@ -131,5 +142,5 @@ def is_a(kind: type, text: str) -> bool:
     """Returns whether the text is valid, and its value of that type."""
     try:
         return isinstance(load(text).value, kind)
-    except YamlError:
+    except NotReadError:
         return False
