@@ -136,12 +136,8 @@ class InstructionReader:
             if node.kind == "file":
                 yield line, node.written
             elif node.kind == "missing" and written.endswith(".md") and ".local." not in written:
-                from_top = self._tree.find(written)
-                meant = posixpath.relpath(from_top.written or ".", posixpath.dirname(source.path) or ".")
-                fix = (
-                    f"Write `@{meant}`." if from_top.kind == "file" else "Correct the path, or add the file."
-                )
                 message = f"`@{written}` names no file from this file's folder, so nothing is imported."
+                fix = "Write the path from there, or add the file."
                 self._not_attached(source.path, line, message, fix, written)
 
     def _not_attached(self, path: str, line: int, message: str, fix: str, subject: str) -> None:

@@ -2,14 +2,14 @@
 
 import posixpath
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from catalog_plugin.claude import claude_code, fields, schemas, setup_keys
 from catalog_plugin.claude.schemas import name_in
 from catalog_plugin.claude.shapes import Fault
 from catalog_plugin.core.findings import Problem
+from catalog_plugin.core.grouping import grouped
 from catalog_plugin.core.plugins import Plugin
 from catalog_plugin.core.project import Project
 from catalog_plugin.core.source import Fields
@@ -49,7 +49,7 @@ class ManifestReader:
             if folder not in offered and (manifest := self._manifest_in(folder)):
                 # An entry whose source leads nowhere was meant for the plugin that bears its name.
                 layouts.append(self._layout(folder, astray.pop(name_in(manifest.data), None)))
-        self._stop_for_dependencies([(it.offer, it) for it in layouts if it.offer], astray.values())
+        self._stop_for_dependencies([(it.offer, it) for it in layouts if it.offer], offers)
         return sorted(layouts, key=lambda layout: layout.offer is None)
 
     def _manifest_in(self, root: str | None) -> Manifest | None:
@@ -94,8 +94,7 @@ class ManifestReader:
                 if part.data.get(key) is not None:
                     declared.setdefault(key, []).extend(self._component(part, root, key))
         programs = PluginPrograms(self.reader, root, parts)
-        stops = list(self._stops(manifest, offer)) if manifest else []
-        self.reader.problems += stops
+        stops = self._stops(manifest, offer) if manifest else ()
         declared_in = (*([manifest.file.path] if manifest else []), *programs.files)
         plugin = replace(
             self._plugin(name, root, parts, offer),
@@ -104,7 +103,7 @@ class ManifestReader:
             declared_in=declared_in,
             setup_files=(*declared_in, *(join(root, name) for name in claude_code.PLUGIN_SETUP_FILES)),
         )
-        return PluginLayout(_stopped(plugin, *stops, *programs.stops), offer, declared)
+        return PluginLayout(self._stopped(plugin, *stops, *programs.stops), offer, declared)
 
     def _stops(self, manifest: Manifest, offer: Offer | None) -> Iterator[Problem]:
         if not manifest.file.usable and manifest.file.problems:
@@ -146,42 +145,40 @@ class ManifestReader:
                 yield node
 
     def _stop_for_dependencies(
-        self, layouts: Sequence[tuple[Offer, PluginLayout]], astray: Iterable[Offer]
+        self, layouts: Sequence[tuple[Offer, PluginLayout]], offers: Sequence[Offer]
     ) -> None:
         """A plugin from another marketplace is taken to be there."""
-        failing = {(offer.folder, offer.name) for offer in astray}
+        offered = {(offer.folder, offer.name) for offer in offers}
         working = {(offer.folder, offer.name) for offer, layout in layouts if layout.plugin.installs}
-        failing |= {(offer.folder, offer.name) for offer, _ in layouts} - working
-        needed_by = defaultdict(list)
-        for offer, layout in layouts:
-            for name in layout.plugin.dependencies if layout.plugin.installs else ():
-                if "@" not in (local := name.removesuffix(f"@{offer.marketplace}")):
-                    needed_by[offer.folder, local].append((offer, layout, name))
+        needed_by = grouped(
+            ((offer.folder, local), (offer, layout, name))
+            for offer, layout in layouts
+            for name in layout.plugin.dependencies
+            if layout.plugin.installs and "@" not in (local := name.removesuffix(f"@{offer.marketplace}"))
+        )
         spellings = Spellings(name for _, name in working)
         pending = [key for key in needed_by if key not in working]
-        unmet = defaultdict(list)
         while pending:
             key = pending.pop()
             for offer, layout, name in needed_by.pop(key, ()):
                 manifest = self._manifest_in(layout.plugin.root)
                 part = manifest if manifest and name in _dependencies_in(manifest.data) else offer.entry
-                if key in failing:
+                if key in offered:
                     cause, fix = f"It needs `{name}`, which does not load", f"Repair `{key[1]}` first."
                 else:
                     cause = f"It needs `{name}`, which the marketplace does not offer"
-                    fix = "Offer it there, or remove it from `dependencies`."
-                    fix += hint(spellings.closest(key[1]))
+                    fix = (
+                        f"Offer it there, or remove it from `dependencies`.{hint(spellings.closest(key[1]))}"
+                    )
                 fault = Fault(part.at("dependencies"), cause, fix, "missing-dependency")
-                unmet[offer].append(part.stop(fault, f"`{offer.name}` does not load"))
-                failing.add((offer.folder, offer.name))
+                layout.plugin = self._stopped(
+                    layout.plugin, part.stop(fault, f"`{offer.name}` does not load")
+                )
                 pending.append((offer.folder, offer.name))
-        for offer, layout in layouts:
-            self.reader.problems += unmet[offer]
-            layout.plugin = _stopped(layout.plugin, *unmet[offer])
 
-
-def _stopped(plugin: Plugin, *stops: Problem) -> Plugin:
-    return replace(plugin, stopped_by=tuple(dict.fromkeys((*plugin.stopped_by, *stops))))
+    def _stopped(self, plugin: Plugin, *stops: Problem) -> Plugin:
+        self.reader.problems += stops
+        return replace(plugin, stopped_by=tuple(dict.fromkeys((*plugin.stopped_by, *stops))))
 
 
 def _release(version: str) -> tuple[list[int], bool]:
