@@ -25,10 +25,10 @@ def encoding_problem(path: str, data: bytes) -> Problem | None:
     if position is None:
         return None
     if 0 in data[:4]:
-        cause = "The file is not UTF-8 text: it holds zero bytes, as UTF-16 does."
+        cause, lost = "holds zero bytes, as UTF-16 does", "all of it, and drops any frontmatter"
     else:
-        cause = f"The file is not UTF-8: the byte 0x{data[position]:02X} belongs to another encoding."
-    message = f"{cause} Claude Code reads only UTF-8, so it garbles the text there."
+        cause, lost = f"holds the byte 0x{data[position]:02X}, of another encoding", "the text there"
+    message = f"The file is not UTF-8: it {cause}. Claude Code reads only UTF-8, so it garbles {lost}."
     return Problem("not-utf8", path, data.count(b"\n", 0, position) + 1, message, "Save the file as UTF-8.")
 
 

@@ -35,25 +35,27 @@ _AS_SHOWN = "Write it as shown, which keeps its text as it is."
 
 def read_source(path: str, data: bytes) -> Source:
     unread = Source(path, hashlib.sha256(data.replace(b"\r\n", b"\n")).hexdigest()[:16])
-    source = _read(unread, client_text(data))
+    text = client_text(data)
+    source = _read(unread, text)
     if garbled := encoding_problem(path, data):
-        source = _garbled(source, _read(unread, readable_text(data)), garbled)
+        source = _misread(source, _read(unread, readable_text(data)), garbled)
+    elif text.startswith("---") and "\r" in text and "\n" not in text.rstrip():
+        message = "Lines end in a bare carriage return, so Claude Code finds no frontmatter."
+        problem = Problem("frontmatter-not-first", path, 1, message, "Save it with LF or CRLF.")
+        source = _misread(source, _read(unread, text.replace("\r", "\n")), problem)
     effect = typed(source.fields)
     intent = effect if source.declared is source.fields else typed(source.declared)
     return replace(source, effect=effect, intent=intent)
 
 
-def _garbled(source: Source, meant: Source, problem: Problem) -> Source:
-    """Returns what Claude Code reads of a file that is not UTF-8, with what people read there."""
-    lost = bool(meant.declared) and not source.fields
-    if lost and not meant.lost_frontmatter:
-        problem = replace(problem, message=f"{problem.message} It drops the frontmatter too.")
+def _misread(source: Source, meant: Source, problem: Problem) -> Source:
+    """Returns what Claude Code reads of a file that is saved in another form, with what people read there."""
     return replace(
         meant,
         fields=source.fields,
         body=source.body,
-        lost_frontmatter=lost,
-        # The places of an edit hold only for UTF-8.
+        lost_frontmatter=bool(meant.declared) and not source.fields,
+        # The places of an edit hold only for the text that Claude Code reads.
         problems=(problem, *(replace(other, correction=None) for other in meant.problems)),
     )
 
@@ -211,11 +213,6 @@ def _resume_after(source: Source, text: str, position: int) -> Source:
 
 
 def _without_opening(source: Source, text: str) -> Source:
-    if "\r" in text and "\n" not in text.rstrip() and text.startswith("---"):
-        meant = _read(source, text.replace("\r", "\n"))
-        message = "Lines end in a bare carriage return, so Claude Code finds no frontmatter."
-        problem = Problem("frontmatter-not-first", source.path, 1, message, "Save it with LF or CRLF.")
-        return replace(meant, fields={}, body=text, problems=(problem,), lost_frontmatter=True)
     crowded = _FENCE_BEFORE_TEXT.match(text)
     opening = crowded or _LOOSE_FENCE.search(text)
     closing = _LOOSE_FENCE.search(text, opening.end()) if opening else None

@@ -12,33 +12,30 @@ from catalog_plugin.scan.ignoring import Ignoring
 from catalog_plugin.scan.tree import Node, Tree
 
 _CLIENT_FOLDERS = (claude_code.PROJECT_FOLDER, claude_code.MANIFEST_FOLDER)
+_UNFETCHED = "a submodule that is not checked out"
 _TOP_FOLDERS = ("plugins", "commands", "agents")
 
 
 def absent_paths(checkouts: Checkouts, ignoring: Ignoring) -> Iterator[Skipped]:
     for path in checkouts.unfetched_submodules:
         private = ignoring.reason(path, folder=True) is not None
-        yield Skipped(path + "/", "a submodule that is not checked out", private, unread=True)
+        yield Skipped(path + "/", _UNFETCHED, private, unread=True)
     for path in checkouts.not_checked_out:
         if path.endswith(claude_code.SKILL_FILE) or (path.endswith(".md") and _holds_skills(path)):
             yield Skipped(path, "outside the sparse checkout", ignoring.reason(path) is not None, unread=True)
 
 
-def unfetched_submodules(
-    checkouts: Checkouts, ignoring: Ignoring, declared: Collection[str]
-) -> Iterator[Problem]:
-    for path in checkouts.unfetched_submodules:
+def missing_skills(skipped: Iterable[Skipped], declared: Collection[str]) -> Iterator[Problem]:
+    """Yields one for each public place that was not read, where skills would be."""
+    for item in (item for item in skipped if item.unread and not item.private):
+        path = item.path.removesuffix("/")
         is_declared = path in declared or posixpath.dirname(path) in declared
-        if (is_declared or _holds_skills(path)) and not ignoring.reason(path, folder=True):
+        if item.reason == _UNFETCHED and (is_declared or _holds_skills(path)):
             message = "This submodule is not checked out, so any skills in it are missing here."
             fix = "Run `git submodule update --init`, or give actions/checkout `submodules: true`."
             yield Problem("submodule-not-fetched", path, 1, message, fix)
-
-
-def client_folders_outside(skipped: Iterable[Skipped]) -> Iterator[Problem]:
-    for item in skipped:
-        if item.unread and not item.private and posixpath.basename(item.path) in _CLIENT_FOLDERS:
-            yield Node(item.path, item.path, "outside").problem
+        elif posixpath.basename(path) in _CLIENT_FOLDERS:
+            yield Node(path, path, "outside").problem
 
 
 def lfs_pointers(tree: Tree, paths: Iterable[str]) -> Iterator[Problem]:

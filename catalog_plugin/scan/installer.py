@@ -38,10 +38,9 @@ def read_as_installer(skill_file: bytes) -> InstallerVerdict:
     except (yaml12.NotReadError, yaml.YAMLError):
         return InstallerVerdict(refusal="yaml")
     fields = value if isinstance(value, dict) else {}
-    if type(fields.get("name")) is not str:
-        return InstallerVerdict(refusal="name")
-    if type(fields.get("description")) is not str:
-        return InstallerVerdict(refusal="description")
+    for key in ("name", "description"):
+        if type(fields.get(key)) is not str:
+            return InstallerVerdict(refusal=key)
     return InstallerVerdict(fields["name"].strip().lower())
 
 

@@ -5,10 +5,9 @@ import json
 import posixpath
 import re
 from bisect import bisect_left
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
-from itertools import count
 from typing import NamedTuple
 
 from catalog_plugin.claude.structured_files import Token, Trail, value_in
@@ -80,24 +79,19 @@ class JsonFile:
         return [found.start() for found in re.finditer("\n", self.text)]
 
     def _members_at(self, start: int) -> dict[str | int, _Member]:
-        if start not in self._members:
-            self._members[start] = dict(_members(self.text, start))
-        return self._members[start]
-
-
-def _members(text: str, start: int) -> Iterator[tuple[str | int, _Member]]:
-    """Yields each key or index of the object or list at `start`, with its place."""
-    opening, position = text[start : start + 1], start + 1
-    for index in count() if opening in ("{", "[") else ():
-        key: str | int = index
-        if text[position := _next_token(text, position)] in "}]":
-            return
-        key_start = position
-        if opening == "{":
-            key, position = _DECODER.raw_decode(text, position)
-            position = _next_token(text, position)
-        yield key, _Member(key_start, position)
-        position = _DECODER.raw_decode(text, position)[1]
+        """Returns each key or index of the object or list there, with its place."""
+        if start in self._members:
+            return self._members[start]
+        members = self._members[start] = {}
+        text, position = self.text, _next_token(self.text, start + 1)
+        while text.startswith(("{", "["), start) and text[position] not in "}]":
+            key, value_start = len(members), position
+            if text[start] == "{":
+                key, key_end = _DECODER.raw_decode(text, position)
+                value_start = _next_token(text, key_end)
+            members[key] = _Member(position, value_start)
+            position = _next_token(text, _DECODER.raw_decode(text, value_start)[1])
+        return members
 
 
 def _next_token(text: str, position: int) -> int:
@@ -146,18 +140,15 @@ class JsonReader:
     def __init__(self, tree: Tree, ignoring: Ignoring, problems: list[Problem]) -> None:
         self.tree, self.ignoring, self.problems = tree, ignoring, problems
         self.as_saved = cache(self._parse)
-        self._reported: dict[str, str] = {}
-
-    @property
-    def paths(self) -> list[str]:
-        return list(self._reported.values())
+        self.paths: set[str] = set()
+        """Of the files that `read` gave, as they were written."""
 
     def read(self, written: str, rule: RuleName = "invalid-manifest") -> JsonFile | None:
         """Returns a file that has to hold an object, or None if it is absent, ignored or excluded."""
         if self.is_excluded(written) or not (file := self.load(written)):
             return None
-        if written not in self._reported:
-            self._reported[written] = file.path
+        if written not in self.paths:
+            self.paths.add(written)
             self.problems += (
                 replace(problem, rule=rule) if problem.rule == "invalid-manifest" else problem
                 for problem in file.problems

@@ -61,6 +61,8 @@ class Offer:
     """An entry of a marketplace, with the place that its source leads to."""
 
     entry: Manifest
+    name: str
+    marketplace: str
     folder: str
     """The marketplace's."""
     stopped_by: tuple[Problem, ...]
@@ -68,14 +70,6 @@ class Offer:
     """None for a remote plugin, and where the source leads nowhere."""
     remote: str | None = None
     shares_root: bool = False
-
-    @property
-    def name(self) -> str:
-        return name_in(self.entry.data)
-
-    @property
-    def marketplace(self) -> str:
-        return name_in(self.entry.file.data)
 
 
 def offers_in(reader: JsonReader, folder: str, project: Project) -> list[Offer]:
@@ -95,7 +89,9 @@ def offers_in(reader: JsonReader, folder: str, project: Project) -> list[Offer]:
             reader.report("invalid-manifest", file, entry.trail, message, fix, "plugins")
             continue
         slips += entry.slips(schemas.ENTRY)
-        offers.append(_offer(reader, Offer(entry, folder, stops), is_repeat=name in names))
+        offers.append(
+            _offer(reader, Offer(entry, name, name_in(file.data), folder, stops), is_repeat=name in names)
+        )
         names.add(name)
     reader.problems += said_once(slips)
     sharing = Counter(offer.root for offer in offers)
@@ -148,11 +144,10 @@ def _root(reader: JsonReader, offer: Offer, source: str) -> tuple[str | None, Fa
     below_base = tree.find(posixpath.join(folder, base, source))
     direct = tree.find(posixpath.join(folder, source))
     meant = next((node for node in (direct, below_base) if node.kind == "folder"), None)
+    leads_astray = not is_relative or ".." in source.split("/") or (meant and meant is not direct)
     if base and not is_relative and "/" not in source:
         folder = posixpath.join(folder, base)
-    elif direct.kind == "outside":
-        pass  # It gets a finding of another rule below.
-    elif not is_relative or ".." in source.split("/") or (meant and meant is not direct):
+    elif leads_astray and direct.kind != "outside":  # That gets a finding of another rule below.
         cause = (
             f"The source `{source}` is not a path that starts with `./`"
             if not is_relative

@@ -72,8 +72,8 @@ def _named(claim: Claim, sources: Mapping[str, Source], root_name: str) -> Claim
     if claim.is_misplaced or origin.scope == "library":
         return claim
     if origin.plugin and not origin.plugin.installs:
-        because = say("a fault in `{path}` stops its plugin", path=origin.plugin.stopped_by[0].path)
-        return claim._replace(because=because)
+        stop = origin.plugin.stopped_by[0]
+        return claim._replace(because=say("a fault in `{path}` stops its plugin", path=stop.path))
     if origin.plugin:
         full_name = ":".join([origin.plugin.name, *namespace, claim.name])
         return claim._replace(registration=Registration("plugin", full_name, origin.plugin.id))

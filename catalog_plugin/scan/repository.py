@@ -2,7 +2,6 @@
 
 import posixpath
 import re
-from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -13,6 +12,7 @@ from catalog_plugin.core.catalog import Settings, Skipped
 from catalog_plugin.core.entries import EntryFile
 from catalog_plugin.core.findings import Problem
 from catalog_plugin.core.git import last_changes
+from catalog_plugin.core.grouping import grouped
 from catalog_plugin.core.plugins import Plugin, Programs
 from catalog_plugin.core.project import Project
 from catalog_plugin.core.source import Source, SupportFile
@@ -79,11 +79,11 @@ class Scan:
     @cached_property
     def skills_holding(self) -> Mapping[str, list[str]]:
         """Returns the names of skills' folders, by the name of a supporting file."""
-        holders = defaultdict(list)
-        for path, files in self.support.items():
-            for file in files:
-                holders[file.name].append(posixpath.basename(posixpath.dirname(path)))
-        return holders
+        return grouped(
+            (file.name, posixpath.basename(posixpath.dirname(path)))
+            for path, files in self.support.items()
+            for file in files
+        )
 
     @cached_property
     def other_markdown(self) -> list[str]:
@@ -136,8 +136,7 @@ def scan(project: Project, workers: Workers, *, dated: bool) -> Scan:
         *(path for plugin in discovery.plugins for path in plugin.setup_files),
     ]
     skipped += gaps.absent_paths(checkouts, ignoring)
-    problems += gaps.unfetched_submodules(checkouts, ignoring, discovery.declared_paths)
-    problems += gaps.client_folders_outside(skipped)
+    problems += gaps.missing_skills(skipped, discovery.declared_paths)
     beside = (file.path for files in support.values() for file in files)
     problems += gaps.lfs_pointers(tree, [*paths, *beside])
     skipped = [replace(item, repository=project.name) for item in set(skipped) if item.path not in paths]
