@@ -18,7 +18,6 @@ _KEY = re.compile(r"([A-Za-z_][\w-]*)(:[ \t]+|:$|： ?|:[\xa0\u2000-\u200b\u202f
 _NESTED_VALUE = re.compile(r"^ +[\w-]+: +(\S.*?)[ \t]*$", re.MULTILINE)
 _WHOLE_FIELD = re.compile(r"[\w-]+:.*\n(?:(?:#.*\n|\n)*+[ \t\]}-].*\n)*+")
 _LEADING_TABS = re.compile(r"^\t+", re.MULTILINE)
-_UNESCAPED_QUOTE = re.compile(r'(\\.)|"')
 _ONLY_A_PREAMBLE = re.compile(r"(?:\s|<!--(?:(?!-->).)*-->|#[^\n]*\n)*+", re.DOTALL)
 _is_valid = partial(yaml12.is_a, dict)
 
@@ -144,9 +143,6 @@ def _quoted(value: str) -> str:
     quote, inner = value[:1], value[1:-1]
     # In `"a" or "b"` the outer quotes belong to the text, as the first inner one closes a quotation.
     if quote in ("'", '"') and value.endswith(quote) and not re.match(rf"[^{quote}]*\S{quote}(?!\w)", inner):
-        escaped = _UNESCAPED_QUOTE.sub(lambda found: found[1] or '\\"', inner)
-        if quote == '"' and _is_valid(f'key: "{escaped}"'):
-            return f'"{escaped}"'
         value = inner.replace("''", "'") if quote == "'" else inner
     needs_no_escape = "'" not in value and ('"' in value or "\\" in value)
     return f"'{value}'" if needs_no_escape else json.dumps(value, ensure_ascii=False)
