@@ -19,6 +19,8 @@ _LAUNCHED_SKILL = re.compile(r'"skillName":\s*"([^"]+)"')
 _TASK_ID = re.compile(r"<task-id>([^<]+)</task-id>")
 _TASK_STATUS = re.compile(r"<status>([^<]+)</status>")
 _AGENT_MESSAGE = re.compile(r'<agent-message from="([^"]+)"')
+_SKILL_FOLDER = re.compile(rf"\A{re.escape(claude_code.BASE_DIRECTORY_LINE)}(?:.*[/\\])?(.*)")
+_ENDING_REASONS = ("end_turn", "stop_sequence", "refusal")
 _NOTIFICATION = "<task-notification>"
 _OUTPUT_TAGS = ("<local-command-stdout>", "<local-command-stderr>")
 _UNKNOWN_COMMAND = re.compile(r"(<local-command-\w+>)?Unknown (slash )?(command|skill)")
@@ -53,16 +55,17 @@ class Output:
         self.unknown_command = bool(_UNKNOWN_COMMAND.match(text))
 
 
+Ending = Literal["stated", "seeming"] | None
+"""Whether a turn is answered. It seems so after text with no stop reason, as older releases write it."""
+
+
 class Reply(NamedTuple):
-    """The start of one record of a message from Claude."""
+    """One record of a message from Claude, short of its calls."""
 
     message_id: str
     skill: str
-    stop_reason: str
-
-
-class Said(NamedTuple):
     text: str
+    ending: Ending
 
 
 class ToolCall:
@@ -91,20 +94,28 @@ class Result:
         self.agent_id = text_of(details.get("agentId"))
         self.forked = details.get("status") == "forked" or "(forked execution" in self.text[:500]
         self.background = details.get("status") == "async_launched" or details.get("background") is True
-        self.fetched_agent_id = text_of(task.get("task_id")) if task.get("status") == "completed" else ""
+        self.fetched_agent_id = text_of(task.get("task_id")) if task.get("status") == "completed" else None
 
 
 class Report(NamedTuple):
     """A background run's result."""
 
-    agent_id: str
+    agent_id: str | None
     channel: str
     text: str
     failed: bool
 
 
-Signal = Literal["interrupted", "api-error", "turn-over", "turn-goes-on"]
-Event = Prompt | Injected | Output | Reply | Said | ToolCall | Result | Report | Signal
+Event = (
+    Prompt
+    | Injected
+    | Output
+    | Reply
+    | ToolCall
+    | Result
+    | Report
+    | Literal["interrupted", "turn-over", "turn-goes-on"]
+)
 
 
 def text_of(value: object) -> str:
@@ -117,6 +128,11 @@ def _mapping(value: object) -> Record:
 
 def _first(pattern: re.Pattern[str], text: str) -> str:
     return found[1] if (found := pattern.search(text)) else ""
+
+
+def skill_folder(text: str) -> str:
+    """Returns the name of the folder that a skill's instructions start with, if they do."""
+    return _first(_SKILL_FOLDER, text)
 
 
 def time_of(record: Record) -> datetime | None:
@@ -201,12 +217,11 @@ def _reports(text: str) -> Iterator[Report]:
 def _assistant(record: Record) -> Iterator[Event]:
     message = _mapping(record.get("message"))
     if record.get("isApiErrorMessage") is True:
-        yield "api-error"
+        yield from ("turn-over", "turn-goes-on")  # an answer before it holds; else a retry may follow
     elif message.get("model") != "<synthetic>":  # filler that Claude Code writes on resuming
-        message_id, stop_reason = text_of(message.get("id")), text_of(message.get("stop_reason"))
-        yield Reply(message_id, text_of(record.get("attributionSkill")), stop_reason)
-        for block in _blocks(message.get("content")):
-            if block.get("type") == "tool_use":
-                yield ToolCall(block)
-            elif text := text_of(block.get("text")):
-                yield Said(text)
+        blocks, stop_reason = _blocks(message.get("content")), text_of(message.get("stop_reason"))
+        text = _joined(blocks)
+        seeming: Ending = "seeming" if text and not stop_reason else None
+        ending: Ending = "stated" if stop_reason in _ENDING_REASONS else seeming
+        yield Reply(text_of(message.get("id")), text_of(record.get("attributionSkill")), text, ending)
+        yield from (ToolCall(block) for block in blocks if block.get("type") == "tool_use")

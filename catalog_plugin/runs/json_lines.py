@@ -6,12 +6,13 @@ import io
 import json
 import os
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple, NoReturn
 
 from catalog_plugin.core.errors import CatalogError
+from catalog_plugin.core.grouping import grouped
 
 _LONGEST_LINE = 250_000_000
 """Characters. A transcript's line can hold a PDF of tens of megabytes twice, in base64."""
@@ -103,6 +104,11 @@ def files_at(path: Path, wanted: str) -> list[Path]:
     except OSError as error:
         _fail(error)
     raise CatalogError(f"{path} {cause}. Name {wanted} or a folder of them.")
+
+
+def distinct(files: Iterable[Path]) -> list[Path]:
+    """Returns each file once, by the first path that leads to it."""
+    return [paths[0] for paths in grouped((os.path.realpath(file), file) for file in files).values()]
 
 
 def files_below(folder: Path) -> Iterator[Path]:

@@ -2,40 +2,34 @@
 
 import json
 import os
-from collections import defaultdict
-from collections.abc import Iterable
-from itertools import islice
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from catalog_plugin.claude import claude_code
 from catalog_plugin.core.errors import CatalogError
+from catalog_plugin.core.grouping import grouped
 from catalog_plugin.runs import events
-from catalog_plugin.runs.json_lines import Damage, files_at, files_below, records
+from catalog_plugin.runs.json_lines import distinct, files_at, files_below
 from catalog_plugin.runs.run import Run, opaque
 
 UNKNOWN_NAME = "(unknown)"
+Tasks = dict[str, tuple[str, Run]]
+"""A subagent's turns: each one's prompt and work, by the prompt's hash."""
 
 _SUFFIX = ".jsonl"
 _AGENT_PREFIX = "agent-"
-_HEAD_RECORDS = 50
 _LARGEST_META = 2**20
 
 
-class TranscriptFiles:
-    def __init__(self, paths: Iterable[Path]) -> None:
-        found: dict[str, Path] = {}
-        for path in paths:
-            for file in _named_by(path):
-                found.setdefault(os.path.realpath(file), file)
-        self.conversations = [file for file in found.values() if not _is_agent_file(file)]
-        self.agents = [_run_in(file) for file in found.values() if _is_agent_file(file)]
+class AgentFiles:
+    def __init__(self, tasks: Mapping[Path, Tasks]) -> None:
+        self.agents = sorted(map(_run_in, tasks, tasks.values()), key=lambda agent: str(agent.started))
         """Earlier ones first, since they may have started the later ones."""
-        self.agents.sort(key=lambda agent: str(agent.started))
-        self._by_clue: dict[str | Path, list[Run]] = defaultdict(list)
-        for agent in self.agents:
-            self._by_clue[_session_folder(agent.file)].append(agent)
-            for clue in filter(None, (agent.agent_id, agent.prompt_id)):
-                self._by_clue[clue].append(agent)
+        self._by_clue = grouped(
+            (clue, agent)
+            for agent in self.agents
+            for clue in (_session_folder(agent.file), agent.agent_id, agent.prompt_id)
+            if clue
+        )
 
     def of(self, run: Run) -> Run | None:
         """Returns the one of `agents` in whose file the run worked."""
@@ -60,25 +54,16 @@ def _could_be(agent: Run, fork: Run) -> bool:
     return bool(start and end and agent.started and start <= agent.started <= end)
 
 
-def _run_in(file: Path) -> Run:
-    """Returns what the start of a subagent's file, and its `.meta.json`, say without its caller."""
-    meta, agent_id = _meta(file), _stem(file).removeprefix(_AGENT_PREFIX)
-    first: events.Record = {}
-    skill, is_fork = "", False
-    for _, record in islice(records(file), _HEAD_RECORDS):
-        event = None if isinstance(record, Damage) else next(events.events(record), None)
-        if isinstance(event, events.Reply):
-            skill = event.skill or skill
-            break
-        if not first and isinstance(event, events.Prompt | events.Injected) and isinstance(record, dict):
-            first, is_fork = record, isinstance(event, events.Injected)
-            if event.text.startswith(claude_code.BASE_DIRECTORY_LINE):
-                skill = event.text.partition("\n")[0].replace("\\", "/").rpartition("/")[2]
-    name = (skill if is_fork else events.text_of(meta.get("agentType"))) or UNKNOWN_NAME
-    run = Run(opaque(agent_id), name, "fork" if is_fork else "subagent", file, 1, events.time_of(first), None)
-    run.agent_id, run.prompt_id = agent_id, events.text_of(first.get("promptId"))
-    run.call_id = events.text_of(meta.get("toolUseId"))
-    return run
+def _run_in(file: Path, tasks: Tasks) -> Run:
+    """Returns what a subagent's file, and its `.meta.json`, say without its caller."""
+    meta, agent_id = _meta(file), agent_id_of(file)
+    _, first = next(iter(tasks.values()), ("", Run("", UNKNOWN_NAME, "subagent", file, 1, None, None)))
+    name = first.name if first.mode == "fork" else events.text_of(meta.get("agentType")) or UNKNOWN_NAME
+    call_id = events.text_of(meta.get("toolUseId"))
+    return Run(
+        opaque(agent_id), name, first.mode, file, 1, first.started, None,
+        prompt_id=first.prompt_id, agent_id=agent_id, call_id=call_id,
+    )  # fmt: skip
 
 
 def _meta(file: Path) -> events.Record:
@@ -91,12 +76,16 @@ def _meta(file: Path) -> events.Record:
     return meta if isinstance(meta, dict) else {}
 
 
-def _is_agent_file(file: Path) -> bool:
+def is_agent_file(file: Path) -> bool:
     return file.name.startswith(_AGENT_PREFIX)
 
 
+def agent_id_of(file: Path) -> str:
+    return _stem(file).removeprefix(_AGENT_PREFIX)
+
+
 def _session_folder(file: Path) -> Path:
-    if not _is_agent_file(file):
+    if not is_agent_file(file):
         return file.parent / _stem(file)
     return next((folder.parent for folder in file.parents if folder.name == "subagents"), file.parent)
 
@@ -109,11 +98,15 @@ def is_named_as_transcript(file: Path) -> bool:
     return file.name.removesuffix(".gz").lower().endswith(_SUFFIX)
 
 
+def transcripts_at(paths: Iterable[Path]) -> list[Path]:
+    return distinct(file for path in paths for file in _named_by(path))
+
+
 def _named_by(path: Path) -> list[Path]:
     files = files_at(path, f"a transcript ({_SUFFIX})")
     if files == [path]:
         subagents = _session_folder(path) / "subagents"
-        has_subagents = not _is_agent_file(path) and os.path.isdir(subagents)
+        has_subagents = not is_agent_file(path) and os.path.isdir(subagents)
         return [path, *filter(is_named_as_transcript, files_below(subagents) if has_subagents else ())]
     if transcripts := list(filter(is_named_as_transcript, files)):
         return transcripts

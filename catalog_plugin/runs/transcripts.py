@@ -6,14 +6,22 @@ from datetime import date
 from pathlib import Path
 
 from catalog_plugin.claude.tokens import TokenCounter
+from catalog_plugin.core.grouping import grouped
 from catalog_plugin.core.progress import Progress
 from catalog_plugin.core.usage_figures import YEARS
 from catalog_plugin.runs import events
 from catalog_plugin.runs.conversation import Conversation
 from catalog_plugin.runs.entry_names import EntryNames
 from catalog_plugin.runs.json_lines import Damage, DamageReport, records
-from catalog_plugin.runs.run import Run, Size, fullness, opaque
-from catalog_plugin.runs.transcript_files import UNKNOWN_NAME, TranscriptFiles
+from catalog_plugin.runs.run import Run, Size, fullness
+from catalog_plugin.runs.transcript_files import (
+    UNKNOWN_NAME,
+    AgentFiles,
+    Tasks,
+    agent_id_of,
+    is_agent_file,
+    transcripts_at,
+)
 from catalog_plugin.runs.usage_counts import Group
 from catalog_plugin.runs.usage_tally import CountedRun
 
@@ -34,21 +42,25 @@ class Transcripts:
         """The runs have tokens only if there is a counter for each tokenizer, since that is slow."""
         self.files: dict[Path, FileReport] = {}
         self.days: set[date] = set()
-        self._found, self._names, self._counters = TranscriptFiles(paths), names, counters
-        self._progress = Progress("Reading", len(self._found.conversations) + len(self._found.agents))
-        self._runs: dict[str, Run] = {}
-        self._claimed_agents: set[str] = set()
-        self._in_known_turns: set[str] = set()
-        for file in self._found.conversations:
-            self._collect(self._follow(file, is_main=True).runs, None)
-        for agent in self._found.agents:
-            if agent.agent_id not in self._claimed_agents:
-                agent.lacks("no conversation that was read holds a successful call to it")
-                self._collect(self._join(agent, agent), agent)
-                self._keep(agent)
+        self._names, self._counters = names, counters
+        self._tasks: dict[Path, Tasks] = {}
+        files, runs, in_whole_turns = transcripts_at(paths), list[Run](), set[str]()
+        for file in Progress("Reading", len(files)).over(files):
+            conversation = self._follow(file)
+            runs += conversation.runs
+            in_whole_turns |= conversation.in_whole_turns
+            if is_agent_file(file):
+                self._tasks[file] = conversation.tasks
         # A run whose start is missing is no run of its own if another file has that start.
-        runs = (run for run in self._runs.values() if run.invoked_by or run.id not in self._in_known_turns)
-        self.runs = sorted(runs, key=lambda run: (str(run.started), run.line, run.id))
+        runs = self._joined([run for run in runs if run.invoked_by or run.id not in in_whole_turns])
+        for run in (run for run in runs if run.entry is None):
+            names.identify(run)
+        # Of two readings of a run, as in a conversation and its resumption, the fuller one is kept.
+        fullest = (
+            max(readings, key=lambda run: fullness(run.complete, run.main, run.fork))
+            for readings in grouped((run.id, run) for run in runs).values()
+        )
+        self.runs = sorted(fullest, key=lambda run: (str(run.started), run.line, run.id))
 
     def counted_runs(self) -> Iterator[CountedRun]:
         """Yields the runs as `usage` counts them, complete or not. One without a time is noted as damage."""
@@ -65,9 +77,9 @@ class Transcripts:
     def _size_of(self, text: str) -> Size:
         return Size(len(text), *(count(text) for count in self._counters))
 
-    def _follow(self, file: Path, *, is_main: bool) -> Conversation:
-        conversation = Conversation(file, self._names, self._size_of, is_main=is_main)
-        report, seen, prompted = FileReport(), set[str](), False
+    def _follow(self, file: Path) -> Conversation:
+        conversation, seen = Conversation(file, self._names, self._size_of), set[str]()
+        report = self.files[file] = FileReport()
         for line, record in records(file):
             if isinstance(record, Damage):
                 report.note_damage(line, record.cause)
@@ -82,53 +94,40 @@ class Transcripts:
             report.messages += 1
             if (time := events.time_of(record)) and time.year in YEARS:
                 self.days.add(time.date())
-            if is_main and record.get("isSidechain") is True:
+            if record.get("isSidechain") is True and not is_agent_file(file):
                 report.sidechain_messages += 1
-                continue
-            prompted = prompted or isinstance(found[0], events.Prompt)
-            if prompted and uuid and isinstance(found[0], events.Reply) and found[0].skill:
-                self._in_known_turns.add(opaque(uuid, ""))
-            conversation.read(line, record, found)
+            else:
+                conversation.read(line, record, found)
         conversation.finish()
         report.failed_calls = conversation.failed_calls
-        if file not in self.files:
-            self._progress.step()
-        self.files[file] = report
         return conversation
 
-    def _collect(self, runs: list[Run], caller: Run | None) -> None:
-        # The runs of every conversation below this one are kept too.
-        waiting = [(run, caller, frozenset([run.file])) for run in reversed(runs)]
-        while waiting:
-            run, caller, ancestors = waiting.pop()
-            agent = None if run.mode == "inline" else self._found.of(run)
-            if agent and agent.file not in ancestors:
-                waiting += [(below, run, ancestors | {agent.file}) for below in self._join(run, agent)]
-            elif run.may_be_built_in:
-                continue
-            elif run.mode != "inline":
+    def _joined(self, runs: list[Run]) -> list[Run]:
+        """Returns the runs with their work in subagents' files, and one for each file without a caller."""
+        files, callers = AgentFiles(self._tasks), dict[str, Run]()
+        for run in (run for run in runs if run.mode != "inline"):
+            if (agent := files.of(run)) and agent.file != run.file:
+                self._join(run, agent)
+                callers.setdefault(agent.agent_id, run)
+            else:
                 run.lacks("its subagent file is missing")
-            run.within = caller.name if caller else None
-            self._keep(run)
+        strays = {agent.agent_id: agent for agent in files.agents if agent.agent_id not in callers}
+        for agent in strays.values():
+            agent.lacks("no conversation that was read holds a successful call to it")
+            self._join(agent, agent)
+        callers |= strays
+        for run in (run for run in runs if is_agent_file(run.file)):
+            run.within = callers[agent_id_of(run.file)].name
+        return [*(run for run in runs if run.agent_id or not run.may_be_built_in), *strays.values()]
 
-    def _join(self, run: Run, agent: Run) -> list[Run]:
-        """Gives the run its work in the agent's file, and returns the runs that it started there."""
-        self._claimed_agents.add(agent.agent_id)
+    def _join(self, run: Run, agent: Run) -> None:
         run.agent_id, run.prompt_id = agent.agent_id, run.prompt_id or agent.prompt_id
-        conversation = self._follow(agent.file, is_main=False)
+        tasks = self._tasks[agent.file]
         # An agent that is resumed adds its next task to the same file.
-        if task := conversation.tasks.get(run.task) or next(iter(conversation.tasks.values()), None):
+        if task := tasks.get(run.task) or next(iter(tasks.values()), None):
             prompt, work = task
             run.fork, run.images = work.main, work.images
             run.lacks(work.gap and f"in its subagent file, {work.gap}")
             self._names.identify(run, prompt)
         else:
             run.lacks("its subagent file holds no task")
-        return conversation.runs
-
-    def _keep(self, run: Run) -> None:
-        if run.entry is None:
-            self._names.identify(run)
-        # Of two readings of a run, as in a conversation and its resumption, the fuller one is kept.
-        readings = self._runs.get(run.id, run), run
-        self._runs[run.id] = max(readings, key=lambda one: fullness(one.complete, one.main, one.fork))
