@@ -1,12 +1,12 @@
 """Which entry of the catalog a recorded name means, and whether its present body is the one that ran."""
 
 import re
-from collections import defaultdict
 from fnmatch import fnmatchcase
 
 from catalog_plugin.claude import claude_code
 from catalog_plugin.core.catalog import Catalog
 from catalog_plugin.core.entries import Agent, Entry, Skill
+from catalog_plugin.core.grouping import grouped
 from catalog_plugin.runs.run import Run
 
 _FOLDER_LINE = re.compile(f"^{re.escape(claude_code.BASE_DIRECTORY_LINE)}.*")
@@ -18,22 +18,20 @@ def names_of(entry: Entry) -> tuple[str, ...]:
 
 class EntryNames:
     def __init__(self, catalog: Catalog) -> None:
-        self._exact: dict[tuple[str, bool], list[tuple[str, Entry]]] = defaultdict(list)
-        self._short: dict[str, list[tuple[str, Entry]]] = defaultdict(list)
         # Among namesakes, one that Claude Code loads comes first.
         entries = sorted(catalog.entries, key=lambda entry: not entry.registrations)
-        for entry in entries:
-            for name in names_of(entry):
-                self._exact[name, isinstance(entry, Agent)].append((name, entry))
-        for skill in (entry for entry in entries if isinstance(entry, Skill)):
-            for name in names_of(skill):
+        named = [(name, entry) for entry in entries for name in names_of(entry)]
+        self._exact = grouped(((name, isinstance(entry, Agent)), (name, entry)) for name, entry in named)
+        skills = [(name, entry) for name, entry in named if isinstance(entry, Skill)]
+        self._short = grouped(
+            (short, (name, skill)) for name, skill in skills for short in (skill.name, skill.alias)
+        )
+        for name, skill in skills:
+            if skill.alias:
                 prefix, colon, _ = name.rpartition(":")
-                if skill.alias:
-                    # A command's folders are part of both the prefix and its alias.
-                    alias = skill.alias.removeprefix(skill.name.rpartition(":")[0] + ":")
-                    self._exact[prefix + colon + alias, False].append((name, skill))
-                for short in filter(None, (skill.name, skill.alias)):
-                    self._short[short].append((name, skill))
+                # A command's folders are part of both the prefix and its alias.
+                alias = skill.alias.removeprefix(skill.name.rpartition(":")[0] + ":")
+                self._exact[prefix + colon + alias, False].append((name, skill))
 
     def forks(self, name: str) -> bool:
         found = self._exact.get((name, False))

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from datetime import UTC, date, datetime
 from hashlib import blake2b
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +13,7 @@ from catalog_plugin.claude import telemetry
 from catalog_plugin.core.errors import CatalogError
 from catalog_plugin.core.progress import Progress
 from catalog_plugin.core.usage_figures import YEARS
-from catalog_plugin.runs.json_lines import Damage, DamageReport, files_at, first_bytes, records
+from catalog_plugin.runs.json_lines import Damage, DamageReport, distinct, files_at, first_bytes, records
 from catalog_plugin.runs.transcript_files import is_named_as_transcript
 from catalog_plugin.runs.usage_counts import Group
 from catalog_plugin.runs.usage_tally import CountedRun, repository_name
@@ -147,20 +147,17 @@ _UNREADABLE_FORMS = {
 
 def sort_inputs(paths: Iterable[Path]) -> tuple[list[Path], list[Path], list[Path]]:
     """Returns the logs, the transcripts and the other files."""
-    logs, transcripts, others, seen = [], [], [], set()
-    for path in paths:
-        for file in files_at(path, "a log or a transcript,"):
-            if (real := os.path.realpath(file)) in seen:
-                continue
-            seen.add(real)
-            if not os.path.isfile(file):  # a broken link or a pipe
-                others.append(file)
-            elif _is_log(file):
-                logs.append(file)
-            elif file == path or is_named_as_transcript(file):
-                transcripts.append(file)
-            elif not file.name.endswith(".meta.json"):  # those belong to a transcript
-                others.append(file)
+    logs, transcripts, others = [], [], []
+    found = {path: files_at(path, "a log or a transcript,") for path in paths}
+    for file in distinct(chain.from_iterable(found.values())):
+        if not os.path.isfile(file):  # a broken link or a pipe
+            others.append(file)
+        elif _is_log(file):
+            logs.append(file)
+        elif file in found or is_named_as_transcript(file):  # one that was named itself may have any name
+            transcripts.append(file)
+        elif not file.name.endswith(".meta.json"):  # those belong to a transcript
+            others.append(file)
     return logs, transcripts, others
 
 
@@ -172,7 +169,7 @@ def _is_log(file: Path) -> bool:
             raise CatalogError(f"Cannot read {file}: {cause}.")
     for _, record in islice(records(file), _LINES_TRIED):
         if isinstance(record, Damage):
-            if record.start.lstrip("\ufeff{ ").startswith(tuple(f'"{signal}"' for signal in SIGNALS)):
+            if record.start.lstrip("{ ").startswith(tuple(f'"{signal}"' for signal in SIGNALS)):
                 return True
         elif record:
             return any(signal in record for signal in SIGNALS)

@@ -8,8 +8,9 @@ from msgspec import Meta, Struct
 from msgspec.structs import asdict
 
 from catalog_plugin.core.entries import Measured, Tokenizer
+from catalog_plugin.core.grouping import grouped
 from catalog_plugin.core.saved_files import converted, load_saved
-from catalog_plugin.runs.run import MODES, PARTS, RunMode, figures, medians
+from catalog_plugin.runs.run import MODES, PARTS, RunMode, figures, median
 
 SCHEMA = 1
 """A release that raises it must go on reading every earlier one."""
@@ -40,23 +41,17 @@ class _File(Struct, forbid_unknown_fields=True):
 
 class Measurements:
     def __init__(self, runs: Iterable[SavedRun] = ()) -> None:
-        self.runs: dict[str, SavedRun] = {}
-        for run in runs:
-            # A merge in git can leave two readings of one run.
-            if run.complete or run.id not in self.runs:
-                self.runs[run.id] = run
-        self._by_name: dict[tuple[str, bool], list[SavedRun]] = {}
-        for run in self.runs.values():
-            self._by_name.setdefault((run.name, run.mode == "subagent"), []).append(run)
-
-    def runs_of(self, names: Sequence[str], *, is_agent: bool) -> list[SavedRun]:
-        return [run for name in dict.fromkeys(names) for run in self._by_name.get((name, is_agent), ())]
+        # A merge in git can leave two readings of one run. A complete one comes last, and stays.
+        self.runs = {run.id: run for run in sorted(runs, key=lambda run: run.complete)}
+        self._complete = grouped(
+            ((run.name, run.mode == "subagent"), run) for run in self.runs.values() if run.complete
+        )
 
     def of(
         self, names: Sequence[str], *, is_agent: bool, digest: str, tokenizer: Tokenizer
     ) -> tuple[Measured, ...]:
         """Returns one summary a mode, of the complete runs; of the file's present version if it has any."""
-        complete = [run for run in self.runs_of(names, is_agent=is_agent) if run.complete]
+        complete = [run for name in names for run in self._complete.get((name, is_agent), ())]
         by_mode = ([run for run in complete if run.mode == mode] for mode in MODES)
         return tuple(_summary(runs, digest, tokenizer) for runs in by_mode if runs)
 
@@ -64,23 +59,22 @@ class Measurements:
         """Yields the file's text: a line a run, in a fixed order, so that it diffs well."""
         ordered = sorted(self.runs.values(), key=lambda run: (run.name, run.date or "", run.id))
         yield f'{{"schema": {SCHEMA}, "runs": ['
-        for index, run in enumerate(ordered):
-            yield ("," if index else "") + "\n" + json.dumps(asdict(run))
+        yield ",".join(f"\n{json.dumps(asdict(run))}" for run in ordered)
         yield "\n]}\n"
 
 
 def _summary(runs: list[SavedRun], digest: str, tokenizer: Tokenizer) -> Measured:
     current = [run for run in runs if run.digest == digest]
     runs = current or runs
-    each = [figures(run.main, run.fork, tokenizer) for run in runs]
+    each = figures([(run.main, run.fork) for run in runs], tokenizer)
     dates = [run.date for run in runs if run.date] or ["unknown"]
     return Measured(
         mode=runs[0].mode,
         runs=len(runs),
         first_date=min(dates),
         last_date=max(dates),
-        **medians(each)._asdict(),
-        in_main_range=(min(run.in_main for run in each), max(run.in_main for run in each)),
+        **{name: median(values) for name, values in each.items()},
+        in_main_range=(min(each["in_main"]), max(each["in_main"])),
         changed_since=not current,
     )
 

@@ -3,18 +3,18 @@
 import os
 import tempfile
 from collections.abc import Iterable
-from functools import cache
 from pathlib import Path
 
 from filelock import FileLock
 
 from catalog_plugin.core.entries import Entry, Skill
+from catalog_plugin.core.grouping import grouped
 from catalog_plugin.core.saved_files import read_before_saving, replace_file
 from catalog_plugin.runs.entry_names import names_of
 from catalog_plugin.runs.measurements import Measurements, SavedRun, load_measurements
 from catalog_plugin.runs.run import PARTS, Parts, Run, fullness, opaque
 
-_History = set[tuple[str, str | None, str | None]]
+_History = list[tuple[str, str | None, str | None]]
 """The digest, body digest and date of an entry's saved runs."""
 
 
@@ -25,12 +25,11 @@ def save(runs: Iterable[Run], file: Path, root: Path) -> int:
     with FileLock(Path(tempfile.gettempdir(), f"skills-catalog-{name}.lock")):
         before = read_before_saving(file, load_measurements) or Measurements()
         merged = dict(before.runs)
-
-        @cache
-        def history(names: tuple[str, ...], is_agent: bool) -> _History:
-            saved = before.runs_of(names, is_agent=is_agent)
-            return {(run.digest, run.body_digest, run.date) for run in saved if run.digest}
-
+        versions = grouped({
+            ((run.name, run.mode == "subagent"), (run.digest, run.body_digest, run.date))
+            for run in before.runs.values()
+            if run.digest
+        })  # fmt: skip
         for run in runs:
             entry, earlier = run.entry, merged.get(run.id)
             new = fullness(run.complete, run.main, run.fork)
@@ -40,9 +39,10 @@ def save(runs: Iterable[Run], file: Path, root: Path) -> int:
             if earlier and earlier.digest:
                 digests: tuple[str | None, str | None] = earlier.digest, earlier.body_digest
             else:
-                digests = _version(
-                    run, entry, history(names_of(entry), entry.kind == "agent"), root / entry.path
-                )
+                history = [
+                    saved for name in names_of(entry) for saved in versions[name, run.mode == "subagent"]
+                ]
+                digests = _version(run, entry, history, root / entry.path)
             sides = _in_order(run.main), run.fork and _in_order(run.fork)
             merged[run.id] = SavedRun(run.id, run.name, run.mode, run.date, run.complete, *digests, *sides)
         replace_file(file, Measurements(merged.values()).lines())

@@ -1,13 +1,13 @@
 """What `measure` prints."""
 
 import json
-from collections import defaultdict
 from collections.abc import Iterator
 
 from catalog_plugin.core.entries import Tokenizer
+from catalog_plugin.core.grouping import grouped
 from catalog_plugin.core.words import MOST_LISTED, counted
 from catalog_plugin.runs.json_lines import TOO_LONG
-from catalog_plugin.runs.run import PARTS, Parts, Run, Unit, amount, figures, medians
+from catalog_plugin.runs.run import PARTS, Parts, Run, Unit, amount, figures, median
 from catalog_plugin.runs.transcripts import Transcripts
 
 RUNS_HEADER = (
@@ -18,11 +18,8 @@ RUNS_HEADER = (
 
 def run_rows(runs: list[Run], tokenizer: Tokenizer) -> list[list[str | int]]:
     """Returns two rows for each name and mode: medians of the complete runs in characters, then tokens."""
-    groups: dict[tuple[str, str], list[Run]] = defaultdict(list)
-    for run in runs:
-        groups[run.name, run.mode].append(run)
     table: list[list[str | int]] = []
-    for (name, mode), group in sorted(groups.items()):
+    for (name, mode), group in sorted(grouped(((run.name, run.mode), run) for run in runs).items()):
         complete = [run for run in group if run.complete]
         start: list[str | int] = [name, mode, len(complete), len(group) - len(complete)]
         if complete:
@@ -34,15 +31,14 @@ def run_rows(runs: list[Run], tokenizer: Tokenizer) -> list[list[str | int]]:
 
 
 def _cells(runs: list[Run], unit: Unit) -> list[str | int]:
-    each = [figures(run.main, run.fork, unit) for run in runs]
-    median = medians(each)
-    in_main, in_fork = [run.in_main for run in each], [run.in_fork for run in each]
-    fork = ("-", "-") if runs[0].fork is None else (median.in_fork, _range(in_fork))
-    return [median.instructions, median.steps, median.answer, median.in_main, _range(in_main), *fork]
+    each = figures([(run.main, run.fork) for run in runs], unit)
+    parts = (median(each[name]) for name in ("instructions", "steps", "answer"))
+    in_fork = ("-", "-") if runs[0].fork is None else _median_and_range(each["in_fork"])
+    return [*parts, *_median_and_range(each["in_main"]), *in_fork]
 
 
-def _range(values: list[int]) -> str:
-    return f"{min(values):,}-{max(values):,}"
+def _median_and_range(values: list[int]) -> tuple[int, str]:
+    return median(values), f"{min(values):,}-{max(values):,}"
 
 
 def file_notes(recorded: Transcripts) -> Iterator[str]:

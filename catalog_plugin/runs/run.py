@@ -1,9 +1,12 @@
 """One run of a skill or subagent, and its figures: how large each part is, and in which conversation."""
 
 import hashlib
-from collections.abc import Iterable, Mapping
+import math
+import statistics
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
+from operator import add
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -24,43 +27,29 @@ class Size(NamedTuple):
     current: int = 0
     legacy: int = 0
 
-    def plus(self, other: "Size") -> "Size":
-        return Size(self[0] + other[0], self[1] + other[1], self[2] + other[2])
-
 
 Parts = Mapping[str, tuple[int, int, int]]
 """The `Size` of each part. Empty parts are left out."""
-
-
-class Figures(NamedTuple):
-    instructions: int
-    steps: int
-    answer: int
-    in_main: int
-    in_fork: int
 
 
 def amount(parts: Parts, unit: Unit, names: Iterable[str] = PARTS) -> int:
     return sum(parts[name][Size._fields.index(unit)] for name in names if name in parts)
 
 
-def figures(main: Parts, fork: Parts | None, unit: Unit) -> Figures:
-    worked_in = main if fork is None else fork
-    return Figures(
-        instructions=amount(worked_in, unit, ["instructions"]),
-        steps=amount(worked_in, unit, STEPS),
-        answer=amount(main, unit, ["answer"]),
-        in_main=amount(main, unit),
-        in_fork=amount(fork or {}, unit),
-    )
+def figures(runs: Sequence[tuple[Parts, Parts | None]], unit: Unit) -> dict[str, list[int]]:
+    """Returns each figure of the runs, which are given by their parts in main and in their fork."""
+    worked_in = [main if fork is None else fork for main, fork in runs]
+    return {
+        "instructions": [amount(parts, unit, ["instructions"]) for parts in worked_in],
+        "steps": [amount(parts, unit, STEPS) for parts in worked_in],
+        "answer": [amount(main, unit, ["answer"]) for main, _ in runs],
+        "in_main": [amount(main, unit) for main, _ in runs],
+        "in_fork": [amount(fork or {}, unit) for _, fork in runs],
+    }
 
 
-def medians(runs: Iterable[Figures]) -> Figures:
-    return Figures(*(_median(sorted(column)) for column in zip(*runs, strict=True)))
-
-
-def _median(ordered: list[int]) -> int:
-    return (ordered[len(ordered) // 2] + ordered[(len(ordered) - 1) // 2] + 1) // 2
+def median(values: list[int]) -> int:
+    return math.ceil(statistics.median(values))
 
 
 def opaque(*texts: str) -> str:
@@ -105,7 +94,7 @@ class Run:
 
     def add(self, part: str, size: Size) -> None:
         if size.characters:
-            self.main[part] = self.main[part].plus(size) if part in self.main else size
+            self.main[part] = Size(*map(add, self.main.get(part, Size()), size))
 
     def lacks(self, gap: str | None) -> None:
         # The first cause is the one to report.

@@ -1,14 +1,17 @@
 """Each entry's saved runs: what they measured, and how many there were."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
+from datetime import UTC, datetime
 from functools import cached_property
+from pathlib import Path
 
 from catalog_plugin.analysis.execution import resolve
 from catalog_plugin.analysis.survey import Survey
-from catalog_plugin.core.entries import EntryFile, Measured
+from catalog_plugin.core.entries import EntryFile, Kind, Measured
 from catalog_plugin.core.errors import CatalogError
 from catalog_plugin.core.findings import Problem, RuleName, stated
+from catalog_plugin.core.git import first_commits
 from catalog_plugin.core.options import Options
 from catalog_plugin.core.usage_figures import Usage
 from catalog_plugin.scan.repository import Scan
@@ -19,7 +22,7 @@ class SavedRuns:
 
     def __init__(self, scan: Scan, survey: Survey, options: Options) -> None:
         self._scan, self._survey = scan, survey
-        self._registered = {name for file in scan.files for name in file.names}
+        self._names = names_of_runs(scan.files)
         self.problems: list[Problem] = []
         self._measurements, self._counts = None, None
         # The formats are slow to import, so each waits until there is a file to read.
@@ -56,7 +59,7 @@ class SavedRuns:
         if self._measurements is None:
             return ()
         return self._measurements.of(
-            self._names_of_runs(file),
+            self._names[file.kind, file.path],
             is_agent=file.kind == "agent",
             digest=file.source.digest,
             tokenizer=self._survey.count.tokenizer,
@@ -65,7 +68,7 @@ class SavedRuns:
     def usage(self, file: EntryFile) -> Usage | None:
         if self._counts is None:
             return None
-        names = self._names_of_runs(file)
+        names = self._names[file.kind, file.path]
         return self._counts.of(
             file.kind,
             names,
@@ -74,15 +77,8 @@ class SavedRuns:
             indirect=file.key in self._reached_indirectly,
         )
 
-    def _names_of_runs(self, file: EntryFile) -> list[str]:
-        names = [registration.name for registration in file.registrations]
-        # The runs under a name that another file has taken were that one's.
-        return names or ([] if file.not_loaded_because or file.name in self._registered else [file.name])
-
     @cached_property
     def _added(self) -> dict[str, str]:
-        from catalog_plugin.runs.usage_tally import days_added  # Only a usage file needs it.
-
         paths = [file.path for file in self._scan.files] if self._scan.dates else []
         return days_added(self._scan.tree.root, paths)
 
@@ -92,3 +88,22 @@ class SavedRuns:
         skills = self._survey.skills.values()
         forked_into = {resolve(skill, lookups[skill.repository]).agent_key for skill in skills}
         return forked_into.union(*(lookup.preloaded for lookup in lookups.values()))
+
+
+def names_of_runs(files: Sequence[EntryFile]) -> dict[tuple[Kind, str], tuple[str, ...]]:
+    """Returns the names that each of a repository's files can run under, by its kind and path."""
+    # A library's file runs once it is copied, unless another file has taken its name.
+    taken = {(file.kind == "agent", name) for file in files for name in file.names}
+    return {
+        (file.kind, file.path): file.names
+        if file.names or file.not_loaded_because or (file.kind == "agent", file.name) in taken
+        else (file.name,)
+        for file in files
+    }
+
+
+def days_added(root: Path, paths: Collection[str]) -> dict[str, str]:
+    """Returns the days by path, or none without git's history. A file that it lacks is as new as today."""
+    dates = first_commits(root, paths)
+    today = datetime.now(UTC).date().isoformat()
+    return {} if dates is None else {path: dates.get(path, today) for path in paths}

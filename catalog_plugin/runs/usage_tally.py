@@ -1,18 +1,18 @@
 """Adds up the runs that logs and transcripts show, each once, for the catalog's entries."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
-from pathlib import Path
+from datetime import datetime
 from typing import Literal, NamedTuple
 
 from catalog_plugin.core.catalog import Catalog
 from catalog_plugin.core.entries import Entry
-from catalog_plugin.core.git import first_commits
+from catalog_plugin.core.grouping import grouped
 from catalog_plugin.core.project import Project
 from catalog_plugin.core.remotes import origin, without_suffix
 from catalog_plugin.core.usage_figures import Period, monday_of
+from catalog_plugin.runs.saved_runs import days_added, names_of_runs
 from catalog_plugin.runs.usage_counts import GROUPS, Counts, Day, Group, Name, UsageRow, group_of
 
 _SAME_MOMENT_SECONDS = 10
@@ -57,9 +57,7 @@ class _Sums:
     def row(self, name: str) -> UsageRow:
         if not self.days:
             return UsageRow(name, runs=0)
-        weeks: Counter[str] = Counter()
-        for day, runs in sorted(self.days.items()):
-            weeks[monday_of(day)] += runs
+        weeks = grouped((monday_of(day), runs) for day, runs in sorted(self.days.items()))
         return UsageRow(
             name,
             runs=self.days.total(),
@@ -67,7 +65,7 @@ class _Sums:
             chosen=self.started_by["model"],
             people=None if "" in self.people else len(self.people),
             last_used=Day(max(self.days)),
-            weeks=dict(weeks),
+            weeks={monday: sum(runs) for monday, runs in weeks.items()},
         )
 
 
@@ -84,9 +82,12 @@ class RunTally:
             part.name: days_added(part.root, [entry.path for entry in contents.entries]) if part.top else {}
             for part, contents in zip(project.parts, catalog.parts, strict=True)
         }
-        self._bearers: dict[Name, list[Entry]] = defaultdict(list)
-        for name, entry in _named_entries(catalog):
-            self._bearers[name].append(entry)
+        names = {part.repository: names_of_runs(part.entries) for part in catalog.parts}
+        self._bearers = grouped(
+            (Name(group_of(entry.kind), name), entry)
+            for entry in catalog.entries
+            for name in names[entry.repository][entry.kind, entry.path]
+        )
         self._sums: dict[tuple[Name, str | None], _Sums] = defaultdict(_Sums)
         """For each source, and under None for the whole catalog."""
 
@@ -129,10 +130,11 @@ def _names_of(part: Project) -> set[str]:
 def each_once(logged: Iterable[CountedRun], transcribed: Iterable[CountedRun]) -> Iterator[CountedRun]:
     """Yields a run that both show with the log's person and the transcript's name, which is never hidden."""
     unmatched = dict(enumerate(transcribed))
-    by_clue: dict[tuple[Group, str], list[int]] = defaultdict(list)
-    for number, run in unmatched.items():
-        for clue in filter(None, (run.agent_id, run.prompt_id, run.session_id)):
-            by_clue[run.group, clue].append(number)
+    by_clue = grouped(
+        ((run.group, clue), number)
+        for number, run in unmatched.items()
+        for clue in filter(None, (run.agent_id, run.prompt_id, run.session_id))
+    )
 
     def twin_of(run: CountedRun) -> CountedRun | None:
         # Work in the background can be logged under a later prompt, so a session and a moment will do too.
@@ -152,25 +154,7 @@ def each_once(logged: Iterable[CountedRun], transcribed: Iterable[CountedRun]) -
     yield from unmatched.values()
 
 
-def _named_entries(catalog: Catalog) -> Iterator[tuple[Name, Entry]]:
-    """Yields each name with the entries that can run under it. A library's entry runs once it is copied."""
-    for part in catalog.parts:
-        loaded = {Name(group_of(entry.kind), name) for entry in part.entries for name in entry.names}
-        for entry in part.entries:
-            group = group_of(entry.kind)
-            yield from ((Name(group, name), entry) for name in entry.names)
-            if not (entry.names or entry.not_loaded_because or Name(group, entry.name) in loaded):
-                yield Name(group, entry.name), entry
-
-
 def _reached_indirectly(catalog: Catalog) -> set[str | None]:
     preloads = (preload for agent in catalog.agents for preload in agent.preloads)
     forked_into = {skill.execution.agent_key for skill in catalog.skills}
     return forked_into | {preload.key for preload in preloads if not preload.skipped_because}
-
-
-def days_added(root: Path, paths: Collection[str]) -> dict[str, str]:
-    """Returns the days by path, or none without git's history. A file that it lacks is as new as today."""
-    dates = first_commits(root, paths)
-    today = datetime.now(UTC).date().isoformat()
-    return {} if dates is None else {path: dates.get(path, today) for path in paths}
