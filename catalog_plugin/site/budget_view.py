@@ -13,7 +13,7 @@ from catalog_plugin.claude import claude_code, listing
 from catalog_plugin.claude.frontmatter import edited
 from catalog_plugin.claude.tokens import TokenCounter
 from catalog_plugin.core.catalog import Instruction
-from catalog_plugin.core.entries import Agent, Registration, Skill
+from catalog_plugin.core.entries import Agent, Registration, Scope, Skill
 from catalog_plugin.core.grouping import grouped
 from catalog_plugin.core.messages import say
 from catalog_plugin.core.options import Options
@@ -82,6 +82,7 @@ class BudgetView:
             for key in {line.skill.key for line in place.fit.cut}
         )
         """The repositories in which each skill's description is cut."""
+        self.windows = sorted({*claude_code.CONTEXT_WINDOWS, options.context_window})
         self._tokens_by_key = cache(self._count_by_key)  # Most owners have the same things installed.
 
     @cached_property
@@ -182,13 +183,11 @@ class BudgetView:
         }
         setups = {(frozenset(place.groups | plugins), place.fit.budget) for place in self.workplaces}
         keys = {entry.key for entry in entries}
-        return max(sum(self._tokens_by_key(*setup)[key] for key in keys) for setup in setups)
+        return max(sum(sum(self._tokens_by_key(*setup)[key]) for key in keys) for setup in setups)
 
-    def _count_by_key(self, groups: frozenset[str], most: int) -> Counter[str]:
-        tokens = Counter[str]()
-        for row, kept in _tokens_kept([row for row in self.rows if row.group in groups], most).items():
-            tokens[row.key] += kept
-        return tokens
+    def _count_by_key(self, groups: frozenset[str], most: int) -> Mapping[str, list[int]]:
+        kept = _tokens_kept([row for row in self.rows if row.group in groups], most)
+        return grouped((row.key, tokens) for row, tokens in kept.items())
 
     @cached_property
     def named_in(self) -> dict[str, list[str]]:
@@ -205,10 +204,6 @@ class BudgetView:
                     home = user.plugin_ids[0].name if user.plugin_ids else key_of(user.repository, user.path)
                     found[budget.plugin_group(plugin)].add(home)
         return {group: sorted(homes) for group, homes in found.items()}
-
-    @property
-    def windows(self) -> list[int]:
-        return sorted({*claude_code.CONTEXT_WINDOWS, self._options.context_window})
 
     @property
     def setting(self) -> str:
@@ -251,13 +246,14 @@ def _file_row(file: Instruction, repository: str) -> Row:
 
 def _scopes_of(name: str) -> Mapping[str, tuple[str, str]]:
     """Returns the label and the `only_in` of each group of this repository that is no plugin."""
-    project = say("The project {name}", name=name) if name else say("This project")
-    nested = say("Nested projects in {name}", name=name) if name else say("Nested projects")
-    library = (
-        say("The library of {name}, once copied", name=name) if name else say("The library, once copied")
-    )
+    labels: dict[Scope, str] = {
+        "project": say("The project {name}", name=name) if name else say("This project"),
+        "nested": say("Nested projects in {name}", name=name) if name else say("Nested projects"),
+        "library": say("The library of {name}, once copied", name=name)
+        if name
+        else say("The library, once copied"),
+    }
     return {
-        budget.scope_group("project", name): (project, name),
-        budget.scope_group("nested", name): (nested, name),
-        budget.scope_group("library", name): (library, ""),
+        budget.scope_group(scope, name): (label, "" if scope == "library" else name)
+        for scope, label in labels.items()
     }

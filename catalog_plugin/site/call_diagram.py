@@ -32,8 +32,16 @@ class Diagram(NamedTuple):
 
 def call_diagram(entries: Sequence[Skill | Agent], by_key: Mapping[str, Skill | Agent]) -> Diagram:
     """The busiest callers go first. Callees stand in the order of their first arrow, so that few cross."""
-    diagram, keys = Diagram([], [], [], 0), {entry.key for entry in entries}
-    rows: dict[tuple[str, str], int] = {}
+    busiest, keys = sorted(entries, key=lambda entry: -len(entry.calls)), {entry.key for entry in entries}
+    targets = {_target(call): call for caller in busiest[:MOST_ROWS] for call in caller.calls}
+    rows = dict(zip(targets, range(MOST_ROWS), strict=False))
+    callers = [entry for entry in busiest if any(_target(call) in rows for call in entry.calls)][:MOST_ROWS]
+    arrows = [
+        Arrow(row, rows[_target(call)], call.fault is not None)
+        for row, caller in enumerate(callers)
+        for call in caller.calls
+        if _target(call) in rows
+    ]
 
     def callee(call: Call) -> Box:
         if call.key is None:
@@ -41,19 +49,16 @@ def call_diagram(entries: Sequence[Skill | Agent], by_key: Mapping[str, Skill | 
         entry = by_key[call.key]
         return _box(entry.name if entry.key in keys else entry.label, entry.page, entry.kind)
 
-    for caller in sorted(entries, key=lambda entry: -len(entry.calls)):
-        arrows = []
-        for call in caller.calls if len(diagram.callers) < MOST_ROWS else ():
-            key = call.kind, call.key or call.name
-            if key not in rows and len(rows) < MOST_ROWS:
-                rows[key] = len(rows)
-                diagram.callees.append(callee(call))
-            if key in rows:
-                arrows.append(Arrow(len(diagram.callers), rows[key], call.fault is not None))
-        if arrows:
-            diagram.callers.append(_box(caller.name, caller.page, caller.kind))
-            diagram.arrows.extend(arrows)
-    return diagram._replace(left_out=sum(len(entry.calls) for entry in entries) - len(diagram.arrows))
+    return Diagram(
+        callers=[_box(caller.name, caller.page, caller.kind) for caller in callers],
+        callees=[callee(targets[target]) for target in rows],
+        arrows=arrows,
+        left_out=sum(len(entry.calls) for entry in entries) - len(arrows),
+    )
+
+
+def _target(call: Call) -> tuple[str, str]:
+    return call.kind, call.key or call.name
 
 
 def _box(name: str, page: str | None, kind: str) -> Box:

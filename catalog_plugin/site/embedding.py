@@ -54,12 +54,14 @@ class Embedder:
             "plugin": {plugin.folder: [plugin.page] for plugin in local if plugin.has_namesake} | by_name
         }
         for scheme, entries in (("skill", catalog.skills), ("agent", catalog.agents)):
-            bare, full = defaultdict(list), defaultdict(list)
-            for entry in entries:
-                for repository in {"", entry.repository}:
-                    bare[key_of(repository, entry.name)].append(entry.page)
-                    for name in {*entry.names, entry.path}:
-                        full[key_of(repository, name)].append(entry.page)
+            # A name may stand with its repository or without.
+            homes = [(repository, entry) for entry in entries for repository in {"", entry.repository}]
+            bare = grouped((key_of(home, entry.name), entry.page) for home, entry in homes)
+            full = grouped(
+                (key_of(home, name), entry.page)
+                for home, entry in homes
+                for name in {*entry.names, entry.path}
+            )
             pages[scheme] = {**bare, **full}
         return pages
 

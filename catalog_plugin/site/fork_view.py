@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from functools import cached_property
+from itertools import islice
 
 from catalog_plugin.analysis.savings import kept_out_by_a_fork
 from catalog_plugin.claude import claude_code
@@ -26,12 +27,24 @@ _DOUBTS = ("doubt-fork", "check-fork", "check-agent", "mend-fork", "meant-fork")
 
 class ForkView:
     def __init__(self, view: View, options: Options) -> None:
-        self._options, self._skills, self._agents = options, view.catalog.skills, view.catalog.agents
+        self._skills, self._agents = view.catalog.skills, view.catalog.agents
         findings = sorted(
             flattened(view.catalog.findings), key=lambda found: SEVERITIES.index(found.severity)
         )
         self.faults = grouped((found.key, found) for found in findings if found.rule in _FORK_RULES)
         """The findings about each skill's fork, by its key. The most severe come first."""
+        self._groups = grouped((self.group_of(skill), skill) for skill in self._skills)
+        self.broken = sorted(self.group("broken"), key=self._harm, reverse=True)
+        """The forks that look broken, worst first."""
+        self.candidates = sorted(
+            self.group("candidates"), key=lambda skill: -kept_out_by_a_fork(skill, options)
+        )
+        """The inline skills that suit a fork or seem to, by what it would save."""
+        self.unconfirmed = sorted(
+            self.group("unconfirmed"),
+            key=lambda skill: (skill.fork.verdict == "recommended", skill.fork.sure),
+        )
+        """The forks with no fault found, which nobody has judged. The doubtful ones come first."""
 
     def group_of(self, skill: Skill) -> str | None:
         """Returns the part of the fork page that lists it."""
@@ -49,12 +62,7 @@ class ForkView:
         return None
 
     def group(self, name: str) -> list[Skill]:
-        return [skill for skill in self._skills if self.group_of(skill) == name]
-
-    @cached_property
-    def broken(self) -> list[Skill]:
-        """The forks that look broken, worst first."""
-        return sorted(self.group("broken"), key=self._harm, reverse=True)
+        return self._groups[name]
 
     def _harm(self, skill: Skill) -> tuple[bool, ...]:
         faults, verdict = self.faults[skill.key], skill.fork
@@ -69,17 +77,6 @@ class ForkView:
             bool(faults),
             verdict.sure,
         )
-
-    @cached_property
-    def candidates(self) -> list[Skill]:
-        """The inline skills that suit a fork or seem to, by what it would save."""
-        return sorted(self.group("candidates"), key=lambda skill: -kept_out_by_a_fork(skill, self._options))
-
-    @cached_property
-    def unconfirmed(self) -> list[Skill]:
-        """The forks with no fault found, which nobody has judged. The doubtful ones come first."""
-        skills = self.group("unconfirmed")
-        return sorted(skills, key=lambda skill: (skill.fork.verdict == "recommended", skill.fork.sure))
 
     def keep_lines(self, skill: Skill) -> KeepLines:
         return keep_lines(skill, (fault.rule for fault in self.faults[skill.key]))
@@ -118,7 +115,7 @@ class ForkView:
     def examples(self, pattern: str) -> list[Skill]:
         """Returns the reader's skills that show a pattern, the most telling first."""
         matching = filter(_PATTERNS[pattern], self._heaviest if pattern in _OF_COSTS else self._exemplary)
-        return list(matching)[:_EXAMPLES]
+        return list(islice(matching, _EXAMPLES))
 
     def preloading(self) -> list[Agent]:
         """Returns examples of agents that load, and get every skill that they list."""

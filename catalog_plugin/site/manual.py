@@ -2,20 +2,19 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, partial
 from html import escape
 from pathlib import Path
 from typing import BinaryIO
 
 from markupsafe import Markup
 
-from catalog_plugin.check.registry import RULE_NAMES, rule
-from catalog_plugin.core.language import ENGLISH, Language
+from catalog_plugin.check.registry import RULE_NAMES, Rule, rule
+from catalog_plugin.core.language import Language
 from catalog_plugin.core.messages import Message, translated
 from catalog_plugin.core.options import GUIDES, Options
-from catalog_plugin.core.terms import word_counts
 from catalog_plugin.site.bodies import fill, opening_tag
-from catalog_plugin.site.fragment import Heading, Reference, render
+from catalog_plugin.site.fragment import Reference, render, slug
 from catalog_plugin.site.links import Links
 from catalog_plugin.site.pages import GUIDE_LIST, RULE_LIST
 from catalog_plugin.site.search import OTHER_RANK, Findable, SearchIndex
@@ -26,10 +25,12 @@ _GUIDE_FILES = Path(__file__).with_name("guides")
 _STARTERS = Path(__file__).with_name("starters")
 
 # A line such as `<!-- examples: heaviest -->` stands for a template, which shows the reader's catalog.
-_SLOT = re.compile(r"^<!-- ([\w-]+)(?:: ([\w-]+))? -->$", re.MULTILINE)
+# It is found after rendering, which shows markup as text.
+_SLOT = re.compile(r"<p [^<>]*>&lt;!-- ([\w-]+)(?:: ([\w-]+))? --&gt;</p>")
 # Each other line of a guide is one message, without the mark of a heading or a list. Examples are not.
 _LINE = re.compile(r"^```(?s:.*?)^```$|^(?:<!--|\| -|`[^`]*`:$).*|^(#+ |- |\d+\. |)(.+)", re.MULTILINE)
 _ALERT_TITLE = re.compile(r'(?<=<p class="sc-alert-title">)\w+')
+_ANCHOR = re.compile(r'(?:(?<= id=")|(?<= href="#))[^"]+')
 _rendered = cache(render)
 
 
@@ -58,57 +59,49 @@ def manual_pages(templates: Templates, options: Options, index: SearchIndex) -> 
     if guides_in_use(options):
         starters = {file.stem: file.read_text(encoding="utf-8").rstrip() for file in _STARTERS.glob("*.md")}
         yield GUIDE_LIST.page(templates, starters=starters)
-    for name in GUIDES:
-        if name not in options.guides:
-            title, summary, text = read_guide(name)
-            file = _GUIDE_FILES / f"{name}.md"
-            page = _page(templates, "guide.html", f"guides/{name}", file, title, summary, text)
-            href = templates.href(page.address)
-            words = word_counts(_translated(text, templates.language))
-            index.add(Findable((page.title,), href, "guide", page.description, OTHER_RANK, body=words))
-            yield page
+    yield from (_guide_page(name, templates, index) for name in GUIDES if name not in options.guides)
     yield RULE_LIST.page(templates)
-    for shown in map(rule, RULE_NAMES):
-        about = shown.file, shown.name, shown.summary, shown.markdown
-        yield _page(templates, "rule.html", f"rules/{shown.name}", *about, parent=RULE_LIST.parent)
+    yield from (_rule_page(rule(name), templates) for name in RULE_NAMES)
 
 
-def _page(
-    templates: Templates,
-    template: str,
-    address: str,
-    file: Path,
-    title: str,
-    summary: str,
-    text: str,
-    parent: str | None = None,
-) -> SitePage:
-    links, pieces = templates.links_from(address), _SLOT.split(text)
-    language = templates.language if template == "guide.html" else ENGLISH
+def _guide_page(name: str, templates: Templates, index: SearchIndex) -> SitePage:
+    title, summary, text = read_guide(name)
+    address, language = f"guides/{name}", templates.language
+    links, fragment = templates.links_from(address), _rendered(_translated(text, language))
+    # A heading keeps its English anchor, so that a link to it works in every language.
+    english = (slug(line[2]) for line in _LINE.finditer(text) if line[0].startswith("#"))
+    anchors = dict(zip((heading.anchor for heading in fragment.headings), english, strict=True))
+    body = _ANCHOR.sub(
+        lambda found: anchors.get(found[0], found[0]), fill(fragment, partial(_resolve, links))
+    )
+    # The guides' alerts are notes and warnings, whose titles are also the names of severities.
+    body = _ALERT_TITLE.sub(lambda word: escape(language.words.gettext(word[0])), body)
+    body = _SLOT.sub(lambda slot: templates.html(f"guides/{slot[1]}.html", links, argument=slot[2]), body)
     title, summary = translated(title, language), translated(summary, language).replace("`", "")
-    body, headings = [], list[Heading]()
-    for index in range(0, len(pieces), 3):
-        # Line anchors must not repeat between the pieces.
-        first_line = 1 + "".join(pieces[:index:3]).count("\n")
-        fragment = _rendered(_translated(pieces[index], language), first_line)
-        html = str(fill(fragment, lambda reference: _resolve(reference, links)))
-        # The guides' alerts are notes and warnings, whose titles are also the names of severities.
-        html = _ALERT_TITLE.sub(lambda word: escape(language.words.gettext(word[0])), html)
-        # A heading keeps its English anchor, so that a link to it works in every language.
-        for shown, english in zip(
-            fragment.headings, _rendered(pieces[index], first_line).headings, strict=True
-        ):
-            for start in ('id="', 'href="#'):
-                html = html.replace(f'{start}{shown.anchor}"', f'{start}{english.anchor}"', 1)
-            headings.append(shown._replace(anchor=english.anchor))
-        body.append(html)
-        if index + 1 < len(pieces):
-            body.append(templates.html(f"guides/{pieces[index + 1]}.html", links, argument=pieces[index + 2]))
-    html = templates.html(template, links, title=title, body=Markup("".join(body)))
-    return SitePage(address, title, file, packed(html), summary, headings, parent, description=summary)
+    index.add(Findable((title,), templates.href(address), "guide", summary, OTHER_RANK, body=fragment.words))
+    html = packed(templates.html("guide.html", links, title=title, body=Markup(body)))
+    toc = [heading._replace(anchor=anchors[heading.anchor]) for heading in fragment.headings]
+    return SitePage(address, title, _GUIDE_FILES / f"{name}.md", html, summary, toc, description=summary)
 
 
-def _resolve(reference: Reference, links: Links) -> str:
+def _rule_page(shown: Rule, templates: Templates) -> SitePage:
+    address, summary = f"rules/{shown.name}", shown.summary.replace("`", "")
+    links, fragment = templates.links_from(address), _rendered(shown.markdown)
+    body = fill(fragment, partial(_resolve, links))
+    html = packed(templates.html("rule.html", links, title=shown.name, body=body))
+    return SitePage(
+        address,
+        shown.name,
+        shown.file,
+        html,
+        summary,
+        fragment.headings,
+        RULE_LIST.parent,
+        description=summary,
+    )
+
+
+def _resolve(links: Links, reference: Reference) -> str:
     if reference.kind == "code":
         return f"<code>{escape(reference.target)}</code>"
     scheme, _, name = reference.target.partition(":")

@@ -1,12 +1,14 @@
 """What each owner answers for."""
 
-from collections import Counter, UserDict, defaultdict
+from collections import Counter, UserDict
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from catalog_plugin.analysis.addresses import Addresses, segment
 from catalog_plugin.core.catalog import Catalog
 from catalog_plugin.core.entries import Agent, Skill, owners_in
 from catalog_plugin.core.findings import SEVERITIES, Finding
+from catalog_plugin.core.grouping import grouped
 from catalog_plugin.core.messages import say
 
 OWNERS_PAGE = "health/owners"
@@ -65,27 +67,25 @@ class Owners(UserDict[str, Owner]):
 
 def owners_of(catalog: Catalog) -> Owners:
     """Returns them in order, with what nobody owns last. It is empty unless something has an owner."""
-    entries, findings = defaultdict(list), defaultdict(list)
-    spellings: dict[str, Counter[str]] = defaultdict(Counter)
-
-    def keys_of(lists: list[str]) -> set[str]:
-        names = [name for written in lists for name in owners_in(written) or [""]]
-        for name in names:
-            spellings[name.casefold()][name] += 1
-        return {name.casefold() for name in names}
-
-    for entry in catalog.entries:
-        for key in keys_of([entry.owner]):
-            entries[key].append(entry)
-    for finding in sorted(catalog.findings, key=lambda finding: SEVERITIES.index(finding.severity)):
-        for key in keys_of([part.owner for part in finding.with_effects]):
-            findings[key].append(finding)
+    worst_first = sorted(catalog.findings, key=lambda finding: SEVERITIES.index(finding.severity))
+    parts = (part for finding in worst_first for part in finding.with_effects)
+    spellings = grouped((name.casefold(), name) for name in _names((*catalog.entries, *parts)))
+    entries = grouped((key, entry) for entry in catalog.entries for key in _keys([entry]))
+    findings = grouped((key, finding) for finding in worst_first for key in _keys(finding.with_effects))
     owners, addresses = Owners(), Addresses()
     for key in sorted(spellings, key=lambda key: (not key, key)) if any(spellings) else ():
-        page, *others = (addresses.claim(_address(name), name) for name in sorted(spellings[key]))
-        ((name, _),) = spellings[key].most_common(1)
+        page, *others = (addresses.claim(_address(name), name) for name in sorted(set(spellings[key])))
+        ((name, _),) = Counter(spellings[key]).most_common(1)
         owners[key] = Owner(name, page, (*others,), (*entries[key],), (*findings[key],))
     return owners
+
+
+def _names(owned: Iterable[Skill | Agent | Finding]) -> list[str]:
+    return [name for thing in owned for name in owners_in(thing.owner) or [""]]
+
+
+def _keys(owned: Iterable[Skill | Agent | Finding]) -> set[str]:
+    return set(map(str.casefold, _names(owned)))
 
 
 def _address(name: str) -> str:

@@ -3,7 +3,6 @@
 import math
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
-from functools import cached_property
 from typing import NamedTuple
 
 from catalog_plugin.core.catalog import Catalog
@@ -59,11 +58,8 @@ class UseAndCost:
         """The most used first."""
         self.used = [row for row in self.known if row.usage.runs]
         self.unused = [row for row in self.known if row.usage.is_unused]
-
-    @cached_property
-    def never_chosen(self) -> list[Counted]:
-        """A run without a name, or without a starter, may have been Claude's choice."""
-        return [
+        # A run without a name, or without a starter, may have been Claude's choice.
+        self.never_chosen = [
             row
             for row in self.used
             if isinstance(row.entry, Skill) and row.entry.listed and row.usage.had_fair_trial
