@@ -37,7 +37,7 @@ class Conversation:
         self._task: Run | None = None
         self._typed: tuple[Run, e.Prompt] | None = None
         self._open: list[Run] = []
-        self._active: Run | None = None
+        """The inline skills, with the one at work last."""
         self._without_body: dict[str, Run] = {}
         self._pending: dict[str, tuple[e.ToolCall, Run | None, Run | None]] = {}
         """Each call that awaits its result, with the run that made it and the run that it starts."""
@@ -85,7 +85,7 @@ class Conversation:
     # Who pays
 
     def _owner(self) -> Run | None:
-        return self._active or self._task
+        return self._open[-1] if self._open else self._task
 
     def _spoil(self, gap: str) -> None:
         for run in filter(None, (*self._open, self._task)):
@@ -125,7 +125,7 @@ class Conversation:
     def _start_inline(self, run: Run, gap: str = "its instructions are not in the transcript") -> None:
         self.runs.append(run)
         self._open.append(run)
-        self._active = self._without_body[run.call_id] = run
+        self._without_body[run.call_id] = run
         run.gap = gap
 
     def _give_up_on(self, run: Run) -> None:
@@ -148,7 +148,7 @@ class Conversation:
 
     def _end_skills_if_answered(self) -> None:
         if self._is_answered():
-            self._open, self._active = [], None
+            self._open = []
 
     def _end_turn(self, gap_unless_answered: str = _NO_END) -> None:
         self._settle_typed(replied=False)
@@ -159,7 +159,7 @@ class Conversation:
             if started:
                 self._charge(started, "invocation", call.text, owner)
                 self._give_up_on(started)
-        self._task = self._active = self._ending = self._last_reply = None
+        self._task = self._ending = self._last_reply = None
         self._open, self._without_body, self._pending = [], {}, {}
 
     def _brief(self, event: e.Prompt | e.Injected) -> None:
@@ -236,7 +236,7 @@ class Conversation:
                 self._start_inline(run, "its start is not in the transcript")
         self._last_reply, self._ending, self._without_body = reply, reply.ending, {}
         # Without an attribution, the skill that was loaded last is taken to be at work.
-        self._active = next((run for run in reversed(self._open) if run.name == reply.skill), self._active)
+        self._open.sort(key=lambda run: run.name == reply.skill)
         self._charge(self._owner(), "answer", reply.text)
 
     def _call(self, call: e.ToolCall) -> None:

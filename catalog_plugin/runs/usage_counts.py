@@ -199,10 +199,7 @@ def _by_monday(written: Mapping[str, int], period: Period, place: str) -> dict[s
     earliest = (date.fromisoformat(period.start) - timedelta(days=6)).isoformat()
     weeks: Counter[str] = Counter()
     for key, runs in written.items():
-        try:
-            day = Day(key)
-        except ValueError as error:
-            raise CatalogError(f"each key in {place} {error}") from None
+        day = converted(key, Day, f"each key in {place}")
         if not earliest <= day <= period.end:
             raise CatalogError(f"{place} has {day}, which is outside the period")
         weeks[monday_of(max(day, period.start))] += runs

@@ -50,7 +50,7 @@ class Downloads:
                 f"{_FOLDER}/{_with_hash(skill)}.zip",
                 pack,
                 skill.description or skill.name,
-                tuple(_claude_settings(skill)),
+                _claude_settings(skill),
                 *(_commands(url, name) if url and not pack.installer_refusal else ()),
             )
             for (skill, pack), name in zip(packed, _distinct_names(packed), strict=True)
@@ -120,14 +120,13 @@ def _shortened(description: str) -> str:
     return units.decode("utf-16-le", "ignore")
 
 
-def _claude_settings(skill: Skill) -> Iterator[str]:
-    source = skill.source
-    yield from (
-        key for key in source.effect.keys if key in claude_code.SKILL_FIELDS and key not in SPEC_FIELDS
-    )
+def _claude_settings(skill: Skill) -> tuple[str, ...]:
+    keys = skill.source.effect.keys
     variables = (claude_code.ARGUMENTS_VARIABLE, claude_code.SKILL_DIRECTORY_VARIABLE)
-    yield from (variable for variable in variables if variable in source.body)
-    if skill.shell_commands:
-        yield "!`command`"
-    if any(attachment.path for attachment in skill.attachments):
-        yield "@file"
+    is_used = {
+        **{key: key in claude_code.SKILL_FIELDS and key not in SPEC_FIELDS for key in keys},
+        **{variable: variable in skill.source.body for variable in variables},
+        "!`command`": bool(skill.shell_commands),
+        "@file": any(attachment.path for attachment in skill.attachments),
+    }
+    return tuple(name for name in is_used if is_used[name])

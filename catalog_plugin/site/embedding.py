@@ -2,7 +2,6 @@
 
 import re
 import shlex
-from collections import defaultdict
 from collections.abc import Callable, Iterable
 from functools import cached_property
 from html import escape, unescape
@@ -70,16 +69,14 @@ class Embedder:
         return {scheme: Spellings(pages) for scheme, pages in self._pages.items()}
 
     @cached_property
-    def _values(self) -> dict[str, set[str]]:
+    def _values(self) -> dict[str, list[str]]:
         """What each open filter can be. An agent that no skill forks into yet is no misspelling."""
         catalog = self._view.catalog
-        values: dict[str, set[str]] = defaultdict(set)
-        for entry in catalog.entries:
-            for key, held in self._view.facets(entry).items():
-                values[key].update(held)
-        values["plugin"].update(name for p in catalog.plugins if p.page for name in (p.name, p.label))
-        values["source"].update(part.repository for part in catalog.members)
-        values["agent"].update(self._view.agent_names)
+        facets = map(self._view.facets, catalog.entries)
+        values = grouped((key, value) for held in facets for key in held for value in held[key])
+        values["plugin"] += (name for p in catalog.plugins if p.page for name in (p.name, p.label))
+        values["source"] += (part.repository for part in catalog.members)
+        values["agent"] += self._view.agent_names
         return values
 
     def embed(self, html: str, to_site: str, warn: Callable[[str], None]) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from functools import cached_property
-from itertools import islice
+from heapq import nlargest, nsmallest
 
 from catalog_plugin.analysis.savings import kept_out_by_a_fork
 from catalog_plugin.claude import claude_code
@@ -114,8 +114,14 @@ class ForkView:
 
     def examples(self, pattern: str) -> list[Skill]:
         """Returns the reader's skills that show a pattern, the most telling first."""
-        matching = filter(_PATTERNS[pattern], self._heaviest if pattern in _OF_COSTS else self._exemplary)
-        return list(islice(matching, _EXAMPLES))
+        matching = filter(_PATTERNS[pattern], self._usable)
+        if pattern in ("heaviest", "measured"):
+            return nlargest(_EXAMPLES, matching, key=lambda skill: skill.cost.on_invoke)
+        # A short skill is the easiest to learn from.
+        sound = (skill for skill in matching if self.group_of(skill) != "broken")
+        return nsmallest(
+            _EXAMPLES, sound, key=lambda skill: (not skill.fork.is_settled, skill.cost.on_invoke)
+        )
 
     def preloading(self) -> list[Agent]:
         """Returns examples of agents that load, and get every skill that they list."""
@@ -124,21 +130,14 @@ class ForkView:
         return whole[:_EXAMPLES]
 
     @cached_property
-    def _heaviest(self) -> list[Skill]:
+    def _usable(self) -> list[Skill]:
         usable = [
             skill
             for skill in self._skills
             if not skill.not_loaded_because and (skill.user_invocable or skill.model_invocable)
         ]
         # A library's skills load only once they are copied, so they count where there are no others.
-        loaded = [skill for skill in usable if skill.scope != "library"]
-        return sorted(loaded or usable, key=lambda skill: -skill.cost.on_invoke)
-
-    @cached_property
-    def _exemplary(self) -> list[Skill]:
-        # A short skill is the easiest to learn from.
-        skills = (skill for skill in reversed(self._heaviest) if self.group_of(skill) != "broken")
-        return sorted(skills, key=lambda skill: not skill.fork.is_settled)
+        return [skill for skill in usable if skill.scope != "library"] or usable
 
 
 def _mistake(fault: Finding, skill: Skill) -> str | None:
@@ -147,7 +146,6 @@ def _mistake(fault: Finding, skill: Skill) -> str | None:
     return "interactive" if fault.rule == "fork-cannot-ask" else fault.rule
 
 
-_OF_COSTS = ("heaviest", "measured")
 # An example teaches, so one that rests on a verdict rests on the author or a sure review.
 _PATTERNS: Mapping[str, Callable[[Skill], object]] = {
     "reference": lambda skill: skill.fork.is_settled and skill.fork.reason == "reference",
