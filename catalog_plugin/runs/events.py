@@ -106,16 +106,8 @@ class Report(NamedTuple):
     failed: bool
 
 
-Event = (
-    Prompt
-    | Injected
-    | Output
-    | Reply
-    | ToolCall
-    | Result
-    | Report
-    | Literal["interrupted", "turn-over", "turn-goes-on"]
-)
+Signal = Literal["interrupted", "turn-over", "turn-goes-on"]
+Event = Prompt | Injected | Output | Reply | ToolCall | Result | Report | Signal
 
 
 def text_of(value: object) -> str:

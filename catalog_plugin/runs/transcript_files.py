@@ -57,13 +57,13 @@ def _could_be(agent: Run, fork: Run) -> bool:
 def _run_in(file: Path, tasks: Tasks) -> Run:
     """Returns what a subagent's file, and its `.meta.json`, say without its caller."""
     meta, agent_id = _meta(file), agent_id_of(file)
-    _, first = next(iter(tasks.values()), ("", Run("", UNKNOWN_NAME, "subagent", file, 1, None, None)))
-    name = first.name if first.mode == "fork" else events.text_of(meta.get("agentType")) or UNKNOWN_NAME
-    call_id = events.text_of(meta.get("toolUseId"))
-    return Run(
-        opaque(agent_id), name, first.mode, file, 1, first.started, None,
-        prompt_id=first.prompt_id, agent_id=agent_id, call_id=call_id,
-    )  # fmt: skip
+    name = events.text_of(meta.get("agentType")) or UNKNOWN_NAME
+    run = Run(opaque(agent_id), name, "subagent", file, 1, None, None, agent_id=agent_id)
+    run.call_id = events.text_of(meta.get("toolUseId"))
+    if first := next((work for _, work in tasks.values()), None):
+        run.mode, run.started, run.prompt_id = first.mode, first.started, first.prompt_id
+        run.name = first.name if first.mode == "fork" else name
+    return run
 
 
 def _meta(file: Path) -> events.Record:

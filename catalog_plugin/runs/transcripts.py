@@ -44,7 +44,8 @@ class Transcripts:
         self.days: set[date] = set()
         self._names, self._counters = names, counters
         self._tasks: dict[Path, Tasks] = {}
-        files, runs, in_whole_turns = transcripts_at(paths), list[Run](), set[str]()
+        files = transcripts_at(paths)
+        runs, in_whole_turns = list[Run](), set[str]()
         for file in Progress("Reading", len(files)).over(files):
             conversation = self._follow(file)
             runs += conversation.runs
@@ -53,8 +54,9 @@ class Transcripts:
                 self._tasks[file] = conversation.tasks
         # A run whose start is missing is no run of its own if another file has that start.
         runs = self._joined([run for run in runs if run.invoked_by or run.id not in in_whole_turns])
-        for run in (run for run in runs if run.entry is None):
-            names.identify(run)
+        for run in runs:
+            if run.entry is None:
+                names.identify(run)
         # Of two readings of a run, as in a conversation and its resumption, the fuller one is kept.
         fullest = (
             max(readings, key=lambda run: fullness(run.complete, run.main, run.fork))
@@ -105,19 +107,21 @@ class Transcripts:
     def _joined(self, runs: list[Run]) -> list[Run]:
         """Returns the runs with their work in subagents' files, and one for each file without a caller."""
         files, callers = AgentFiles(self._tasks), dict[str, Run]()
-        for run in (run for run in runs if run.mode != "inline"):
-            if (agent := files.of(run)) and agent.file != run.file:
+        for run in runs:
+            agent = None if run.mode == "inline" else files.of(run)
+            if agent and agent.file != run.file:
                 self._join(run, agent)
                 callers.setdefault(agent.agent_id, run)
-            else:
+            elif run.mode != "inline":
                 run.lacks("its subagent file is missing")
         strays = {agent.agent_id: agent for agent in files.agents if agent.agent_id not in callers}
         for agent in strays.values():
             agent.lacks("no conversation that was read holds a successful call to it")
             self._join(agent, agent)
         callers |= strays
-        for run in (run for run in runs if is_agent_file(run.file)):
-            run.within = callers[agent_id_of(run.file)].name
+        for run in runs:
+            if is_agent_file(run.file):
+                run.within = callers[agent_id_of(run.file)].name
         return [*(run for run in runs if run.agent_id or not run.may_be_built_in), *strays.values()]
 
     def _join(self, run: Run, agent: Run) -> None:
