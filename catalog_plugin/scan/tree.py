@@ -206,9 +206,10 @@ class Tree:
 
     def read_if_any(self, written: str) -> bytes:
         """Returns nothing where the path leads to no file that can be read."""
-        node = self.find(written)
-        with suppress(UnreadableError):
-            return self.read(node.path) if node.kind == "file" else b""
+        # Most such files are absent, which one look tells faster than resolving the path.
+        if self.exists(written) and (node := self.find(written)).kind == "file":
+            with suppress(UnreadableError):
+                return self.read(node.path)
         return b""
 
     def digest(self, path: str) -> str:
