@@ -32,9 +32,12 @@ _IMPORTED_LATE = (
 )
 _SAMPLE = """---
 description: Finds dead code. Use when asked to "tidy up".
+allowed-tools: Bash(git status *)
+contxt: fork
 ---
 # Steps
 Search every file under $ARGUMENTS, and report each finding. See [the notes](notes.md).
+Use the `b` skill, then the `gone` agent, on !`git status`.
 """
 
 
@@ -70,6 +73,8 @@ def _warm_up():
     import catalog_plugin
     from catalog_plugin.core.config_choice import choose
     from catalog_plugin.pipeline import build_site
+    from catalog_plugin.site.compiling import CompiledTemplates
+    from tests.support.repositories import agent, commit, hooks, skill, write
 
     for module in pkgutil.walk_packages(catalog_plugin.__path__, "catalog_plugin."):
         if not module.name.endswith(".__main__"):
@@ -77,26 +82,38 @@ def _warm_up():
     for name in _IMPORTED_LATE:
         import_module(name)
 
-    with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "skills/a").mkdir(parents=True)
-        Path(folder, "skills/a/SKILL.md").write_text(_SAMPLE)
-        Path(folder, "skills/a/notes.md").write_text("Notes")
-        build_site(choose(Path(folder)).project)
+    # What was compiled at the last install is out of date once a template is edited.
+    compile_templates = runpy.run_path(str(PROJECT / "hatch_build.py"))["compiled_templates"]
+    CompiledTemplates.shared("catalog").compiled.update(compile_templates(PROJECT))
+    _read_themes_once()
 
-    _read_material_once()
+    # The more of the pipeline this reaches, the fewer patterns and libraries each command has to load.
+    base = {
+        ".claude-plugin/plugin.json": {"name": "kit"},
+        "skills/a/SKILL.md": skill(),
+        "skills/b/SKILL.md": skill(),
+        "agents/c.md": agent("c"),
+    }
+    edits = {
+        "skills/a/SKILL.md": _SAMPLE,
+        "skills/a/notes.md": "Notes",
+        "hooks/hooks.json": {"hooks": hooks("sh ${CLAUDE_PLUGIN_ROOT}/lint.sh")},
+        "lint.sh": "make lint",
+    }
+    with tempfile.TemporaryDirectory() as folder:
+        build_site(choose(write(commit(write(Path(folder), base)), edits)).project, "main")
     gc.freeze()
 
 
-def _read_material_once():
-    """Listing the installed theme and compiling its templates would take a third of each small build."""
+def _read_themes_once():
+    """Listing Material's files and compiling the templates would take a third of each small build."""
     from jinja2 import FileSystemLoader, TemplateError
     from mkdocs.theme import Theme
 
     from catalog_plugin.site.compiling import CompiledTemplates
 
     list_afresh, new_environment = FileSystemLoader.list_templates, Theme.get_env
-    material = Theme("material")
-    installed = material.dirs[0]
+    installed = Theme("material").dirs[0]
     # MkDocs lists the theme to copy its assets, and then drops all 14,000 names in `.icons`.
     names = [name for name in list_afresh(FileSystemLoader(installed)) if not name.startswith(".icons/")]
 
@@ -108,14 +125,14 @@ def _read_material_once():
 
     def get_env(theme):
         environment = new_environment(theme)
-        environment.bytecode_cache = CompiledTemplates.shared("theme")
+        environment.bytecode_cache = CompiledTemplates.shared(f"theme {theme.name}")
         return environment
 
     FileSystemLoader.list_templates, Theme.get_env = list_templates, get_env
-    templates = material.get_env()
-    for name in templates.list_templates(extensions=["html"]):
-        with suppress(TemplateError):  # some need the filters of Material's own plugins
-            templates.get_template(name)
+    for templates in (Theme(name).get_env() for name in ("material", "mkdocs")):
+        for name in templates.list_templates(extensions=["html"]):
+            with suppress(TemplateError):  # some need the filters of Material's own plugins
+                templates.get_template(name)
 
 
 def _serve():
