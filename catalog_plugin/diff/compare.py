@@ -1,19 +1,21 @@
 """Compares one repository's catalog with that of a base commit."""
 
-from collections.abc import Iterator, Sequence
+import posixpath
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from catalog_plugin.analysis.budget import default_fit
 from catalog_plugin.core.catalog import Catalog
 from catalog_plugin.core.entries import Agent, Skill
 from catalog_plugin.core.findings import Finding
+from catalog_plugin.core.grouping import grouped
 from catalog_plugin.core.options import Options
 from catalog_plugin.core.words import counted
 from catalog_plugin.diff.entries import entry_change
 from catalog_plugin.diff.files import ComparedFiles
 from catalog_plugin.diff.gate import Power, is_guard
 from catalog_plugin.diff.model import Changes, EntryChange, Grant, SetupChange
-from catalog_plugin.diff.pairing import Pair, is_only_out_of_sight, new_and_fixed, take_entry_pairs
+from catalog_plugin.diff.pairing import Pair, new_and_fixed, take_entry_pairs
 from catalog_plugin.diff.powers import compare_powers
 from catalog_plugin.diff.setup import instruction_changes, plugin_change, project_change
 from catalog_plugin.diff.sides import entry_sides, plugin_pairs, plugin_sides, project_sides
@@ -30,21 +32,13 @@ def compare(before: Catalog, after: Catalog, files: ComparedFiles, options: Opti
     new_findings, fixed_findings = new_and_fixed(
         before, after, pairs, lambda path: files.old.exists(path) != files.working.exists(path)
     )
-    deleted = [path for path in files.maybe_changed_below("") if files.is_deleted(path)]
-    unreviewed = {was.path for was, now in pairs if isinstance(now, Skill) and now.has_ended_review}
     fell_off, returned = _listing_moves(before, after, pairs, options)
     return Changes(
         setup=tuple(replace(change, repository=after.repository) for change in setup),
         entries=tuple(replace(change, repository=after.repository) for change in entries),
         new_findings=tuple(finding for finding in new_findings if not files.exclusions.match(finding.path)),
         excluded_findings=tuple(finding for finding in new_findings if files.exclusions.match(finding.path)),
-        fixed_findings=tuple(
-            finding
-            for finding in fixed_findings
-            if not (files.is_private(finding.path) or is_only_out_of_sight(finding, pairs, deleted))
-            # What a review found is not mended by an edit that ends the review.
-            if not (finding.path in unreviewed and _rests_on_a_review(finding))
-        ),
+        fixed_findings=tuple(_mended(fixed_findings, pairs, files)),
         always_on_before=_always_on(before),
         always_on_after=_always_on(after),
         fell_off=tuple(skill for skill in fell_off if not files.exclusions.match(skill.path)),
@@ -55,8 +49,27 @@ def compare(before: Catalog, after: Catalog, files: ComparedFiles, options: Opti
     )
 
 
-def _rests_on_a_review(finding: Finding) -> bool:
-    return finding.data.get("basis") == "review" or "reviewed" in finding.data
+def _mended(gone: Iterable[Finding], pairs: Sequence[Pair], files: ComparedFiles) -> Iterator[Finding]:
+    """Leaves out those that only went with a review, or with a deleted file that is still named."""
+    deleted = [path for path in files.maybe_changed_below("") if files.is_deleted(path)]
+    unreviewed = {was.path for was, now in pairs if isinstance(now, Skill) and now.has_ended_review}
+    owners = grouped((path, now.source) for was, now in pairs for path in _paths_of(was))
+    for finding in gone:
+        steps = set(finding.subject.split("/"))
+        about = (path for path in deleted if path == finding.path or steps.intersection(path.split("/")[-2:]))
+        text = "\n".join(f"{source.frontmatter}\n{source.readable_body}" for source in owners[finding.path])
+        is_still_named = any(posixpath.basename(path) in text for path in about)
+        is_of_a_review = finding.data.get("basis") == "review" or "reviewed" in finding.data
+        if not (
+            files.is_private(finding.path)
+            or is_still_named
+            or (is_of_a_review and finding.path in unreviewed)
+        ):
+            yield finding
+
+
+def _paths_of(entry: Skill | Agent) -> list[str]:
+    return [entry.path, *(file.path for file in entry.files)] if isinstance(entry, Skill) else [entry.path]
 
 
 def _entries_and_setup(
@@ -81,8 +94,9 @@ def _entries_and_setup(
         if change.is_edited
         for owner in (*change.entry.plugin_ids, *(change.before.plugin_ids if change.before else ()))
     }
-    accounted_for = {*_described(before), *_described(after)}
-    accounted_for.update(file.path for change in entries for file in change.files)
+    # The changes to these files show with an entry, as an instruction file or as a script.
+    accounted_for = {path for entry in (*before.entries, *after.entries) for path in _paths_of(entry)}
+    accounted_for.update(file.path for file in (*before.instructions, *after.instructions))
     accounted_for.update(script.path for found in powers.values() for script in found.scripts)
 
     setup = [
@@ -104,13 +118,6 @@ def _unread_submodules(files: ComparedFiles) -> Iterator[SetupChange]:
         if path in files.paths and files.working.exists(path):
             grant = Grant(Power.OUT_OF_SIGHT, f"{path}, a submodule at {commit[:12]}", path, content=commit)
             yield SetupChange("changed", "project", path, path, grants=(grant,))
-
-
-def _described(catalog: Catalog) -> Iterator[str]:
-    """Yields the files whose changes show with an entry or as an instruction file."""
-    yield from (entry.path for entry in catalog.entries)
-    yield from (file.path for skill in catalog.skills for file in skill.files)
-    yield from (file.path for file in catalog.instructions)
 
 
 def _gaps(files: ComparedFiles, after: Catalog) -> Iterator[str]:

@@ -26,8 +26,8 @@ _Parts = Iterator[tuple[Literal["hook", "server", "key"], tuple[str, ...], objec
 """Of each declaration: its kind, its keys, its value, and where it is written."""
 
 
-def is_list_item(declaration: Declaration) -> bool:
-    return declaration.kind == "command" or (declaration.kind == "key" and declaration.key in _LISTS)
+def is_in_a_list(declaration: Declaration) -> bool:
+    return declaration.kind == "key" and declaration.key in _LISTS
 
 
 def declarations_in(data: Fields, file: JsonFile, start: Trail = ()) -> list[Declaration]:

@@ -36,7 +36,7 @@ def entry_change(
         details += (detail for detail in facts if detail.fact in PUBLIC or not is_private)
         details += [detail for detail in powers.details if _needs_a_row(detail, details)]
         if changed:
-            statuses = tuple((file.name, file.status) for file in changed)
+            statuses = ", ".join(f"{file.name} {file.status}" for file in changed)
             details.append(Detail(Fact.SUPPORTING_FILES, None, statuses))
         if named := tuple(file.name for file in changed if _is_still_named(file, after)):
             details.append(Detail(Fact.STILL_NAMED, None, named))
@@ -55,6 +55,7 @@ def entry_change(
         grants,
         changed,
         is_excluded=is_excluded,
+        entry=entry,
         before=before,
         after=after,
         main_file=main_file,

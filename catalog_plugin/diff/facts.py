@@ -13,22 +13,13 @@ from catalog_plugin.analysis.savings import kept_out_by_a_fork
 from catalog_plugin.claude import fields
 from catalog_plugin.claude.programs import declared_action
 from catalog_plugin.core.entries import Agent, Call, Deprecation, Preload, Skill, ToolSet
-from catalog_plugin.core.findings import Problem
-from catalog_plugin.core.options import Options, SourceOptions
+from catalog_plugin.core.options import Options
 from catalog_plugin.core.plugins import Declaration
 from catalog_plugin.core.words import CALL_FAULTS, MODE_LABELS, rounded
 from catalog_plugin.privacy.credentials import WITHHELD_KEYS
 
 WITHHELD = "withheld, since its file is excluded or ignored"
 _number, _names = "{:,}".format, ", ".join
-
-
-class RunCost(NamedTuple):
-    """What a change of mode does to the conversation on each run."""
-
-    tokens: int
-    is_saved: bool
-    is_measured: bool
 
 
 def declaration_text(item: Declaration) -> str:
@@ -55,63 +46,38 @@ def _data(value: object) -> str:
 
 
 def _option(value: object) -> str:
-    if isinstance(value, SourceOptions):
-        return "{" + ", ".join(f"{key}: {_option(item)}" for key, item in vars(value).items() if item) + "}"
     if isinstance(value, tuple):
         return ", ".join(map(_option, value))
-    return "" if value in (None, {}) else value if isinstance(value, str) else json.dumps(value)
+    return "" if value in (None, {}) else value if isinstance(value, str) else json.dumps(value, default=vars)
 
 
 def _tools(tools: ToolSet) -> str:
     if tools.only is not None:
-        return ", ".join(tools.only) or "none"
+        return ", ".join(sorted(filter(tools.has, tools.only))) or "none"
     return f"all but {', '.join(tools.without)}" if tools.without else "all"
 
 
-def _invokers(can: tuple[bool, bool]) -> str:
-    return " and ".join(who for who, may in zip(("user", "Claude"), can, strict=True) if may) or "nobody"
+def _invokers(skill: Skill) -> str:
+    may_invoke = {"user": skill.user_invocable, "Claude": skill.model_invocable}
+    return " and ".join(who for who, may in may_invoke.items() if may) or "nobody"
 
 
-def _basis(state: tuple[str, bool]) -> str:
-    basis, has_ended_review = state
-    return f"{basis}; a changed text ended its review" if has_ended_review else basis
+def _basis(skill: Skill) -> str:
+    return skill.fork.basis + ("; a changed text ended its review" if skill.has_ended_review else "")
 
 
-def _call_outcomes(calls: tuple[tuple[str, str], ...]) -> str:
-    remarks = {**CALL_FAULTS, "elsewhere": "not from this repository"}
+def _calls(calls: Iterable[Call]) -> str:
+    """Returns each name with its fault. Lines and paths may move, and change nothing."""
+    faults = {**CALL_FAULTS, "": "not from this repository"}
     return ", ".join(
-        f"{name} ({remarks[outcome]})" if outcome in remarks else name for name, outcome in calls
+        call.name if call.key and not call.fault else f"{call.name} ({faults[call.fault or '']})"
+        for call in sorted(calls, key=lambda call: call.name)
     )
 
 
 def _deprecation(gone: Deprecation) -> str:
     replacement = f"replaced by {gone.replaced_by}" if gone.replaced_by else ""
     return "; ".join(filter(None, (gone.reason, replacement))) or "yes"
-
-
-def _run_cost(cost: RunCost) -> str:
-    effect = "saves the conversation" if cost.is_saved else "costs the conversation another"
-    return (
-        f"{effect} {cost.tokens:,} tokens, with {'measured' if cost.is_measured else 'assumed'} working steps"
-    )
-
-
-def _loading(stop: Problem | bool) -> str:
-    return f"no: {stop.message.replace('`', '')}" if isinstance(stop, Problem) else "yes"
-
-
-def _statuses(files: tuple[tuple[str, str], ...]) -> str:
-    return ", ".join(f"{name} {status}" for name, status in files)
-
-
-def _calls(calls: Iterable[Call]) -> tuple[tuple[str, str], ...]:
-    """Returns each name with its outcome. Lines and paths may move, and change nothing."""
-    return tuple(sorted((call.name, call.fault or ("found" if call.key else "elsewhere")) for call in calls))
-
-
-def _in_order(tools: ToolSet) -> ToolSet:
-    """Returns a form in which two sets that give the same tools are equal."""
-    return tools if tools.only is None else ToolSet(tuple(sorted(filter(tools.has, tools.only))))
 
 
 def _loaded(preloads: Iterable[Preload]) -> tuple[str, ...]:
@@ -123,9 +89,8 @@ class _Row:
     label: str
     word: Callable[[Any], str] = str
     entry: Callable[[Skill | Agent], object] | None = None
-    """Gets the value. The next three get it where only some entries have it, or not in the same way."""
+    """Gets the value. The next two get it where only some entries have it, or not in the same way."""
     skill: Callable[[Skill], object] | None = None
-    fork: Callable[[Skill], object] | None = None
     agent: Callable[[Agent], object] | None = None
     keys: tuple[str, ...] = ()
     """Frontmatter keys that need no row of their own where this fact differs."""
@@ -134,7 +99,10 @@ class _Row:
 class Fact(Enum):
     """The most important come first. Those that get no value here are found by other comparisons."""
 
+    LOADS = _Row("Loads")
     NAME = _Row("Name", _names, entry=lambda entry: entry.names or (entry.name,))
+    INSTALLED_AS = _Row("Installed as")
+    VERSION = _Row("Version")
     PATH = _Row("Path", entry=lambda entry: entry.path)
     KIND = _Row("Kind", entry=lambda entry: entry.kind)
     SCOPE = _Row(
@@ -143,32 +111,27 @@ class Fact(Enum):
         entry=lambda entry: False if entry.not_loaded_because else entry.scope,
     )
     MODE = _Row("Mode", MODE_LABELS.__getitem__, skill=lambda skill: skill.execution.style)
+    RUN_COST = _Row("Cost of a run")
     AGENT = _Row(
         "Agent",
         lambda agent: agent or "none: it refuses to run",
         skill=lambda skill: skill.execution.agent or False if skill.execution.mode == "fork" else None,
     )
     FORK_BADGE = _Row("Fork badge", skill=lambda skill: skill.fork.verdict)
-    BADGE_BASIS = _Row(
-        "Badge rests on", _basis, skill=lambda skill: (skill.fork.basis, skill.has_ended_review)
-    )
-    INVOKED_BY = _Row(
-        "Invoked by",
-        _invokers,
-        skill=lambda skill: (skill.user_invocable, skill.model_invocable),
-        keys=("disable-model-invocation",),
-    )
+    BADGE_BASIS = _Row("Badge rests on", skill=_basis)
+    INVOKED_BY = _Row("Invoked by", skill=_invokers, keys=("disable-model-invocation",))
     LISTED = _Row(
         "Listed",
         lambda is_listed: "yes" if is_listed else "no",
         skill=lambda skill: skill.listing is not None,
     )
     MODEL = _Row("Model", skill=lambda skill: skill.execution.model, agent=lambda agent: agent.model)
-    FORK_TOOLS = _Row("Fork's tools", _tools, fork=lambda skill: _in_order(skill.execution.tools))
-    FORK_PRELOADS = _Row("Fork's preloads", _names, skill=lambda skill: _loaded(skill.execution.preloads))
-    TOOLS = _Row(
-        "Tools", _tools, agent=lambda agent: _in_order(agent.tools), keys=("tools", "disallowedTools")
+    FORK_TOOLS = _Row(
+        "Fork's tools",
+        skill=lambda skill: _tools(skill.execution.tools) if skill.execution.mode == "fork" else None,
     )
+    FORK_PRELOADS = _Row("Fork's preloads", _names, skill=lambda skill: _loaded(skill.execution.preloads))
+    TOOLS = _Row("Tools", agent=lambda agent: _tools(agent.tools), keys=("tools", "disallowedTools"))
     PERMISSION_MODE = _Row(
         "Permission mode",
         agent=lambda agent: "" if agent.scope == "plugin" else agent.source.effect.permission_mode,
@@ -200,16 +163,11 @@ class Fact(Enum):
         keys=("disallowed-tools",),
     )
     ARGUMENTS = _Row("Arguments", skill=lambda skill: skill.argument_hint)
-    DEPRECATED = _Row(
-        "Deprecated",
-        _deprecation,
-        entry=lambda entry: entry.deprecation and replace(entry.deprecation, replacement_key=None),
-    )
-    CALLS = _Row("Calls", _call_outcomes, entry=lambda entry: _calls(entry.calls))
+    DEPRECATED = _Row("Deprecated", entry=lambda entry: entry.deprecation and _deprecation(entry.deprecation))
+    CALLS = _Row("Calls", entry=lambda entry: _calls(entry.calls))
     DESCRIPTION = _Row("Description", entry=lambda entry: entry.description)
 
-    RUN_COST = _Row("Cost of a run", _run_cost)
-    SUPPORTING_FILES = _Row("Supporting files", _statuses)
+    SUPPORTING_FILES = _Row("Supporting files")
     STILL_NAMED = _Row("Deleted, but still named", _names)
     HOOKS = _Row("Hooks", declaration_text)
     SERVERS = _Row("MCP servers", declaration_text)
@@ -217,9 +175,6 @@ class Fact(Enum):
     PERMISSIONS = _Row("Permissions", declaration_text)
     SETTING = _Row("Setting", declaration_text)
     RUN_BIT = _Row("Script", lambda has_it: "run bit" if has_it else "no run bit")
-    LOADS = _Row("Loads", _loading)
-    VERSION = _Row("Version")
-    INSTALLED_AS = _Row("Installed as")
     READ_WITH = _Row("Loads", lambda paths: f"with {_names(paths)}" if paths else "at the start")
     TOKENS = _Row("Tokens", _number)
     OPTION = _Row("Option", _option)
@@ -258,30 +213,40 @@ class Detail(NamedTuple):
     """Which of many, such as the name of a setting. It comes from the repository."""
 
     @property
+    def label(self) -> str:
+        return self.fact.value.label
+
+    @property
     def is_about_files(self) -> bool:
         return self.fact in (Fact.FILE, Fact.SUPPORTING_FILES)
 
 
 def differing(was: Facts, now: Facts) -> list[Detail]:
-    return [Detail(fact, was[fact], now[fact]) for fact in now if fact in was and was[fact] != now[fact]]
+    on_both_sides = (fact for fact in Fact if fact in was and fact in now)
+    return [Detail(fact, was[fact], now[fact]) for fact in on_both_sides if was[fact] != now[fact]]
 
 
-def details_between(before: Skill | Agent, after: Skill | Agent, options: Options) -> Iterator[Detail]:
+def details_between(before: Skill | Agent, after: Skill | Agent, options: Options) -> list[Detail]:
     was, now = _facts(before), _facts(after)
     now[Fact.CALLS] = _calls([*after.calls, *_lost_calls(before, after)])
     if before.not_loaded_because != after.not_loaded_because and before.name == after.name:
         del now[Fact.NAME]  # it has only lost or gained its plugin's part
-    for detail in differing(was, now):
-        yield detail
-        if detail.fact is Fact.MODE and isinstance(before, Skill) and isinstance(after, Skill):
-            yield from _change_in_run_cost(before, after, options)
+    if (
+        isinstance(before, Skill)
+        and isinstance(after, Skill)
+        and before.execution.mode != after.execution.mode
+    ):
+        del now[Fact.FORK_TOOLS]  # only one side has any
+        was[Fact.RUN_COST], now[Fact.RUN_COST] = None, _run_cost(before, after, options)
+    return differing(was, now)
 
 
-def _change_in_run_cost(before: Skill, after: Skill, options: Options) -> Iterator[Detail]:
-    if before.execution.mode != after.execution.mode:
-        inline = before if before.execution.mode == "inline" else after
-        tokens = rounded(kept_out_by_a_fork(inline, options))
-        yield Detail(Fact.RUN_COST, None, RunCost(tokens, inline is before, bool(inline.measured)))
+def _run_cost(before: Skill, after: Skill, options: Options) -> str:
+    """Returns what a change of mode does to the conversation on each run."""
+    inline = before if before.execution.mode == "inline" else after
+    effect = "saves the conversation" if inline is before else "costs the conversation another"
+    tokens = rounded(kept_out_by_a_fork(inline, options))
+    return f"{effect} {tokens:,} tokens, with {'measured' if inline.measured else 'assumed'} working steps"
 
 
 def profile(entry: Skill | Agent, *, is_private: bool) -> tuple[Detail, ...]:
@@ -289,28 +254,20 @@ def profile(entry: Skill | Agent, *, is_private: bool) -> tuple[Detail, ...]:
     return tuple(
         Detail(fact, None, value)
         for fact, value in _facts(entry).items()
-        if fact in _MAIN and value not in (None, ()) and (fact in PUBLIC or not is_private)
+        if fact in _MAIN and value not in (None, "") and (fact in PUBLIC or not is_private)
     )
 
 
 def _facts(entry: Skill | Agent) -> dict[Fact, object]:
-    facts = {}
-    for fact in Fact:
-        row: _Row = fact.value
-        if row.entry:
-            facts[fact] = row.entry(entry)
-        elif row.agent and isinstance(entry, Agent):
-            facts[fact] = row.agent(entry)
-        elif row.skill and isinstance(entry, Skill):
-            facts[fact] = row.skill(entry)
-        elif row.fork and isinstance(entry, Skill) and entry.execution.mode == "fork":
-            facts[fact] = row.fork(entry)
-    return facts
+    getters: dict[Fact, Callable[[Any], object] | None] = {
+        fact: fact.value.entry or (fact.value.agent if isinstance(entry, Agent) else fact.value.skill)
+        for fact in Fact
+    }
+    return {fact: get(entry) for fact, get in getters.items() if get}
 
 
 def _lost_calls(before: Skill | Agent, after: Skill | Agent) -> Iterator[Call]:
     # Loose wording counts as a call only while its target is there, so its loss raises no finding.
     names = {call.name for call in after.calls}
-    for call in before.calls if before.source.body == after.source.body else ():
-        if call.name not in names:
-            yield replace(call, fault="absent")
+    is_unedited = before.source.body == after.source.body
+    return (replace(call, fault="absent") for call in before.calls if is_unedited and call.name not in names)

@@ -1,6 +1,5 @@
 """The real files on both sides, and which of their texts may be shown."""
 
-import filecmp
 import os
 import posixpath
 from collections.abc import Collection, Iterable, Sequence
@@ -10,6 +9,7 @@ from catalog_plugin.claude import claude_code
 from catalog_plugin.claude.powers import HARMLESS_IN_MANIFESTS
 from catalog_plugin.core import limits
 from catalog_plugin.core.git import LINK, SUBMODULE, Commit, commit_of
+from catalog_plugin.core.grouping import grouped
 from catalog_plugin.diff.declarations import SetupFiles
 from catalog_plugin.diff.model import FileChange, Status
 from catalog_plugin.diff.reach import is_script
@@ -44,10 +44,8 @@ class ComparedFiles:
             path for path in {*commit.files, *commit.maybe_changed} if not self._left_out.match(path)
         }
         """Of the files on either side."""
-        self._below: dict[str, list[str]] = {}
-        for path in sorted(path for path in commit.maybe_changed & self.paths if not is_clutter(path)):
-            for folder in folders_above(path):
-                self._below.setdefault(folder, []).append(path)
+        changed = sorted(path for path in commit.maybe_changed & self.paths if not is_clutter(path))
+        self._below = grouped((folder, path) for path in changed for folder in folders_above(path))
         self.setups = self._setup_of(before), self._setup_of(after)
 
     def _setup_of(self, side: Scan) -> SetupFiles:
@@ -179,11 +177,9 @@ class ComparedFiles:
         node = self.old.find(was)
         if node.kind == "folder":
             return new.is_dir()
-        with suppress(OSError):
-            if (stored := self.commit.differing_content(node.path)) is not None:
-                return new.is_file() and new.stat().st_size == len(stored) and new.read_bytes() == stored
-            return node.path == now or filecmp.cmp(self.working.root / node.path, new, shallow=False)
-        return False
+        if node.path == now and self.commit.differing_content(now) is None:
+            return True
+        return new.is_file() and self.old.digest(node.path) == self.working.digest(now) != ""
 
     def _where_present(self, was: str, now: str) -> FileChange | None:
         old = was if self.old.exists(was) else None

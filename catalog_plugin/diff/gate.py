@@ -2,20 +2,20 @@
 
 import json
 import posixpath
-from collections import defaultdict
-from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
-from enum import Enum
+from collections.abc import Collection, Hashable, Iterable, Sequence
+from enum import StrEnum
 from typing import NamedTuple
 
 from catalog_plugin.claude import claude_code, fields, powers
 from catalog_plugin.claude.programs import declared_action
 from catalog_plugin.claude.shell import covers
+from catalog_plugin.core.grouping import grouped
 from catalog_plugin.core.plugins import Declaration, dotted
-from catalog_plugin.diff.declarations import is_list_item
+from catalog_plugin.diff.declarations import is_in_a_list
 from catalog_plugin.diff.pairing import take_pairs
 
 
-class Power(Enum):
+class Power(StrEnum):
     """The kinds of grant, by their names in a report."""
 
     HOOK = "hook"
@@ -44,16 +44,11 @@ _OF_KEYS = {
 
 
 class Difference(NamedTuple):
+    declaration: Declaration
+    """As it is now, or as it last was."""
     old: Declaration | None
     new: Declaration | None
     power: Power | None
-
-    @property
-    def declaration(self) -> Declaration:
-        """Returns it as it is now, or as it last was."""
-        declaration = self.new or self.old
-        assert declaration is not None
-        return declaration
 
 
 def differences(
@@ -62,16 +57,13 @@ def differences(
     # `guarding_plugins` have a hook that can stop an action, so switching one off lifts a restriction.
     old, new = list(before), list(after)
     take_pairs(old, new, _identity)
-    likenesses: Sequence[Callable[[Declaration], Hashable]] = (
-        lambda item: (item.keys, _action(item)) if item.kind == "hook" else None,
-        lambda item: None if is_list_item(item) else (item.kind, item.keys, _matcher(item)),
-    )
-    pairs: list[tuple[Declaration | None, Declaration | None]] = []
-    for likeness in likenesses:
-        pairs += take_pairs(old, new, likeness)
-    pairs += [*((None, item) for item in new), *((item, None) for item in old)]
+    edited = take_pairs(old, new, _hooks_action, _place)
     judge = _Judge(before, after, guarding_plugins)
-    return [Difference(was, now, judge.power(was, now)) for was, now in pairs]
+    return [
+        *(Difference(now, was, now, judge.power(now, was, now)) for was, now in edited),
+        *(Difference(now, None, now, judge.power(now, None, now)) for now in new),
+        *(Difference(was, was, None, judge.power(was, was, None)) for was in old),
+    ]
 
 
 def is_guard(declaration: Declaration) -> bool:
@@ -96,12 +88,18 @@ def _identity(item: Declaration) -> Hashable:
     return item.kind, item.keys, is_local, json.dumps(item.value, sort_keys=True)
 
 
-def _action(hook: Declaration) -> str:
-    return declared_action(fields.mapping(hook.value), is_hook=True)[1]
+def _hooks_action(item: Declaration) -> Hashable:
+    return (
+        (item.keys, declared_action(fields.mapping(item.value), is_hook=True)[1])
+        if item.kind == "hook"
+        else None
+    )
 
 
-def _matcher(item: Declaration) -> str:
-    return fields.text(fields.mapping(item.value).get("matcher"))
+def _place(item: Declaration) -> Hashable:
+    """Returns None for one of many alike, which is never an edit of another."""
+    matcher = fields.text(fields.mapping(item.value).get("matcher"))
+    return None if item.kind == "command" or is_in_a_list(item) else (item.kind, item.keys, matcher)
 
 
 def _listed(declaration: Declaration, keys: Collection[str]) -> str | None:
@@ -111,11 +109,9 @@ def _listed(declaration: Declaration, keys: Collection[str]) -> str | None:
 
 
 def _rules_by_key(declarations: Iterable[Declaration]) -> dict[str, list[str]]:
-    rules = defaultdict(list)
-    for item in declarations:
-        if is_list_item(item) and isinstance(item.value, str):
-            rules[item.key].append(item.value)
-    return rules
+    return grouped(
+        (item.key, item.value) for item in declarations if is_in_a_list(item) and isinstance(item.value, str)
+    )
 
 
 class _Judge:
@@ -126,9 +122,7 @@ class _Judge:
         self._guarding_plugins = guarding_plugins
         self._still_there = {item.keys[:depth] for item in after for depth in (1, 2)}
 
-    def power(self, old: Declaration | None, new: Declaration | None) -> Power | None:
-        item = new or old
-        assert item is not None
+    def power(self, item: Declaration, old: Declaration | None, new: Declaration | None) -> Power | None:
         if item.kind != "key":
             return _OF_PROGRAMS[item.kind] if new else Power.LIFTED_RESTRICTION if is_guard(item) else None
         if is_harmless_key(item) or (new is None and _is_no_field(item)):

@@ -3,7 +3,6 @@
 import os
 import posixpath
 import re
-from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -19,7 +18,8 @@ from catalog_plugin.analysis.mentions import (
 from catalog_plugin.claude import claude_code
 from catalog_plugin.core import git
 from catalog_plugin.core.catalog import Catalog
-from catalog_plugin.core.entries import Agent, Mention, Skill
+from catalog_plugin.core.entries import Agent, Skill
+from catalog_plugin.core.grouping import grouped
 from catalog_plugin.core.project import Project
 from catalog_plugin.core.repositories import key_of
 from catalog_plugin.core.workers import Workers
@@ -70,15 +70,14 @@ def with_leftovers(changes: Changes, project: Project, before: Unmasked, after: 
         scripts = list(_scripts_with(words, scan, project.options.saved_files))
         places += _by_path(scripts, gone, scan.tree)
         places += _by_name(scan, scripts, successors, before.survey.names[name], after.survey.names[name])
-    found: dict[str, tuple[Mention, ...]] = defaultdict(tuple)
-    for mention in sorted(gathered(places), key=lambda mention: mention.file_key):
-        found[mention.key] += (mention,)
+    mentions = sorted(gathered(places), key=lambda mention: mention.file_key)
+    found = grouped((mention.key, mention) for mention in mentions)
     return replace(
         changes,
         entries=tuple(
-            replace(c, mentioned_in=found[c.before.key]) if c.before else c for c in changes.entries
+            replace(c, mentioned_in=tuple(found[c.before.key])) if c.before else c for c in changes.entries
         ),
-        setup=tuple(replace(change, mentioned_in=found[change.anchor]) for change in changes.setup),
+        setup=tuple(replace(change, mentioned_in=tuple(found[change.anchor])) for change in changes.setup),
     )
 
 

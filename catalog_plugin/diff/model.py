@@ -10,7 +10,7 @@ from catalog_plugin.core.entries import Agent, Mention, Skill
 from catalog_plugin.core.findings import Finding
 from catalog_plugin.core.plugins import Declaration, Plugin
 from catalog_plugin.core.repositories import key_of
-from catalog_plugin.diff.facts import BEHAVIOUR, Detail
+from catalog_plugin.diff.facts import Detail
 from catalog_plugin.diff.gate import Power
 
 Status = Literal["added", "removed", "renamed", "changed"]
@@ -21,7 +21,7 @@ APPROVAL_PREFIX = "grants-approved-"
 class Grant(NamedTuple):
     """Something that now runs, or may, without anyone being asked, or a restriction that is gone."""
 
-    power: Power
+    kind: Power
     subject: Declaration | str | None
     """None where it lies in a file that is excluded or ignored."""
     path: str
@@ -31,13 +31,9 @@ class Grant(NamedTuple):
     """A digest of all that it grants, hidden values and the text of scripts included."""
 
     @property
-    def kind(self) -> str:
-        return self.power.value
-
-    @property
     def lifts(self) -> bool:
         """Returns whether it takes something away, rather than letting something new run."""
-        return self.is_removal or self.power is Power.LIFTED_RESTRICTION
+        return self.is_removal or self.kind is Power.LIFTED_RESTRICTION
 
 
 def digest(*values: object) -> str:
@@ -85,20 +81,15 @@ class Change:
         return "-".join([*re.findall(r"[a-z0-9]+", self.name.lower())[:8], ending])
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class EntryChange(Change):
-    before: Skill | Agent | None = None
-    after: Skill | Agent | None = None
-    main_file: FileChange | None = None
-    is_private: bool = False
+    entry: Skill | Agent
+    """As it is now, or as it last was."""
+    before: Skill | Agent | None
+    after: Skill | Agent | None
+    main_file: FileChange | None
+    is_private: bool
     """Either side excludes or ignores it, so none of its text is shown."""
-
-    @property
-    def entry(self) -> Skill | Agent:
-        """Returns it as it is now, or as it last was."""
-        entry = self.after or self.before
-        assert entry is not None
-        return entry
 
     @property
     def is_indirect(self) -> bool:
@@ -114,10 +105,6 @@ class EntryChange(Change):
             side and side.path.removeprefix(f"{side.plugin_root}/") for side in (self.before, self.after)
         }
         return bool(self.main_file or self.files or len(places) > 1)
-
-    @property
-    def changes_behaviour(self) -> bool:
-        return any(detail.fact in BEHAVIOUR for detail in self.details)
 
 
 @dataclass(frozen=True)
@@ -172,4 +159,4 @@ class Changes:
     def grants(self) -> list[tuple[Grant, Change]]:
         # What runs unprompted comes before what merely may.
         grants = [(grant, change) for change in self.every for grant in change.grants]
-        return sorted(grants, key=lambda item: item[0].power in (Power.TOOL, Power.PERMISSION))
+        return sorted(grants, key=lambda item: item[0].kind in (Power.TOOL, Power.PERMISSION))

@@ -1,7 +1,7 @@
 """Which entries and findings of the base became which of the working tree, and which are left over."""
 
 import posixpath
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from typing import TypeVar
 
@@ -9,7 +9,7 @@ from catalog_plugin.analysis.copies import LEAST_SHARE, telling_lines
 from catalog_plugin.core.catalog import Catalog
 from catalog_plugin.core.entries import Agent, Skill
 from catalog_plugin.core.findings import Finding
-from catalog_plugin.scan.tree import folders_above
+from catalog_plugin.core.grouping import grouped
 
 T = TypeVar("T")
 Pair = tuple[Skill | Agent, Skill | Agent]
@@ -17,66 +17,55 @@ Pair = tuple[Skill | Agent, Skill | Agent]
 _BOILERPLATE_FILES = 20  # a line that is in more files than this tells none of them apart
 
 
-def take_pairs(
-    old: list[T],
-    new: list[T],
-    key: Callable[[T], Hashable],
-    old_key: Callable[[T], Hashable] | None = None,
-) -> list[tuple[T, T]]:
-    """Returns the items with equal keys, one for one, taken out of both lists. None matches nothing."""
-    waiting: defaultdict[Hashable, list[int]] = defaultdict(list)
-    for index in reversed(range(len(old))):
-        waiting[(old_key or key)(old[index])].append(index)
-    waiting.pop(None, None)
-    matches = {waiting[found].pop(): index for index, found in enumerate(map(key, new)) if waiting[found]}
-    return _take(old, new, matches)
-
-
-def _take(old: list[T], new: list[T], matches: dict[int, int]) -> list[tuple[T, T]]:
-    pairs = [(old[before], new[after]) for before, after in matches.items()]
-    taken = set(matches.values())
-    old[:] = [item for index, item in enumerate(old) if index not in matches]
-    new[:] = [item for index, item in enumerate(new) if index not in taken]
+def take_pairs(old: list[T], new: list[T], *signs: Callable[[T], Hashable]) -> list[tuple[T, T]]:
+    """Returns the items that agree in a sign, one for one, taken out of both lists. None matches nothing."""
+    pairs = []
+    for sign in signs:
+        waiting = grouped((sign(old[index]), index) for index in reversed(range(len(old))))
+        waiting.pop(None, None)
+        matches = {
+            index: waiting[found].pop() for index, found in enumerate(map(sign, new)) if waiting[found]
+        }
+        pairs += [(old[before], new[after]) for after, before in matches.items()]
+        taken = set(matches.values())
+        old[:] = [item for index, item in enumerate(old) if index not in taken]
+        new[:] = [item for index, item in enumerate(new) if index not in matches]
     return pairs
 
 
 def take_entry_pairs(old: list[Skill | Agent], new: list[Skill | Agent]) -> list[Pair]:
     """Returns the pairs, by the surest signs first. Removed entries stay in `old`, added ones in `new`."""
-    signs: Sequence[Callable[[Skill | Agent], Hashable]] = (
+    pairs = take_pairs(
+        old,
+        new,
         lambda entry: (_is_agent(entry), entry.path),
         lambda entry: (_is_agent(entry), entry.name, entry.source.digest),
         lambda entry: (_is_agent(entry), entry.source.digest) if entry.source.digest else None,
         lambda entry: (_is_agent(entry), entry.label),
     )
-    pairs = [pair for sign in signs for pair in take_pairs(old, new, sign)]
-    matches: dict[int, int] = {}
-    taken = set()
-    for _, before, after in sorted(_similar(old, new), key=lambda match: (-match[0], match[1:])):
-        if before not in matches and after not in taken:
-            matches[before] = after
-            taken.add(after)
-    return pairs + _take(old, new, matches)
+    successors = dict(_likest(old, new))
+    return pairs + take_pairs(
+        old, new, lambda entry: (_is_agent(entry), successors.get(id(entry), entry).path)
+    )
 
 
-def _similar(old: Sequence[Skill | Agent], new: Sequence[Skill | Agent]) -> Iterator[tuple[float, int, int]]:
-    """Yields likely pairs by the share of their text that is in common lines, as git finds renames."""
-    old_lines = [telling_lines(entry.source) for entry in old]
-    sizes = [sum(map(len, lines)) for lines in old_lines]
-    holders = defaultdict(list)
-    for before, lines in enumerate(old_lines):
-        for line in lines:
-            holders[line].append(before)
-    for after, entry in enumerate(new):
+def _likest(
+    old: Sequence[Skill | Agent], new: Sequence[Skill | Agent]
+) -> Iterator[tuple[int, Skill | Agent]]:
+    """Yields an old entry's `id` with the new one that shares most of its text, as git finds renames."""
+    texts = [telling_lines(entry.source) for entry in new]
+    sizes = [sum(map(len, lines)) for lines in texts]
+    holders = grouped(((_is_agent(new[at]), line), at) for at, lines in enumerate(texts) for line in lines)
+    for entry in old:
         lines = telling_lines(entry.source)
         size = sum(map(len, lines))
         shared: Counter[int] = Counter()
         for line in lines:
-            if len(holders[line]) <= _BOILERPLATE_FILES:
-                shared.update(dict.fromkeys(holders[line], len(line)))
-        for before, characters in shared.items():
-            similarity = characters / max(size, sizes[before])
-            if similarity >= LEAST_SHARE and _is_agent(old[before]) == _is_agent(entry):
-                yield similarity, before, after
+            if len(having_it := holders[_is_agent(entry), line]) <= _BOILERPLATE_FILES:
+                shared.update(dict.fromkeys(having_it, len(line)))
+        share, likest = max(((shared[at] / max(size, sizes[at]), at) for at in shared), default=(0, 0))
+        if share >= LEAST_SHARE:
+            yield id(entry), new[likest]
 
 
 def _is_agent(entry: Skill | Agent) -> bool:
@@ -92,49 +81,19 @@ def new_and_fixed(
         [effect for found in side.findings for effect in found.with_effects] for side in (before, after)
     )
     renamed = {was.path: now.path for was, now in pairs}
-    folders = {
-        posixpath.dirname(was.path): posixpath.dirname(now.path) for was, now in pairs if was.kind == "skill"
-    }
     entry_paths = {entry.path for entry in (*before.entries, *after.entries)}
 
-    def path_now(path: str) -> str:
-        if path in entry_paths or not is_on_one_side(path):
-            return renamed.get(path, path)
-        folder = next((folder for folder in folders_above(path) if folder and folder in folders), None)
-        return folders[folder] + path.removeprefix(folder) if folder else path
+    def likeness(finding: Finding) -> Hashable:
+        # A manifest or a supporting file that has moved is known by its name.
+        has_moved = finding.path not in entry_paths and is_on_one_side(finding.path)
+        place = posixpath.basename(finding.path) if has_moved else renamed.get(finding.path, finding.path)
+        return has_moved, place, finding.rule, finding.subject
 
-    def match(likeness: Callable[[Finding], Hashable]) -> None:
-        take_pairs(
-            old, new, lambda now: (now.path, likeness(now)), lambda was: (path_now(was.path), likeness(was))
-        )
-
-    def in_moved_manifest(finding: Finding) -> Hashable:
-        if finding.path in entry_paths or not is_on_one_side(finding.path):
-            return None
-        return posixpath.basename(finding.path), finding.rule, finding.subject
-
-    # The closest likeness first, so that of two findings of one rule the right one is left over as new.
-    match(lambda finding: (finding.rule, finding.subject, finding.line))
-    match(lambda finding: (finding.rule, finding.subject))
-    take_pairs(old, new, in_moved_manifest)
+    # The same line first, so that of two findings of one rule the right one is left over as new.
+    take_pairs(old, new, lambda finding: (likeness(finding), finding.line), likeness)
     added = {finding.identity for finding in new}
     # A commit holds the pointer of every LFS file, fetched or not.
     gone = {finding.identity for finding in old if finding.rule != "lfs-pointer"}
     arisen = (f for f in after.findings if any(effect.identity in added for effect in f.with_effects))
     fixed = (f for f in before.findings if all(effect.identity in gone for effect in f.with_effects))
     return tuple(arisen), tuple(fixed)
-
-
-def is_only_out_of_sight(finding: Finding, pairs: Sequence[Pair], deleted: Sequence[str]) -> bool:
-    """Returns whether it went with a file that the branch deletes, and that a skill or agent still names."""
-    steps = set(finding.subject.split("/")) - {"", ".", ".."}
-    for path in deleted:
-        folder, name = posixpath.split(path)
-        is_about_it = bool(steps & {name, posixpath.basename(folder)})
-        for was, now in pairs if is_about_it or finding.path == path else ():
-            is_concerned = was.path == finding.path or (
-                isinstance(was, Skill) and any(file.path == finding.path for file in was.files)
-            )
-            if is_concerned and name in f"{now.source.frontmatter}\n{now.source.readable_body}":
-                return True
-    return False

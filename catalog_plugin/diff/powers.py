@@ -1,25 +1,26 @@
 """The grants of each project, plugin and entry: in what it declares, and in the scripts that it can run."""
 
 import posixpath
-from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import filterfalse
 from typing import NamedTuple
 
 from catalog_plugin.claude import fields, shell
 from catalog_plugin.claude.programs import declared_action
+from catalog_plugin.core.grouping import grouped
 from catalog_plugin.core.plugins import Declaration, dotted
-from catalog_plugin.diff.declarations import is_list_item
+from catalog_plugin.diff.declarations import is_in_a_list
 from catalog_plugin.diff.facts import Detail, Fact
 from catalog_plugin.diff.files import ComparedFiles
 from catalog_plugin.diff.gate import Difference, Power, is_guard, is_harmless_key
 from catalog_plugin.diff.model import FileChange, Grant, digest
-from catalog_plugin.diff.reach import Code, Reach, Start, is_source
+from catalog_plugin.diff.reach import Lead, Reach, is_source
 from catalog_plugin.diff.sides import Powers, Sides
 from catalog_plugin.scan.tree import is_within, join
 
 _APPROVING_KEYS = ("allowed-tools", "permissions.allow")
+_FACTS = {"hook": Fact.HOOKS, "server": Fact.SERVERS, "command": Fact.SHELL_COMMANDS}
 
 
 class PowerChanges(NamedTuple):
@@ -35,38 +36,43 @@ def compare_powers(
     """Takes all at once, since a script that several can run is reported for only one of them."""
     # A new owner's commands are grants in themselves, so a script that it shares goes to the old one.
     owners = sorted(owners, key=lambda sides: sides.before is None)
-    reach = Reach(files.working, files.paths)
-    reached: dict[Sides, list[Code]] = defaultdict(list)
-    for number, code in sorted(reach.of([_starts(sides.after, files) for sides in owners])):
-        reached[owners[number]].append(code)
+    reached = _reached(owners, files, only_guards=False)
     # A deleted script runs no more, which matters only if a guard needs it.
-    guarding = set()
-    if any(files.is_deleted(code.path) for codes in reached.values() for code in codes):
-        guards = [_declared_starts(sides.after, is_guard) for sides in owners if sides.after]
-        guarding = {code.path for _, code in reach.of(guards) if code.folder is None}
+    of_guards = _reached(owners, files, only_guards=True) if any(map(files.is_deleted, reached)) else {}
+    guarding = {path for path, lead in of_guards.items() if lead.folder is None}
+    scripts = grouped(
+        (lead.owner, (path, lead.folder))
+        for path, lead in sorted(reached.items())
+        if not files.is_setup(path)
+    )
     return {
-        sides: _power_changes(sides, reached[sides], guarding, files, guarding_plugins) for sides in owners
+        sides: _power_changes(sides, scripts[sides], guarding, files, guarding_plugins) for sides in owners
     }
 
 
-def _starts(powers: Powers | None, files: ComparedFiles) -> Iterator[Start]:
-    if powers:
-        yield from _declared_starts(powers, lambda item: not is_harmless_key(item))
+def _reached(owners: Iterable[Sides], files: ComparedFiles, *, only_guards: bool) -> dict[str, Lead]:
+    reach = Reach(files.working, files.paths)
+    for owner, powers in ((sides, sides.after) for sides in owners if sides.after):
+        for item in powers.declarations:
+            if is_guard(item) if only_guards else not is_harmless_key(item):
+                _start_at(item, owner, powers, reach)
         # No program is named `tool.js`, so such a file counts only where something names it.
         on_the_path = files.maybe_changed_below(powers.programs) if powers.programs else []
-        for path in (*powers.approved_files, *filterfalse(is_source, on_the_path)):
-            yield Start(path, False, powers.folders, powers.home)
+        for path in () if only_guards else (*powers.approved_files, *filterfalse(is_source, on_the_path)):
+            reach.start_at_name(Lead(owner, powers.folders), path)
+    return reach.files()
 
 
-def _declared_starts(powers: Powers, counts: Callable[[Declaration], bool]) -> Iterator[Start]:
-    for item in filter(counts, powers.declarations):
-        folders = powers.folders
-        is_unprompted = item.kind != "command" and item.key not in _APPROVING_KEYS
-        if item.kind == "key" and item.path.endswith(".json"):
-            # The path of a mod starts from the file that names it, and so may that of an unknown key.
-            folders += (posixpath.dirname(item.path),)
-        for text, is_command in _texts_of(item):
-            yield Start(text, is_command, folders, powers.home, counts_data=is_unprompted)
+def _start_at(item: Declaration, owner: Sides, powers: Powers, reach: Reach) -> None:
+    is_unprompted = item.kind != "command" and item.key not in _APPROVING_KEYS
+    # The path of a mod starts from the file that names it, and so may that of an unknown key.
+    beside = [posixpath.dirname(item.path)] if item.kind == "key" and item.path.endswith(".json") else []
+    lead = Lead(owner, (*powers.folders, *beside), counts_data=is_unprompted)
+    for text, is_command in _texts_of(item):
+        if is_command:
+            reach.start_at_command(lead, text, powers.home)
+        else:
+            reach.start_at_name(lead, text)
 
 
 def _texts_of(item: Declaration) -> Iterator[tuple[str, bool]]:
@@ -89,26 +95,24 @@ def _texts_of(item: Declaration) -> Iterator[tuple[str, bool]]:
 def _texts_in(value: object, key: str) -> Iterator[tuple[str, bool]]:
     if isinstance(value, str):
         yield value, key.endswith(("command", "Helper", "Refresh", "Export"))
-    elif isinstance(value, Mapping):
-        for inner, item in value.items():
-            yield from _texts_in(item, inner)
-    elif isinstance(value, list):
-        for item in value:
-            yield from _texts_in(item, key)
+    inner = [(key, item) for item in value] if isinstance(value, list) else fields.mapping(value).items()
+    for name, item in inner:
+        yield from _texts_in(item, name)
 
 
 def _power_changes(
     sides: Sides,
-    reached: Sequence[Code],
+    reached: Sequence[tuple[str, str | None]],
     guarding_scripts: Collection[str],
     files: ComparedFiles,
     guarding_plugins: Collection[str],
 ) -> PowerChanges:
+    """`reached` has each script, with the folder by which it counts if nothing names it."""
     found = sides.differences(guarding_plugins)
     details = [_detail(difference, files) for difference in found]
     scripts, script_grants = [], []
-    for code in (code for code in reached if not files.is_setup(code.path)):
-        path, was = code.path, _path_before(code.path, sides)
+    for path, folder in reached:
+        was = _path_before(path, sides)
         script, run_bits = files.code_change(was, path), files.run_bits(was, path)
         scripts += [script] if script else []
         details += [Detail(Fact.RUN_BIT, *run_bits, path)] if run_bits else []
@@ -117,17 +121,12 @@ def _power_changes(
                 text = f"{path} (removed, though a guard needs it)"
                 script_grants.append(Grant(Power.LIFTED_RESTRICTION, text, path, is_removal=True))
         elif script or run_bits:
-            why = (
-                ""
-                if code.folder is None
-                else f" (by its folder: any script in {code.folder or '.'}/ may be run)"
-            )
+            why = "" if folder is None else f" (by its folder: any script in {folder or '.'}/ may be run)"
             script_grants.append(Grant(Power.SCRIPT, path + why, path, content=files.digest(path)))
     # What went with a whole plugin grants nothing, unless it restricted something.
-    granting = [
-        item for item in found if item.power and (sides.after or item.power is Power.LIFTED_RESTRICTION)
+    grants = [
+        grant for grant in _grants(found, files) if sides.after or grant.kind is Power.LIFTED_RESTRICTION
     ]
-    grants = list(_grants(granting, files))
     if sides.before or not grants:
         grants += script_grants
     else:
@@ -145,35 +144,33 @@ def _path_before(path: str, sides: Sides) -> str:
 
 
 def _detail(difference: Difference, files: ComparedFiles) -> Detail:
-    item = difference.declaration
-    old, new = difference.old, difference.new
+    item, old, new, _ = difference
+    keys = item.keys
     if any(side and files.is_private(side.path) for side in (old, new)):
         old, new = (side and replace(side, keys=(), value=None) for side in (old, new))
-    keys = item.keys if (new or old or item).keys else ()
+        keys = ()
     if item.kind != "key":
-        facts = {"hook": Fact.HOOKS, "server": Fact.SERVERS, "command": Fact.SHELL_COMMANDS}
-        return Detail(facts[item.kind], old, new)
+        return Detail(_FACTS[item.kind], old, new)
     if keys[:1] == ("permissions",):
         return Detail(Fact.PERMISSIONS, old, new, dotted(keys[1:]))
     return Detail(Fact.SETTING, old, new, dotted(keys))
 
 
 def _grants(found: Sequence[Difference], files: ComparedFiles) -> Iterator[Grant]:
-    """Yields one for each difference, and one for all the items that a list has on one line."""
-    groups: dict[object, list[Difference]] = defaultdict(list)
-    for number, difference in enumerate(found):
-        item = difference.declaration
-        line = item.keys, item.path, item.line, difference.new is None
-        groups[line if item.kind == "key" and is_list_item(item) else number].append(difference)
-    for group in groups.values():
-        first, values = group[0], [difference.declaration.value for difference in group]
-        item = replace(first.declaration, value=values) if values[1:] else first.declaration
-        assert first.power is not None
+    """Yields one for each that grants, and one for all the items that a list has on one line."""
+    groups = grouped(
+        ((power, new is None, (item.keys, item.path, item.line) if is_in_a_list(item) else number), item)
+        for number, (item, _, new, power) in enumerate(found)
+        if power
+    )
+    for (power, is_removal, _), items in groups.items():
+        values = [item.value for item in items]
+        item = replace(items[0], value=values) if values[1:] else items[0]
         yield Grant(
-            first.power,
+            power,
             None if files.is_private(item.path) else item,
             item.path,
-            item.line if first.new else 1,
-            is_removal=first.new is None,
+            1 if is_removal else item.line,
+            is_removal=is_removal,
             content=digest(item.kind, item.keys, sorted(map(digest, values))),
         )

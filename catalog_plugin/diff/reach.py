@@ -4,16 +4,18 @@ A word that leads to a file names it, whatever stands around the word. Where the
 will run, the scripts in a folder count too.
 """
 
-import json
 import posixpath
 import re
-from collections import defaultdict, deque
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections import deque
+from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
 from contextlib import suppress
+from itertools import filterfalse
 from typing import NamedTuple
 
 from catalog_plugin.claude import claude_code, fields, shell
+from catalog_plugin.core.grouping import grouped
 from catalog_plugin.scan.encoding import client_text
+from catalog_plugin.scan.json_file import parse_json
 from catalog_plugin.scan.tree import Tree, UnreadableError, folders_above, is_within, join
 
 _PROSE = re.compile(
@@ -69,26 +71,17 @@ _OPEN_PROGRAM = re.compile(r"(?:.*/[^/]*[$*`]|\$(?!0)|`)[^/]*")
 _MOST_FOLDERS = 8
 
 
-class Code(NamedTuple):
-    """A file that something runs."""
+class Lead(NamedTuple):
+    """The way from a declaration to a file."""
 
-    path: str
-    folder: str | None = None
-    """Set where nothing is known to name the file, and it counts because it lies there."""
-
-
-class Start(NamedTuple):
-    """A text from which something is run."""
-
-    text: str
-    is_command: bool
-    """False for a setting or a rule, in which only a file's name counts."""
+    owner: Hashable
     folders: tuple[str, ...]
     """Those that its paths may start from. A plugin is installed alone, so it has none outside its own."""
-    home: str
-    """The folder to go by where it is not understood."""
     counts_data: bool = False
     """What its scripts read counts too, as a list of blocked commands does for a hook."""
+    folder: str | None = None
+    """Set where nothing is known to name the file, and it counts because it lies there."""
+    is_named_by_a_script: bool = False
 
 
 def is_script(path: str, text: str) -> bool:
@@ -100,97 +93,67 @@ def is_source(path: str) -> bool:
     return bool(re.search(rf"\.(?:{_SOURCE})$", path))
 
 
-class _Lead(NamedTuple):
-    owner: int
-    code: Code
-    start: Start
-    is_named_by_a_script: bool = False
-
-
 class Reach:
     def __init__(self, tree: Tree, paths: Collection[str]) -> None:
         # `paths` are those of the files on either side, since deleting a script changes what runs too.
         self._tree, self._paths = tree, paths
-        self._below: dict[str, list[str]] = defaultdict(list)
-        self._by_name: dict[str, list[str]] = defaultdict(list)
-        for path in sorted(paths):
-            self._by_name[posixpath.basename(path)].append(path)
-            for folder in folders_above(path):
-                self._below[folder].append(path)
-        self._named: deque[_Lead] = deque()
-        self._by_folder: deque[_Lead] = deque()
+        self._below = grouped((folder, path) for path in sorted(paths) for folder in folders_above(path))
+        self._by_name = grouped((posixpath.basename(path), path) for path in paths)
+        self._named: deque[tuple[str, Lead]] = deque()
+        self._by_folder: deque[tuple[str, Lead]] = deque()
         self._folders: set[str] = set()
 
-    def of(self, owners: Sequence[Iterable[Start]]) -> list[tuple[int, Code]]:
-        """Returns each file with its owner: the first that names it, else the first with its folder."""
-        self._folders.clear()
-        for owner, starts in enumerate(owners):
-            for start in starts:
-                self._follow_start(_Lead(owner, Code(""), start))
-        reached: dict[str, tuple[int, Code]] = {}
+    def start_at_name(self, lead: Lead, text: str) -> None:
+        """Takes a path, or a setting or a rule, in which only a file's name counts."""
+        self._add(lead, [text] if text in self._paths else self._named_in(text, lead.folders))
+
+    def start_at_command(self, lead: Lead, text: str, home: str) -> None:
+        """`home` is the folder to go by where the command is not understood."""
+        if all(map(_runs_nothing, shell.all_steps(text))):
+            return
+        words = _words_in(text)
+        folders = [*lead.folders, *self._folders_named(words, lead.folders)][:_MOST_FOLDERS]
+        self._add(lead, self._named_in(text, folders, modules=True))
+        if _ONLY_READ_FOLDERS.isdisjoint(map(posixpath.basename, words)):
+            self._add_folders(lead, folders[len(lead.folders) :])
+        if _HOME_VARIABLE.search(text):
+            self._add_folders(lead, lead.folders[:1])
+        self._follow_shell(lead, text, folders, [home] if home else claude_code.PLUGIN_FOLDERS, words)
+
+    def files(self) -> dict[str, Lead]:
+        """Returns each with the first lead that names it, else the first to its folder."""
+        reached: dict[str, Lead] = {}
         followed = set()
         while self._named or self._by_folder:
-            lead = (self._named or self._by_folder).popleft()
-            reached.setdefault(lead.code.path, (lead.owner, lead.code))
-            if (way := (lead.code.path, lead.start.counts_data)) not in followed:
-                followed.add(way)
-                self._follow_file(lead)
-        return list(reached.values())
+            path, lead = (self._named or self._by_folder).popleft()
+            reached.setdefault(path, lead)
+            if (path, lead.counts_data) not in followed:
+                followed.add((path, lead.counts_data))
+                self._follow_file(lead, path)
+        return reached
 
-    def _follow_start(self, lead: _Lead) -> None:
-        start = lead.start
-        if not start.is_command:
-            is_a_path = start.text in self._paths
-            self._add(lead, [start.text] if is_a_path else self._named_in(start.text, start.folders))
-            return
-        commands = shell.all_steps(start.text)
-        if all(map(_runs_nothing, commands)):
-            return
-        words = _words_in(start.text)
-        folders = [*start.folders, *self._folders_named(words, start.folders)][:_MOST_FOLDERS]
-        self._add(lead, self._named_in(start.text, folders, modules=True))
-        self._add(lead, self._run_by(commands, folders), even_prose=True)
-        self._add_tasks(lead, words, folders)
-        if _ONLY_READ_FOLDERS.isdisjoint(map(posixpath.basename, words)):
-            for folder in folders[len(start.folders) :]:
-                self._add_folder(lead, folder)
-        if _HOME_VARIABLE.search(start.text):
-            self._add_folder(lead, start.folders[0])
-        if any(map(_hides_a_program, commands)):
-            for folder in [start.home] if start.home else claude_code.PLUGIN_FOLDERS:
-                self._add_folder(lead, folder)
-            self._add_open_ended(lead, start.text, folders)
-
-    def _follow_file(self, lead: _Lead) -> None:
-        path = lead.code.path
+    def _follow_file(self, lead: Lead, path: str) -> None:
         node = self._tree.find(path)
         if node.path != path:
             self._add(lead, [node.path], even_prose=True)
-        text = self._text(node.path) if node.kind == "file" else ""
+        text = client_text(self._content(path))
         is_code = is_script(path, text)
         folder, name = posixpath.split(path)
         if name == "package.json":
             return  # Only the scripts that a command names are followed.
-        if not is_code and (lead.is_named_by_a_script or lead.code.folder is not None):
+        if not is_code and (lead.is_named_by_a_script or lead.folder is not None):
             return  # It is data. Were its names followed too, a workflow would lead to everything.
-        folders = [folder, *lead.start.folders]
+        folders = [folder, *lead.folders]
         folders += [
             above for above in folders_above(folder) if any(is_within(above, known) for known in folders)
         ]
         code = _COMMENT.sub("", text)
         named = self._named_in(code, folders)
-        if lead.code.folder is not None or not lead.start.counts_data:
+        if lead.folder is not None or not lead.counts_data:
             named = filter(self._is_code, named)
         self._add(lead._replace(is_named_by_a_script=is_code), named)
         if _SHELL_SCRIPT.match(text) or path.endswith((".sh", ".bash", ".zsh")):
-            commands = shell.all_steps(code)
-            self._add(
-                lead._replace(is_named_by_a_script=False), self._run_by(commands, folders), even_prose=True
-            )
-            self._add_tasks(lead, [command.plain[0] for command in commands if command.plain], folders)
-            if any(map(_hides_a_program, commands)):
-                self._add_folder(lead, folder)
-                self._add_open_ended(lead, code, folders)
+            self._follow_shell(lead._replace(is_named_by_a_script=False), code, folders, [folder])
         elif is_code:
             self._add(lead, self._named_in("\n".join(_IMPORT_LINE.findall(code)), folders, modules=True))
             # An import can span lines, so any word may be the name of a module beside it.
@@ -200,22 +163,27 @@ class Reach:
             self._add(lead, sorted(filter(self._paths.__contains__, beside)))
             may_start_any = _STARTS_PROGRAMS.search(code) and _KNOWS_ITS_PLACE.search(code)
             if may_start_any or _FINDS_MODULES.search(code) or not _NAMES_ITS_MODULES.search(path):
-                self._add_folder(lead, folder)
+                self._add_folders(lead, [folder])
 
-    def _add_tasks(self, lead: _Lead, words: Collection[str], folders: Sequence[str]) -> None:
+    def _follow_shell(
+        self, lead: Lead, text: str, folders: Sequence[str], homes: Iterable[str], words: Sequence[str] = ()
+    ) -> None:
+        """Any of `words` may be a task runner or a task. Without them, only the programs may."""
+        commands = shell.all_steps(text)
+        self._add(lead, self._run_by(commands, folders), even_prose=True)
+        words = words or [command.plain[0] for command in commands if command.plain]
         names = [name for word in words for name in _TASK_FILES.get(posixpath.basename(word), ())]
-        for path in {join(folder, name) for name in names for folder in folders}:
-            if path in self._paths:
-                self._add(lead._replace(is_named_by_a_script=False), [path])
-                if path.endswith("package.json"):
-                    starts = (*lead.start.folders, posixpath.dirname(path))
-                    text = "\n".join(self._package_scripts(path, set(words)))
-                    self._add(lead, self._named_in(text, starts, modules=True))
+        for path in filter(self._paths.__contains__, {join(at, name) for name in names for at in folders}):
+            tasks = "\n".join(self._package_scripts(path, set(words))) if path.endswith(".json") else ""
+            named = self._named_in(tasks, (*lead.folders, posixpath.dirname(path)), modules=True)
+            self._add(lead, [path, *named])
+        if any(map(_hides_a_program, commands)):
+            # A path such as `checks/$name` may lead to any file of its folder.
+            open_ended = _OPEN_ENDED.findall(_LEADING_VARIABLE.sub(" ", text))
+            self._add_folders(lead, [*homes, *self._folders_named(open_ended, folders)])
 
     def _package_scripts(self, path: str, names: set[str]) -> Iterator[str]:
-        scripts: dict[str, object] = {}
-        with suppress(ValueError, RecursionError):
-            scripts = dict(fields.mapping(fields.mapping(json.loads(self._text(path))).get("scripts")))
+        scripts = dict(fields.mapping(parse_json(path, self._content(path)).data.get("scripts")))
         while wanted := [
             name for name in scripts if {name, name.removeprefix("pre"), name.removeprefix("post")} & names
         ]:
@@ -223,25 +191,22 @@ class Reach:
                 names.update(command.split())
                 yield command
 
-    def _add(self, lead: _Lead, paths: Iterable[str], *, even_prose: bool = False) -> None:
+    def _add(self, lead: Lead, paths: Iterable[str], *, even_prose: bool = False) -> None:
         # What a file that counts by its folder names, counts by that folder too.
-        (self._named if lead.code.folder is None else self._by_folder).extend(
-            lead._replace(code=Code(path, lead.code.folder))
-            for path in dict.fromkeys(paths)
-            if even_prose or not _PROSE.search(path)
+        (self._named if lead.folder is None else self._by_folder).extend(
+            (path, lead) for path in dict.fromkeys(paths) if even_prose or not _PROSE.search(path)
         )
 
-    def _add_folder(self, lead: _Lead, folder: str) -> None:
-        if folder not in self._folders:
+    def _add_folders(self, lead: Lead, folders: Iterable[str]) -> None:
+        for folder in filterfalse(self._folders.__contains__, folders):
             self._folders.add(folder)
             # At the top, all of the repository would count, and no team would keep the gate.
             paths = (
                 path
                 for path in self._below.get(folder, ())
                 if (folder or "/" not in path) and not _TEST.search(path.removeprefix(folder))
-                if self._is_code(path)
             )
-            self._add(lead._replace(code=Code("", folder)), paths)
+            self._add(lead._replace(folder=folder), filter(self._is_code, paths))
 
     def _is_code(self, path: str) -> bool:
         """Returns whether it could be run, or decides which code is. A link may lead to anything."""
@@ -255,11 +220,6 @@ class Reach:
             return True
         return self._tree.find(path).kind == "file" and self._tree.first_bytes(path).startswith(b"#!")
 
-    def _add_open_ended(self, lead: _Lead, text: str, folders: Sequence[str]) -> None:
-        # A path such as `checks/$name` may lead to any file of its folder.
-        for folder in self._folders_named(_OPEN_ENDED.findall(_LEADING_VARIABLE.sub(" ", text)), folders):
-            self._add_folder(lead, folder)
-
     def _folders_named(self, words: Iterable[str], folders: Sequence[str]) -> list[str]:
         places = (place for word in words for place in _places(word, folders))
         return [place for place in dict.fromkeys(places) if place in self._below and place not in folders]
@@ -269,9 +229,7 @@ class Reach:
             # An interpreter runs its first argument, whatever that is named.
             is_given = shell.starts_others(command)
             for word in _words_in(command.script or (" ".join(command.plain[1:2]) if is_given else "")):
-                yield from (
-                    path for path in self._files_at(_places(word, folders)) if is_given or self._is_code(path)
-                )
+                yield from (path for path in self._files_at(word, folders) if is_given or self._is_code(path))
 
     def _named_in(self, text: str, folders: Sequence[str], *, modules: bool = False) -> Iterator[str]:
         for word in _words_in(text):
@@ -281,12 +239,10 @@ class Reach:
                 spellings += [stem + ending for stem in stems for ending in _MODULE_ENDINGS]
             for spelling in spellings:
                 if not self._by_name.keys().isdisjoint(spelling.split("/")):
-                    yield from list(self._files_at(_places(spelling, folders))) or self._only_file(
-                        spelling, folders
-                    )
+                    yield from [*self._files_at(spelling, folders)] or self._only_file(spelling, folders)
 
-    def _files_at(self, places: Iterable[str]) -> Iterator[str]:
-        for place in places:
+    def _files_at(self, word: str, folders: Sequence[str]) -> Iterator[str]:
+        for place in _places(word, folders):
             if place in self._paths:
                 yield place
             # A link or a submodule on the way decides which file is meant.
@@ -305,11 +261,13 @@ class Reach:
         ]
         return found if len(found) == 1 else []
 
-    def _text(self, path: str) -> str:
+    def _content(self, path: str) -> bytes:
+        """Returns nothing for what is no readable text."""
+        node = self._tree.find(path)
         with suppress(UnreadableError):
-            data = self._tree.read(path)
-            return "" if 0 in data else client_text(data)
-        return ""
+            if node.kind == "file" and 0 not in (data := self._tree.read(node.path)):
+                return data
+        return b""
 
 
 def _runs_nothing(command: shell.Step) -> bool:

@@ -11,7 +11,7 @@ from catalog_plugin.core.git import hunks
 from catalog_plugin.core.project import Project
 from catalog_plugin.core.repositories import key_of
 from catalog_plugin.core.words import MODE_LABELS, SETUP_KINDS, word_edits
-from catalog_plugin.diff.facts import Detail
+from catalog_plugin.diff.facts import BEHAVIOUR, Detail
 from catalog_plugin.diff.github_markdown import LONGEST, Table, code, fitted, row, sentence, short_difference
 from catalog_plugin.diff.model import STATUSES, Change, Changes, EntryChange, Grant, SetupChange, Status
 from catalog_plugin.diff.wording import grant_text, moved_along, row_of
@@ -144,7 +144,7 @@ class _Report:
 
     def _differences(self, status: Status) -> list[str]:
         chosen = [change for change in self._changes.entries if change.status == status]
-        chosen.sort(key=lambda change: not change.changes_behaviour)
+        chosen.sort(key=lambda change: BEHAVIOUR.isdisjoint(detail.fact for detail in change.details))
         return [*map(self._difference, chosen)]
 
     def _difference(self, change: EntryChange) -> str:
@@ -204,8 +204,8 @@ def _profile(entry: Skill | Agent) -> list[str]:
 
 def _cells(detail: Detail) -> list[Cells]:
     # Long values get a row for each place where they part, or both would be cut to the same text.
-    label, key, old, new = row_of(detail)
-    label = f"{label} {code(key)}".rstrip()
+    _, old, new, key = row_of(detail)
+    label = f"{detail.label} {code(key)}".rstrip()
     if not (old and new) or max(len(old), len(new)) <= LONGEST:
         return [(label, code(old), code(new))]
     edits = word_edits(old, new, gap=2 * _LEAD_IN)

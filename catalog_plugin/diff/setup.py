@@ -91,7 +91,7 @@ def plugin_change(
     is_private = any(
         files.is_private(path) for side in pair if side for path in (side.manifest, f"{side.root or '.'}/")
     )
-    facts = [*_loading(was, now), *differing(_plugin_facts(was), _plugin_facts(now))]
+    facts = differing(_plugin_facts(was), _plugin_facts(now))
     shown = (detail for detail in facts if detail.fact in PUBLIC or not is_private)
     details = (*shown, *declared, *_file_details(changed))
     notes = ["Its files are elsewhere, so what it runs is not known."] if now.remote and details else []
@@ -131,21 +131,11 @@ def _needs_a_row(detail: Detail, *, is_whole: bool) -> bool:
     return detail.fact is not Fact.SETTING or detail.key.partition(".")[0] not in without_a_row
 
 
-def _loading(was: Plugin | None, now: Plugin) -> Iterator[Detail]:
-    """Yields a detail in which each side is True, or the first problem that stops the plugin."""
-
-    def cause(plugin: Plugin) -> list[tuple[str, str]]:
-        return [(stop.rule, stop.subject) for stop in plugin.stopped_by[:1]]
-
-    if was is None or cause(was) != cause(now):
-        before, after = (plugin and (plugin.installs or plugin.stopped_by[0]) for plugin in (was, now))
-        yield Detail(Fact.LOADS, before, after)
-
-
 def _plugin_facts(plugin: Plugin | None) -> Facts:
     if plugin is None:
-        return {Fact.VERSION: "", Fact.PATH: ""}
+        return {Fact.LOADS: "", Fact.VERSION: "", Fact.PATH: ""}
     return {
+        Fact.LOADS: "yes" if plugin.installs else f"no: {plugin.stopped_by[0].message.replace('`', '')}",
         Fact.NAME: (plugin.name,),
         Fact.INSTALLED_AS: plugin.install_id,
         Fact.VERSION: plugin.version,

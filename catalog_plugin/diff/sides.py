@@ -3,6 +3,7 @@
 import posixpath
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from operator import attrgetter
 
 from catalog_plugin.claude import claude_code, shell
 from catalog_plugin.core.entries import Agent, Skill
@@ -47,8 +48,7 @@ def project_sides(folder: str, old: SetupFiles, new: SetupFiles) -> Sides:
 
 def plugin_pairs(before: Iterable[Plugin], after: Iterable[Plugin]) -> list[PluginPair]:
     removed, added = list(before), list(after)
-    signs = (lambda plugin: plugin.id, lambda plugin: plugin.name, lambda plugin: plugin.root)
-    pairs = [pair for sign in signs for pair in take_pairs(removed, added, sign)]
+    pairs = take_pairs(removed, added, attrgetter("id"), attrgetter("name"), attrgetter("root"))
     return [*((None, now) for now in added), *((was, None) for was in removed), *pairs]
 
 

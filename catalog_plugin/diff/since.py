@@ -15,7 +15,7 @@ from catalog_plugin.diff.model import APPROVAL_PREFIX, STATUSES, Change, Changes
 from catalog_plugin.diff.options import OptionsChange, compare_options
 from catalog_plugin.diff.pairing import new_and_fixed, take_entry_pairs
 from catalog_plugin.diff.setup import with_moves_folded
-from catalog_plugin.diff.unseen import loading_grants, strict_project, with_silenced, with_unseen_grants
+from catalog_plugin.diff.unseen import loading_grants, strict_project, with_unseen_grants
 from catalog_plugin.diff.withholding import hidden_changes
 from catalog_plugin.privacy.search import Unmasked
 
@@ -41,7 +41,7 @@ def changes_since(base: str, project: Project, now: Unmasked, load: Callable[[Pr
         if whole := strict_project(options, shown, after.catalog, commits):
             strict, _, everything = compared(whole)
             secrets = secrets.plus(everything.secrets.values)
-        changes = with_silenced(with_unseen_grants(shown, strict), strict, project, options, after.catalog)
+        changes = with_unseen_grants(shown, strict, project, options, after.catalog)
         changes = with_moves_folded(with_leftovers(changes, project, before, after))
         approval = _approval_label([*changes.grants, *loading_grants(strict)]) if changes.grants else None
         return replace(hidden_changes(changes, secrets), base=base, commit=commit, approval=approval)

@@ -3,8 +3,7 @@
 Both come from a second, strict comparison, which leaves nothing out and silences nothing.
 """
 
-from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from catalog_plugin.claude import claude_code
@@ -12,10 +11,12 @@ from catalog_plugin.core.catalog import Catalog
 from catalog_plugin.core.config_choice import other_sources_in
 from catalog_plugin.core.findings import SEVERITIES, Finding, Severity, flattened
 from catalog_plugin.core.git import Commit
+from catalog_plugin.core.grouping import grouped
 from catalog_plugin.core.project import Project
 from catalog_plugin.diff.gate import Power
 from catalog_plugin.diff.model import Change, Changes, EntryChange, Grant, SetupChange, digest
 from catalog_plugin.diff.options import OptionsChange
+from catalog_plugin.diff.pairing import take_pairs
 from catalog_plugin.scan.ignoring import Exclusions
 from catalog_plugin.scan.tree import is_within
 
@@ -70,54 +71,45 @@ def loading_grants(strict: Changes) -> list[tuple[Grant, Change]]:
     ]
 
 
-def with_unseen_grants(shown: Changes, strict: Changes) -> Changes:
-    """Returns them with the grants that only `strict` has. Of those, a private file's have no text."""
-    known = Counter(_place(grant, change) for grant, change in shown.grants)
-    unseen = defaultdict(list)
-    for grant, change in loading_grants(strict):
-        known[_place(grant, change)] -= 1
-        if known[_place(grant, change)] >= 0:
-            continue
-        if isinstance(change, EntryChange) and not (
-            change.is_private or change.entry.source.intent.is_internal
-        ):
-            unseen[change.repository, change.path].append(grant)
-        else:
-            unseen[change.repository, "Excluded files"].append(grant._replace(subject=None))
-    more = (
-        SetupChange("changed", "project", name, grants=tuple(grants), repository=repository)
-        for (repository, name), grants in unseen.items()
-    )
-    return replace(shown, setup=(*shown.setup, *more))
-
-
-def _place(grant: Grant, change: Change) -> Hashable:
-    return change.repository, grant.power, grant.path, grant.line
-
-
-def with_silenced(
+def with_unseen_grants(
     shown: Changes, strict: Changes, project: Project, options: OptionsChange, today: Catalog
 ) -> Changes:
-    """Returns them with a grant for each new finding that the branch itself silences or lowers."""
+    """Returns them with the grants that only `strict` has, and one for each finding that they silence."""
     judge = _Silencing(shown, project, options, today)
-    grants = defaultdict(list)
-    for finding in flattened((*strict.new_findings, *strict.excluded_findings)):
-        if silenced := judge.of(finding):
-            content = digest(silenced, finding.subject)
-            grant = Grant(Power.LIFTED_RESTRICTION, silenced, finding.path, finding.line, content=content)
-            grants[finding.repository, finding.path].append(grant)
-    count = sum(map(len, grants.values()))
+    silenced = [
+        ((finding.repository, finding.path), grant)
+        for finding in flattened((*strict.new_findings, *strict.excluded_findings))
+        if (grant := judge.of(finding))
+    ]
+    grants = grouped([*_only_in(strict, shown), *silenced])
     entries = tuple(
         replace(change, grants=(*change.grants, *grants.pop((change.repository, change.path), ())))
         for change in shown.entries
     )
     others = (
-        SetupChange("changed", "project", path, path, grants=tuple(found), repository=repository)
-        for (repository, path), found in grants.items()
+        SetupChange(
+            "changed", "project", path or "Excluded files", path, grants=tuple(found), repository=name
+        )
+        for (name, path), found in grants.items()
     )
     return replace(
-        shown, entries=entries, setup=(*shown.setup, *others), excluded_findings=(), silenced=count
+        shown, entries=entries, setup=(*shown.setup, *others), excluded_findings=(), silenced=len(silenced)
     )
+
+
+def _only_in(strict: Changes, shown: Changes) -> Iterator[tuple[tuple[str, str], Grant]]:
+    """Yields each grant after its repository and path. That of a private file has no path and no text."""
+    unseen = loading_grants(strict)
+    take_pairs(
+        shown.grants, unseen, lambda item: (item[1].repository, item[0].kind, item[0].path, item[0].line)
+    )
+    for grant, change in unseen:
+        if isinstance(change, EntryChange) and not (
+            change.is_private or change.entry.source.intent.is_internal
+        ):
+            yield (change.repository, change.path), grant
+        else:
+            yield (change.repository, ""), grant._replace(subject=None)
 
 
 class _Silencing:
@@ -132,8 +124,8 @@ class _Silencing:
             for part in project.parts
         }
 
-    def of(self, finding: Finding) -> str:
-        """Returns a sentence on how the branch silences or lowers it, if it does."""
+    def of(self, finding: Finding) -> Grant | None:
+        """Returns one that says how the branch silences or lowers it, if it does."""
         was, rule = self._was, finding.rule
         is_old_choice = (
             rule in was.ignore
@@ -145,7 +137,13 @@ class _Silencing:
         means = "" if is_old_choice else self._means(finding, severity)
         verb = "lowered" if means in ("severity", "fail_on") else "silenced"
         noun = "note" if severity == "info" else severity
-        return means and f"a new {noun}, {rule} in {finding.key}, is {verb} by {means}"
+        text = f"a new {noun}, {rule} in {finding.key}, is {verb} by {means}"
+        content = digest(text, finding.subject)
+        return (
+            Grant(Power.LIFTED_RESTRICTION, text, finding.path, finding.line, content=content)
+            if means
+            else None
+        )
 
     def _means(self, finding: Finding, severity: Severity) -> str:
         """Returns the option or key that silences or lowers it, if any does."""

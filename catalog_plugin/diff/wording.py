@@ -2,34 +2,24 @@
 
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
-from typing import NamedTuple
 
 from catalog_plugin.check.report import annotation
-from catalog_plugin.core.entries import ToolSet
 from catalog_plugin.core.plugins import Declaration
 from catalog_plugin.core.terminal import one_line
 from catalog_plugin.core.words import counted
-from catalog_plugin.diff.declarations import is_list_item
-from catalog_plugin.diff.facts import WITHHELD, Detail, Fact, declaration_text
+from catalog_plugin.diff.declarations import is_in_a_list
+from catalog_plugin.diff.facts import WITHHELD, Detail, declaration_text
 from catalog_plugin.diff.gate import Power
 from catalog_plugin.diff.model import APPROVAL_PREFIX, Changes, Grant, SetupChange
 
 
-class DetailText(NamedTuple):
-    label: str
-    key: str
-    before: str
-    after: str
-
-
-def row_of(detail: Detail) -> DetailText:
-    label, word = detail.fact.value.label, detail.fact.value.word
-    old, new = detail.before, detail.after
-    if detail.fact is Fact.FORK_TOOLS and old.only is None and new.only is None:
-        return DetailText(label, detail.key, _tools_apart(old, new), _tools_apart(new, old))
-    before, after = ("" if side is None else word(side) for side in (old, new))
-    return DetailText(
-        label, detail.key, before, f"{after} (a hidden value differs)" if before == after else after
+def row_of(detail: Detail) -> Detail:
+    """Returns it with both sides in words."""
+    before, after = (
+        "" if side is None else detail.fact.value.word(side) for side in (detail.before, detail.after)
+    )
+    return detail._replace(
+        before=before, after=f"{after} (a hidden value differs)" if before == after else after
     )
 
 
@@ -37,24 +27,17 @@ def grant_text(grant: Grant) -> str:
     subject = grant.subject
     if not isinstance(subject, Declaration):
         return subject or WITHHELD
-    items = subject.value if is_list_item(subject) and isinstance(subject.value, list) else [subject.value]
+    items = subject.value if is_in_a_list(subject) and isinstance(subject.value, list) else [subject.value]
     text = ", ".join(declaration_text(replace(subject, value=item)) for item in items)
-    if subject.kind == "key" and grant.power not in (Power.TOOL, Power.PERMISSION_MODE):
+    if subject.kind == "key" and grant.kind not in (Power.TOOL, Power.PERMISSION_MODE):
         text = f"{subject.key.removeprefix('permissions.')}: {text}"
-    is_plainly_gone = grant.power is Power.LIFTED_RESTRICTION and subject.kind == "key"
+    is_plainly_gone = grant.kind is Power.LIFTED_RESTRICTION and subject.kind == "key"
     return f"{text} (removed)" if grant.is_removal and not is_plainly_gone else text
 
 
 def moved_along(change: SetupChange) -> str:
     noun = "skills and agents" if change.moved_along > 1 else "skill or agent"
     return f" with its {change.moved_along:,} unchanged {noun}" if change.moved_along else ""
-
-
-def _tools_apart(tools: ToolSet, other: ToolSet) -> str:
-    # Every fork lacks a long list of tools, in which the few that differ would be lost.
-    lacks, other_lacks = set(tools.without), set(other.without)
-    parts = {"with": other_lacks - lacks, "without": lacks - other_lacks}
-    return "; ".join(f"{word} {', '.join(sorted(names))}" for word, names in parts.items() if names)
 
 
 def approval_lines(changes: Changes, labels: Collection[str]) -> Iterator[str]:
