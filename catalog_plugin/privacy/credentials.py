@@ -5,7 +5,9 @@ work, so there a value is also hidden for its place, unless it is plainly no cre
 """
 
 import re
-from collections.abc import Iterator, Mapping
+from bisect import bisect
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache
 from typing import Literal, NamedTuple
 
 from catalog_plugin.privacy import looks
@@ -131,7 +133,7 @@ def _private_keys(text: str) -> Iterator[Hidden]:
 
 def _random_words(text: str) -> Iterator[Hidden]:
     """A word is a run of letters, digits and the marks that keys, paths and addresses share."""
-    tables = _Tables(text)
+    tables = cache(lambda: list(_TABLE_RULE.finditer(text)))  # Few texts need them.
     for found in _LONG_WORD.finditer(text.encode("ascii", "replace").translate(_WORDS_AS_W)):
         start, end = found.span()
         if not _MAY_BE_RANDOM.search(text, start, end):
@@ -151,7 +153,7 @@ def _is_random(word: str) -> bool:
     return looks.is_random(word) and not looks.is_harmless(word)
 
 
-def _is_spoken_of(text: str, start: int, end: int, tables: "_Tables") -> bool:
+def _is_spoken_of(text: str, start: int, end: int, tables: Callable[[], Sequence[re.Match[str]]]) -> bool:
     """A value that stands alone goes by the line above it, and one in a table by its column's heading too."""
     *above, before = text[max(start - _REACH, 0) : start].split("\n")
     label = _HUMP.sub(" ", before[-_LONGEST_LABEL:])
@@ -160,24 +162,15 @@ def _is_spoken_of(text: str, start: int, end: int, tables: "_Tables") -> bool:
     beside = [before, text[end : end + _REACH].partition("\n")[0]]
     if looks.UUID.fullmatch(text, start, end):  # Nearly all are identifiers, so only the nearest words count.
         beside = [" ".join(label.split()[-_WORDS_BEFORE_A_UUID:])]
-    beside.append(tables.heading_of(start, before))
+    if "|" in before:
+        beside.append(_heading_of(start, before.count("|"), tables()))
     if _SAYS_NOTHING.fullmatch(before):
         beside += [line for line in above if not _SAYS_NOTHING.fullmatch(line)][-1:]
     words = _OTHER_KIND_OF_KEY.sub("", _HUMP.sub(" ", "\n".join(beside)))
     return bool(_NAMES_ONE.search(label) or _SPEAKS_OF_ONE.search(words))
 
 
-class _Tables:
-    """Of a Markdown text. It is asked in the order of the text."""
-
-    def __init__(self, text: str) -> None:
-        self._tables = _TABLE_RULE.finditer(text)
-        self._current: re.Match[str] | None = None
-
-    def heading_of(self, start: int, before: str) -> str:
-        if "|" not in before:
-            return ""
-        if not self._current or self._current.end() < start:
-            self._current = next((table for table in self._tables if table.end() >= start), None)
-        headings = self._current[1].split("|") if self._current and self._current.start() < start else []
-        return "".join(headings[before.count("|") :][:1])
+def _heading_of(start: int, column: int, tables: Sequence[re.Match[str]]) -> str:
+    above = bisect(tables, start, key=re.Match.start)
+    headings = tables[above - 1][1].split("|") if above and start <= tables[above - 1].end() else []
+    return "".join(headings[column : column + 1])

@@ -4,11 +4,12 @@ import re
 
 _VARIABLE = re.compile(r"^[$%@]|\$[{(]|\$[A-Z_]{3}|\{\{|`|^\{|^<|^\[|^\*|^(?:op|env|vault|file|keychain):")
 _STAND_IN = re.compile(
-    r"example|sample|\*\*\*|\.\.\.|…|placeholder|change.?(?:me|this)|dummy|redacted|replace"
-    r"|(?-i:[Yy]our|YOUR|[Ff]ake|FAKE|xxxx|XXXX)"  # in any other case, these are a key's letters by chance
-    r"|abcde|abc123|12345|00000|[_-]here$|^x+$",
+    r"example|sample|\*\*\*|\.\.\.|…|placeholder|change.?(?:me|this)|redacted|replace"
+    r"|(?<![a-z0-9])(?:your|fake|dummy)(?![a-z0-9])|xxxxxx|abcdef|abc123|123456|000000|[_-]here$|^x+$",
     re.IGNORECASE,
 )
+# A random value can spell one of these by chance.
+_SHORT_STAND_IN = re.compile(r"your|fake|dummy|xxxx|abcde|12345|00000", re.IGNORECASE)
 _RUN = re.compile(r"[A-Za-z0-9]+")
 _WORD = re.compile(r"[A-Z][a-z]{2,}|[a-z]{3,}|[A-Z]{4,}(?![a-z])")
 _UNPRONOUNCEABLE = re.compile(
@@ -36,12 +37,13 @@ _VENDOR_FORMAT = re.compile(
     r"|[0-9a-f]{32}-us\d\d?"  # Mailchimp
     r"|SK[0-9a-f]{32})"  # Twilio
 )
-_AWS_KEY_ID = re.compile(r"A[KS]IA[A-Z0-9]{16}")
+_AWS_KEY_ID = re.compile(r"A[KS]IA(?!YOUR|FAKE)[A-Z0-9]{16}")
 
 
 def is_harmless(value: str) -> bool:
     """Whether it is an example, is meant to be seen, or only says where the real value comes from."""
-    return bool(_VARIABLE.search(value) or _STAND_IN.search(value) or _PUBLIC_FORMAT.match(value))
+    is_example = _STAND_IN.search(value) or (_SHORT_STAND_IN.search(value) and not is_random(value))
+    return bool(is_example or _VARIABLE.search(value) or _PUBLIC_FORMAT.match(value))
 
 
 def is_random(value: str) -> bool:
@@ -71,6 +73,6 @@ def _has_mixed_case(value: str) -> bool:
 def in_vendor_format(word: str) -> str | None:
     """Returns the part of the word that has a vendor's format."""
     found = _VENDOR_FORMAT.search(word)
-    if found and (is_random(found[0]) or _AWS_KEY_ID.fullmatch(found[0])) and not is_harmless(found[0]):
+    if found and (is_random(found[0]) or _AWS_KEY_ID.fullmatch(found[0])) and not _STAND_IN.search(found[0]):
         return found[0]
     return None

@@ -58,6 +58,14 @@ def pack_skills(
 def _pack(
     skill: Skill, scan: Scan, search: Search, secrets: Secrets, saved_files: Collection[str]
 ) -> Pack | DownloadGap:
+    def objection_to(path: str) -> Objection | None:
+        try:
+            data = scan.tree.read(path)
+        except UnreadableError:
+            return "unsearchable"
+        is_searched = path in search.searched and 0 not in data
+        return "credential" if path in search.found else _objection_to(data, secrets, is_searched=is_searched)
+
     folder = posixpath.dirname(skill.path)
     listed = {file.name: scan.tree.find(join(folder, file.name)) for file in skill.files}
     paths = {claude_code.SKILL_FILE: skill.path}
@@ -69,7 +77,7 @@ def _pack(
         if scan.ignoring.keeps_out(node) or node.path in scan.publicity.withheld:
             left_out.append(DownloadGap("excluded"))
         elif _is_tracked_in(folder, name, node, scan) and (
-            name in listed or _is_harmless_hidden_file(name, node, folder, scan, secrets)
+            name in listed or (_may_be_packed(name, node, folder, scan) and not objection_to(node.path))
         ):
             paths[name] = node.path
         elif scan.checkouts.tracks(node.written) or not _is_hidden(name):
@@ -78,19 +86,12 @@ def _pack(
     left_out = [gap for gap in left_out if not gap.subject or gap.subject not in packed_folders]
     if gap := next(_unfit(skill, paths, scan), None):
         return gap
-    contents = {}
     for name, path in paths.items():
-        try:
-            contents[name] = scan.tree.read(path)
-        except UnreadableError:
-            return DownloadGap("unsearchable", name)
-        if path in search.found:
-            return DownloadGap("credential", name)
-        is_searched = path in search.searched and 0 not in contents[name]
-        if objection := _objection_to(contents[name], secrets, is_searched=is_searched):
+        if objection := objection_to(path):
             return DownloadGap(objection, name)
     if secrets.hidden(skill.source) != skill.source:
         return DownloadGap("credential", claude_code.SKILL_FILE)
+    contents = {name: scan.tree.read(path) for name, path in paths.items()}
     texts = {name: "" if 0 in data else data.decode(errors="replace") for name, data in contents.items()}
     needs = list(needs_of(skill, texts, scan))
     if firm := next((need for need in needs if need.is_firm), None):
@@ -128,21 +129,14 @@ def _is_hidden(name: str) -> bool:
     return "/." in f"/{name}"
 
 
-def _is_harmless_hidden_file(name: str, node: Node, folder: str, scan: Scan, secrets: Secrets) -> bool:
-    """One that is unsafe is left out, and costs the skill no zip."""
+def _may_be_packed(name: str, node: Node, folder: str, scan: Scan) -> bool:
+    """Of the files that a skill does not list, only hidden ones may. An unsafe one costs it no zip."""
     names = (name, posixpath.relpath(node.path, folder or "."))
     # At the top of a repository, such files are the repository's and not the skill's.
     if not any(map(_is_hidden, names)) or (not folder and name.startswith(".")):
         return False
-    if any(map(_KEEPS_CREDENTIALS.search, names)) and not node.path.endswith(_SAMPLE_ENDINGS):
-        return False
-    try:
-        data = scan.tree.read(node.path)
-    except UnreadableError:
-        return False
-    return not (
-        node.path in scan.setup_files or scan.tree.is_lfs_pointer(node.path) or _objection_to(data, secrets)
-    )
+    keeps_credentials = any(map(_KEEPS_CREDENTIALS.search, names)) and not node.path.endswith(_SAMPLE_ENDINGS)
+    return not (keeps_credentials or node.path in scan.setup_files or scan.tree.is_lfs_pointer(node.path))
 
 
 def _is_tracked_in(folder: str, name: str, file: Node, scan: Scan) -> bool:
@@ -219,11 +213,12 @@ def _in_archive(data: bytes, secrets: Secrets) -> Objection | None:
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             members = archive.infolist()
-            if sum(member.file_size for member in members) > _MOST_UNPACKED_BYTES:
-                return "unsearchable"
-            if any(
-                member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for member in members
-            ):
+            # No other method can be stopped at the size that a member claims.
+            is_bounded = {member.compress_type for member in members} <= {
+                zipfile.ZIP_STORED,
+                zipfile.ZIP_DEFLATED,
+            }
+            if not is_bounded or sum(member.file_size for member in members) > _MOST_UNPACKED_BYTES:
                 return "unsearchable"
             contents = [archive.comment, *(member.comment + member.filename.encode() for member in members)]
             for member in members:

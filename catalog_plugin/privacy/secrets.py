@@ -1,15 +1,16 @@
 """Hides what the search found in any text, and in any value that holds text."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import fields, is_dataclass, replace
+from functools import cache
 from itertools import chain
 from typing import Any, NamedTuple, TypeVar
 
 from catalog_plugin.core.catalog import Catalog
 from catalog_plugin.core.entries import Entry
 from catalog_plugin.core.findings import Correction, Replacement
+from catalog_plugin.core.grouping import grouped
 from catalog_plugin.core.messages import Message
 from catalog_plugin.core.plugins import Declaration
 from catalog_plugin.core.source import Source
@@ -42,17 +43,10 @@ class Secrets:
         """`paths` are public as the addresses of pages, so no part of one is hidden."""
         self._paths, self._public = tuple(paths), frozenset(public)
         self.values = frozenset(secret for secret in values if secret.value not in self._public)
-        self._by_path: dict[str | None, list[str]] = defaultdict(list)
-        for secret in self.values:
-            self._by_path[secret.path].append(secret.value)
-            self._by_path[None].append(secret.value)
         self._credentials = _Needles(secret.value for secret in self.values if secret.is_credential)
-        self._traces: dict[str | None, _Traces] = {}
-        self._in_paths: set[str] = set()
-        if self.values:
-            self._in_paths = {
-                path[start:end] for path in self._paths for start, end in self._spans(path, None)
-            }
+        by_path = grouped((path, secret.value) for secret in self.values for path in (secret.path, None))
+        self._traces = cache(lambda path: _Traces(by_path[path]))
+        self._in_paths = {path[start:end] for path in self._paths for start, end in self._spans(path, None)}
 
     def plus(self, values: Iterable[Secret]) -> "Secrets":
         more = set(values) - self.values
@@ -83,8 +77,7 @@ class Secrets:
         spans = [
             (start, end) for start, end in self._spans(text, path) if text[start:end] not in self._in_paths
         ]
-        if path in self._by_path:
-            spans += self._traces_of(path).in_slots(text)
+        spans += self._traces(path).in_slots(text)
         parts, position = [], -1
         for start, end in sorted(spans):
             if start > position:
@@ -93,17 +86,10 @@ class Secrets:
         return "".join([*parts, text[position:]]) if parts else text
 
     def has(self, value: str, path: str | None) -> bool:
-        return path in self._by_path and value in self._traces_of(path).values
+        return value in self._traces(path).values
 
-    def _spans(self, text: str, path: str | None) -> Iterator[Span]:
-        yield from self._credentials.spans(text)
-        if path in self._by_path:
-            yield from self._traces_of(path).pieces.spans(text)
-
-    def _traces_of(self, path: str | None) -> "_Traces":
-        if path not in self._traces:
-            self._traces[path] = _Traces(self._by_path[path])
-        return self._traces[path]
+    def _spans(self, text: str, path: str | None) -> list[Span]:
+        return [*self._credentials.spans(text), *self._traces(path).pieces.spans(text)]
 
 
 class _Traces:
@@ -118,7 +104,7 @@ class _Traces:
 
     def in_slots(self, text: str) -> Iterator[Span]:
         """An ordinary word is hidden only where a credential would stand."""
-        for slot in slots_in(text):
+        for slot in slots_in(text) if self.values else ():
             is_cut = slot.value.endswith((HIDDEN, "...")) or slot.start + len(slot.value) == len(text)
             if slot.value.rstrip(HIDDEN + ".") in self._starts if is_cut else slot.value in self.values:
                 yield slot.start, slot.start + len(slot.value)
@@ -137,18 +123,12 @@ class _Needles:
     """Finds any number of words in a text, in a time that grows only with the text."""
 
     def __init__(self, needles: Iterable[str]) -> None:
-        self._by_start: dict[str, set[str]] = defaultdict(set)
-        self._clean_words: set[str] = set()
-        for needle in needles:
-            self._by_start[needle[:_PIECE]].add(needle)
+        self._by_start = grouped((needle[:_PIECE], needle) for needle in set(needles))
+        # Texts share most of their words, so each word is searched only once.
+        self._is_in_word = cache(lambda word: len(word) >= _PIECE and any(self._in(word)))
 
     def spans(self, text: str) -> Iterable[Span]:
-        # Texts share most of their words, so each word is searched only once.
-        words = set(text.split()) - self._clean_words if self._by_start else set()
-        if any(len(word) >= _PIECE and any(self._in(word)) for word in words):
-            return self._in(text)
-        self._clean_words |= words
-        return ()
+        return self._in(text) if self._by_start and any(map(self._is_in_word, text.split())) else ()
 
     def _in(self, text: str) -> Iterator[Span]:
         by_start = self._by_start

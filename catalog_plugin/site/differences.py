@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from html import escape
-from itertools import groupby
+from itertools import groupby, zip_longest
 
 from markupsafe import Markup
 
@@ -43,14 +43,12 @@ def _marked(text: str, spans: Sequence[tuple[int, int]], tag: str) -> Markup:
 
 def _texts(lines: Sequence[str]) -> Iterator[str]:
     """Yields each line's HTML. A removed line is compared with the added one in the same place."""
-    for is_edit, group in groupby(lines, key=lambda line: line[0] in _CLASSES):
+    for _, group in groupby(lines, key=lambda line: line[0] in _CLASSES):
         run = list(group)
-        old, new = ([line[1:] for line in run if is_edit and line[0] == sign] for sign in "-+")
-        pairs = [marked_pair(*pair) for pair in zip(old, new, strict=False)]
-        sides = {"-": iter([pair[0] for pair in pairs]), "+": iter([pair[1] for pair in pairs])}
-        for line in run:
-            plain = _visible(line[1:])
-            yield next(sides[line[0]], plain) if is_edit else plain
+        # Git puts the added lines of a run last. An unchanged line is an old one with none to compare with.
+        old, new = [line[1:] for line in run if line[0] != "+"], [line[1:] for line in run if line[0] == "+"]
+        olds, news = zip(*(marked_pair(*pair) for pair in zip_longest(old, new, fillvalue="")), strict=True)
+        yield from (*olds[: len(old)], *news[: len(new)])
 
 
 def numbered_difference(lines: Sequence[str]) -> Markup:
