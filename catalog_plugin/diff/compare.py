@@ -13,7 +13,7 @@ from catalog_plugin.core.options import Options
 from catalog_plugin.core.words import counted
 from catalog_plugin.diff.entries import entry_change
 from catalog_plugin.diff.files import ComparedFiles
-from catalog_plugin.diff.gate import Power, is_guard
+from catalog_plugin.diff.gate import is_guard
 from catalog_plugin.diff.model import Changes, EntryChange, Grant, SetupChange
 from catalog_plugin.diff.pairing import Pair, new_and_fixed, take_entry_pairs
 from catalog_plugin.diff.powers import compare_powers
@@ -51,7 +51,7 @@ def compare(before: Catalog, after: Catalog, files: ComparedFiles, options: Opti
 
 def _mended(gone: Iterable[Finding], pairs: Sequence[Pair], files: ComparedFiles) -> Iterator[Finding]:
     """Leaves out those that only went with a review, or with a deleted file that is still named."""
-    deleted = [path for path in files.maybe_changed_below("") if files.is_deleted(path)]
+    deleted = [path for path in files.maybe_changed_below[""] if files.is_deleted(path)]
     unreviewed = {was.path for was, now in pairs if isinstance(now, Skill) and now.has_ended_review}
     owners = grouped((path, now.source) for was, now in pairs for path in _paths_of(was))
     for finding in gone:
@@ -100,12 +100,15 @@ def _entries_and_setup(
     accounted_for.update(script.path for found in powers.values() for script in found.scripts)
 
     setup = [
-        project_change(folder, powers[sides], after, files, accounted_for)
-        for sides, folder in of_projects.items()
+        *(
+            project_change(folder, powers[sides], after, files, accounted_for)
+            for sides, folder in of_projects.items()
+        ),
+        *(
+            plugin_change(pair, powers[sides], files, accounted_for, edited)
+            for sides, pair in of_plugins.items()
+        ),
     ]
-    for sides, pair in of_plugins.items():
-        has_edits = any(plugin and plugin.id in edited for plugin in pair)
-        setup.append(plugin_change(pair, powers[sides], files, accounted_for, has_edits=has_edits))
     return entries, [
         *filter(None, setup),
         *instruction_changes(before, after, files),
@@ -116,7 +119,9 @@ def _entries_and_setup(
 def _unread_submodules(files: ComparedFiles) -> Iterator[SetupChange]:
     for path, commit in files.commit.moved_submodules.items():
         if path in files.paths and files.working.exists(path):
-            grant = Grant(Power.OUT_OF_SIGHT, f"{path}, a submodule at {commit[:12]}", path, content=commit)
+            grant = Grant(
+                "folder out of sight", f"{path}, a submodule at {commit[:12]}", path, content=commit
+            )
             yield SetupChange("changed", "project", path, path, grants=(grant,))
 
 

@@ -9,7 +9,7 @@ from typing import Literal
 from catalog_plugin.claude import claude_code, fields, powers
 from catalog_plugin.claude.programs import hook_groups
 from catalog_plugin.claude.schemas import name_in
-from catalog_plugin.claude.structured_files import Trail, items_in, one_or_more
+from catalog_plugin.claude.structured_files import Trail, items_in
 from catalog_plugin.core.entries import Agent, Skill
 from catalog_plugin.core.plugins import Declaration, Plugin, dotted
 from catalog_plugin.core.source import Fields
@@ -53,8 +53,10 @@ def declarations_of(entry: Skill | Agent) -> list[Declaration]:
         ignored = set(claude_code.SKILL_FIELDS) - set(claude_code.AGENT_FIELDS)
         ignored.update(claude_code.IGNORED_ON_PLUGIN_AGENTS if entry.scope == "plugin" else ())
         keys = set(read.keys) - powers.HARMLESS_IN_AGENTS - ignored
-        typed = {"tools": ["*"] if read.tools is None else list(read.tools)}
-        typed["disallowedTools"] = list(read.withheld_tools)
+        typed = {
+            "tools": ["*"] if read.tools is None else list(read.tools),
+            "disallowedTools": list(read.withheld_tools),
+        }
     data = {key: value for key, value in source.fields.items() if key in keys} | typed
     found = [
         Declaration(kind, names, _plain(value), source.path, source.line_of(str(trail[0])))
@@ -65,59 +67,42 @@ def declarations_of(entry: Skill | Agent) -> list[Declaration]:
     return found
 
 
-def _parts(data: Fields) -> _Parts:
-    for key, value in data.items():
-        if key not in powers.COMPONENT_KEYS:
-            yield from _leaves((key,), value, (key,))
+def _parts(value: object, keys: tuple[str, ...] = (), trail: Trail = ()) -> _Parts:
+    match keys, value:
+        case ["mcpServers", name], Mapping():
+            yield "server", (name,), _without_captions(value), (*trail, "command")
+        case ["hooks", event], list():
+            yield from _hooks(event, value, trail)
+        case _, Mapping() as members:
+            for key, item in members.items():
+                yield from _parts(item, (*keys, str(key)), (*trail, key))
+        case _, list() if dotted(keys) in _LISTS:
+            yield from (("key", keys, item, at) for at, item in items_in(value, trail))
+        case [key], list() if key in powers.COMPONENT_KEYS and trail == keys:
+            for at, item in items_in(value, trail):
+                yield from _parts(item, keys, at)
+        case _ if value is not None and not _is_a_local_path(dotted(keys), value):
+            yield "key", keys, value, trail
+
+
+def _hooks(event: str, groups: object, trail: Trail) -> _Parts:
+    for at, group, hooks in hook_groups(groups, trail):
+        has_a_list = isinstance(fields.mapping(group).get("hooks"), list)
+        if not (has_a_list and all(isinstance(hook, Mapping) for _, hook in hooks)):
+            yield "key", ("hooks", event), group, at
             continue
-        for trail, item in one_or_more(value, (key,)):
-            if key == "hooks" and isinstance(item, Mapping):
-                yield from _hooks(item, trail)
-            elif key == "mcpServers" and isinstance(item, Mapping):
-                yield from _servers(item, trail)
-            elif not _is_a_local_path(key, item):
-                yield from _leaves((key,), item, trail)
-
-
-def _leaves(keys: tuple[str, ...], value: object, trail: Trail) -> _Parts:
-    if isinstance(value, Mapping):
-        for key, item in value.items():
-            yield from _leaves((*keys, str(key)), item, (*trail, key))
-    elif isinstance(value, list) and dotted(keys) in _LISTS:
-        yield from (("key", keys, item, at) for at, item in items_in(value, trail))
-    elif value is not None:
-        yield "key", keys, value, trail
-
-
-def _hooks(events: Fields, trail: Trail) -> _Parts:
-    for event, groups in events.items():
-        if not isinstance(groups, list):
-            yield from _leaves(("hooks", event), groups, (*trail, event))
-        for at, group, hooks in hook_groups(groups, (*trail, event)):
-            has_a_list = isinstance(fields.mapping(group).get("hooks"), list)
-            if not (has_a_list and all(isinstance(hook, Mapping) for _, hook in hooks)):
-                yield "key", ("hooks", event), group, at
-                continue
-            shared = {
-                key if key == "matcher" else f"group.{key}": value
-                for key, value in _without_captions(group).items()
-                if key != "hooks" and value != ""
-            }
-            for place, hook in hooks:
-                written = {key: value for key, value in _without_captions(hook).items() if key != "matcher"}
-                yield "hook", (event,), written | shared, (*place, "command")
-
-
-def _servers(servers: Fields, trail: Trail) -> _Parts:
-    for name, server in servers.items():
-        if isinstance(server, Mapping):
-            yield "server", (name,), _without_captions(server), (*trail, name, "command")
-        else:
-            yield from _leaves(("mcpServers", name), server, (*trail, name))
+        shared = {
+            key if key == "matcher" else f"group.{key}": value
+            for key, value in _without_captions(group).items()
+            if key != "hooks" and value != ""
+        }
+        for place, hook in hooks:
+            written = {key: value for key, value in _without_captions(hook).items() if key != "matcher"}
+            yield "hook", (event,), written | shared, (*place, "command")
 
 
 def _is_a_local_path(key: str, value: object) -> bool:
-    if not isinstance(value, str):
+    if key not in powers.COMPONENT_KEYS or not isinstance(value, str):
         return False
     return value.endswith(".json") and "://" not in value if key in ("hooks", "mcpServers") else True
 
@@ -132,12 +117,13 @@ def _without_captions(program: object) -> dict[str, object]:
 
 def _plain(value: object) -> object:
     """Returns it with each number in one form, whether JSON or YAML held it."""
-    if isinstance(value, Mapping):
-        return {str(key): _plain(item) for key, item in value.items()}
-    if isinstance(value, list):
-        return [_plain(item) for item in value]
-    if isinstance(value, fields.Numeral) and value.replace(".", "", 1).isdigit():
-        return float(value)
+    match value:
+        case Mapping():
+            return {str(key): _plain(item) for key, item in value.items()}
+        case list():
+            return [_plain(item) for item in value]
+        case fields.Numeral() if value.replace(".", "", 1).isdigit():
+            return float(value)
     return value
 
 

@@ -38,7 +38,7 @@ def risks(before: Side, after: Side) -> dict[str, Risk]:
     with_grants: set[PluginId] = set()
     for path, entry in after.entries.items():
         earlier = before.entries.get(path)
-        if _granting(sides.entry_sides(earlier, entry)) or sides.tools_that_a_fork_gains(earlier, entry):
+        if _granting(sides.entry_sides(earlier, entry)):
             granting.append(path)
             with_grants.update(entry.plugin_ids)
         if isinstance(earlier, Agent) and not earlier.not_loaded_because and _tools(earlier) != _tools(entry):

@@ -110,7 +110,7 @@ class Fact(Enum):
         lambda scope: scope or "not loaded",
         entry=lambda entry: False if entry.not_loaded_because else entry.scope,
     )
-    MODE = _Row("Mode", MODE_LABELS.__getitem__, skill=lambda skill: skill.execution.style)
+    MODE = _Row("Mode", MODE_LABELS.__getitem__, skill=lambda skill: skill.execution.style, keys=("tools",))
     RUN_COST = _Row("Cost of a run")
     AGENT = _Row(
         "Agent",
@@ -129,6 +129,7 @@ class Fact(Enum):
     FORK_TOOLS = _Row(
         "Fork's tools",
         skill=lambda skill: _tools(skill.execution.tools) if skill.execution.mode == "fork" else None,
+        keys=("tools",),
     )
     FORK_PRELOADS = _Row("Fork's preloads", _names, skill=lambda skill: _loaded(skill.execution.preloads))
     TOOLS = _Row("Tools", agent=lambda agent: _tools(agent.tools), keys=("tools", "disallowedTools"))
@@ -168,7 +169,6 @@ class Fact(Enum):
     DESCRIPTION = _Row("Description", entry=lambda entry: entry.description)
 
     SUPPORTING_FILES = _Row("Supporting files")
-    STILL_NAMED = _Row("Deleted, but still named", _names)
     HOOKS = _Row("Hooks", declaration_text)
     SERVERS = _Row("MCP servers", declaration_text)
     SHELL_COMMANDS = _Row("Shell commands", declaration_text)

@@ -7,11 +7,10 @@ from contextlib import suppress
 
 from catalog_plugin.claude import claude_code
 from catalog_plugin.claude.powers import HARMLESS_IN_MANIFESTS
-from catalog_plugin.core import limits
 from catalog_plugin.core.git import LINK, SUBMODULE, Commit, commit_of
 from catalog_plugin.core.grouping import grouped
 from catalog_plugin.diff.declarations import SetupFiles
-from catalog_plugin.diff.model import FileChange, Status
+from catalog_plugin.diff.model import FileChange, status_of
 from catalog_plugin.diff.reach import is_script
 from catalog_plugin.privacy.setup_text import without_values_in_file
 from catalog_plugin.scan.checkouts import IgnoreFiles
@@ -45,7 +44,9 @@ class ComparedFiles:
         }
         """Of the files on either side."""
         changed = sorted(path for path in commit.maybe_changed & self.paths if not is_clutter(path))
-        self._below = grouped((folder, path) for path in changed for folder in folders_above(path))
+        self.maybe_changed_below = grouped(
+            (folder, path) for path in changed for folder in folders_above(path)
+        )
         self.setups = self._setup_of(before), self._setup_of(after)
 
     def _setup_of(self, side: Scan) -> SetupFiles:
@@ -81,9 +82,6 @@ class ComparedFiles:
     def is_withheld(self, path: str) -> bool:
         return self.is_private(path) or any(path in side.withheld for side in self._publicities)
 
-    def maybe_changed_below(self, folder: str) -> list[str]:
-        return self._below.get(folder, [])
-
     def is_deleted(self, path: str) -> bool:
         return path in self.commit.files and not self.working.exists(path)
 
@@ -101,7 +99,7 @@ class ComparedFiles:
             (join(was, name), join(now, name))
             for was, now in folders
             for folder in (was, now)
-            for name in (path.removeprefix(f"{folder}/") for path in self.maybe_changed_below(folder))
+            for name in (path.removeprefix(f"{folder}/") for path in self.maybe_changed_below[folder])
         }
         others = (
             self._where_present(*pair)
@@ -132,8 +130,8 @@ class ComparedFiles:
     def code_change(self, was: str, now: str) -> FileChange | None:
         if was == now and now not in self.commit.maybe_changed:
             return None
-        data = self._data(self.old, was) if now.endswith(".json") else None
-        if data is not None and data == self._data(self.working, now):
+        data = _json_data(self.old, was) if now.endswith(".json") else None
+        if data is not None and data == _json_data(self.working, now):
             return None
         change = self._where_present(was, now)
         # Line ends count only where they kept a script from starting.
@@ -166,8 +164,7 @@ class ComparedFiles:
             texts = before, after
             if _is_markdown(path):
                 texts = without_values_in_file(before), without_values_in_file(after)
-        status: Status = "changed" if was and now else "added" if now else "removed"
-        return FileChange(status, name, path, texts, is_public, is_code)
+        return FileChange(status_of(was, now), name, path, texts, is_public, is_code)
 
     def _is_same(self, was: str, now: str) -> bool:
         new = self.working.root / now
@@ -186,15 +183,13 @@ class ComparedFiles:
         new = now if self.working.exists(now) else None
         return self.change(now, old, new, has_page=False) if old or new else None
 
-    @staticmethod
-    def _data(tree: Tree, path: str) -> object:
-        # A new layout or version of a JSON file changes nothing that runs.
-        node = tree.find(path)
-        if node.kind != "file" or tree.size(node.path) > limits.FILE_BYTES:
-            return None
-        data = parse_json(path, tree.read(node.path)).data
-        harmless = HARMLESS_IN_MANIFESTS if posixpath.basename(path) == "package.json" else {"version"}
-        return {key: value for key, value in data.items() if key not in harmless}
+
+def _json_data(tree: Tree, path: str) -> object:
+    # A new layout or version of a JSON file changes nothing that runs.
+    if not (text := _text(tree, path)):
+        return None
+    harmless = HARMLESS_IN_MANIFESTS if posixpath.basename(path) == "package.json" else {"version"}
+    return {key: value for key, value in parse_json(path, text.encode()).data.items() if key not in harmless}
 
 
 def _cannot_start(tree: Tree, path: str) -> bool:

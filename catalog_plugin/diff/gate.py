@@ -3,8 +3,7 @@
 import json
 import posixpath
 from collections.abc import Collection, Hashable, Iterable, Sequence
-from enum import StrEnum
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from catalog_plugin.claude import claude_code, fields, powers
 from catalog_plugin.claude.programs import declared_action
@@ -14,32 +13,22 @@ from catalog_plugin.core.plugins import Declaration, dotted
 from catalog_plugin.diff.declarations import is_in_a_list
 from catalog_plugin.diff.pairing import take_pairs
 
+Power = Literal[
+    "hook", "MCP server", "shell command", "changed script", "permission mode", "lifted restriction",
+    "setting", "folder out of sight", "tool", "permission",
+]  # fmt: skip
+"""The kinds of grant."""
 
-class Power(StrEnum):
-    """The kinds of grant, by their names in a report."""
-
-    HOOK = "hook"
-    SERVER = "MCP server"
-    SHELL_COMMAND = "shell command"
-    SCRIPT = "changed script"
-    PERMISSION_MODE = "permission mode"
-    LIFTED_RESTRICTION = "lifted restriction"
-    SETTING = "setting"
-    OUT_OF_SIGHT = "folder out of sight"
-    TOOL = "tool"
-    PERMISSION = "permission"
-
-
-_OF_PROGRAMS = {"hook": Power.HOOK, "server": Power.SERVER, "command": Power.SHELL_COMMAND}
-_OF_KEYS = {
-    "allowed-tools": Power.TOOL,
-    "tools": Power.TOOL,
-    "permissions.allow": Power.PERMISSION,
-    "permissions.additionalDirectories": Power.PERMISSION,
-    "permissions.defaultMode": Power.PERMISSION_MODE,
-    "permissionMode": Power.PERMISSION_MODE,
-    "permissions.disableBypassPermissionsMode": Power.LIFTED_RESTRICTION,
-    "disable-model-invocation": Power.LIFTED_RESTRICTION,
+_OF_PROGRAMS: dict[str, Power] = {"hook": "hook", "server": "MCP server", "command": "shell command"}
+_OF_KEYS: dict[str, Power] = {
+    "allowed-tools": "tool",
+    "tools": "tool",
+    "permissions.allow": "permission",
+    "permissions.additionalDirectories": "permission",
+    "permissions.defaultMode": "permission mode",
+    "permissionMode": "permission mode",
+    "permissions.disableBypassPermissionsMode": "lifted restriction",
+    "disable-model-invocation": "lifted restriction",
 }
 
 
@@ -124,13 +113,13 @@ class _Judge:
 
     def power(self, item: Declaration, old: Declaration | None, new: Declaration | None) -> Power | None:
         if item.kind != "key":
-            return _OF_PROGRAMS[item.kind] if new else Power.LIFTED_RESTRICTION if is_guard(item) else None
+            return _OF_PROGRAMS[item.kind] if new else "lifted restriction" if is_guard(item) else None
         if is_harmless_key(item) or (new is None and _is_no_field(item)):
             return None
         if item.key in powers.ALLOWING_LISTS:
             is_harmless = new is None or _is_covered(item, self._rules_before[item.key])
         elif item.key in powers.FORBIDDING_LISTS:
-            return None if new or self._is_still_forbidden(item) else Power.LIFTED_RESTRICTION
+            return None if new or self._is_still_forbidden(item) else "lifted restriction"
         elif item.keys[0] == claude_code.ENABLED_PLUGINS_SETTING and item.keys[-1] in self._guarding_plugins:
             is_harmless = False
         elif key := _listed(item, powers.STRICTEST_FIRST):
@@ -138,7 +127,7 @@ class _Judge:
         else:
             depth = powers.ONLY_ADD_POWER.get(item.keys[0])
             is_harmless = depth is not None and item.keys[:depth] not in self._still_there
-        return None if is_harmless else _OF_KEYS.get(item.key, Power.SETTING)
+        return None if is_harmless else _OF_KEYS.get(item.key, "setting")
 
     def _is_still_forbidden(self, rule: Declaration) -> bool:
         stricter = self._rules_after["permissions.deny"] if rule.key == "permissions.ask" else []

@@ -33,7 +33,13 @@ class Grant(NamedTuple):
     @property
     def lifts(self) -> bool:
         """Returns whether it takes something away, rather than letting something new run."""
-        return self.is_removal or self.kind is Power.LIFTED_RESTRICTION
+        return self.is_removal or self.kind == "lifted restriction"
+
+
+def status_of(before: object, after: object, *, is_renamed: bool = False) -> Status:
+    if before and after:
+        return "renamed" if is_renamed else "changed"
+    return "added" if after else "removed"
 
 
 def digest(*values: object) -> str:
@@ -94,9 +100,9 @@ class EntryChange(Change):
     @property
     def is_indirect(self) -> bool:
         """Returns whether the cause lies in other files, such as a renamed agent."""
-        if self.before is None or self.after is None or self.files:
-            return False
-        return (self.before.path, self.before.source.digest) == (self.after.path, self.after.source.digest)
+        return bool(self.before and self.after and self.before.path == self.after.path) and not (
+            self.main_file or self.files
+        )
 
     @property
     def is_edited(self) -> bool:
@@ -159,4 +165,4 @@ class Changes:
     def grants(self) -> list[tuple[Grant, Change]]:
         # What runs unprompted comes before what merely may.
         grants = [(grant, change) for change in self.every for grant in change.grants]
-        return sorted(grants, key=lambda item: item[0].kind in (Power.TOOL, Power.PERMISSION))
+        return sorted(grants, key=lambda item: item[0].kind in ("tool", "permission"))

@@ -21,7 +21,6 @@ from catalog_plugin.core.exclusions import config_files_around, is_around, kept_
 from catalog_plugin.core.options import Options, parse_options
 from catalog_plugin.core.project import Project
 from catalog_plugin.diff.facts import Detail, Fact
-from catalog_plugin.diff.gate import Power
 from catalog_plugin.diff.model import Grant, SetupChange, digest
 
 _EVERYTHING = ("*",)
@@ -44,18 +43,12 @@ def compare_options(project: Project, commit: str) -> OptionsChange:
     assert top is not None
     shared = file if file and file.is_relative_to(top) and not git.is_ignored(top, file) else None
     excluded = {
-        part.name: _excluded_at(commit, part, shared) if part.top == top else part.options.exclude
+        part.name: _excluded_at(top, commit, part, shared) if part.top == top else part.options.exclude
         for part in project.parts
     }
     gaps = []
     try:
-        if shared:
-            was = _options_in(shared, _at_commit(top, commit)) or Options(url_prefix=now.url_prefix)
-        elif file is None and (dropped := _dropped_options(project.root, _at_commit(top, commit))):
-            was = dropped
-        else:
-            is_the_same = project.sources or set(excluded[""]) == set(now.exclude)
-            was = now if is_the_same else replace(now, exclude=excluded[""])
+        was = _base_options(project, shared, _at_commit(top, commit), excluded.get("", ()))
     except (CatalogError, OSError):
         was = replace(now, exclude=(), sources=tuple(replace(source, exclude=()) for source in now.sources))
         gaps.append("The base's options cannot be read, so a change to them may be missing here.")
@@ -69,11 +62,13 @@ def compare_options(project: Project, commit: str) -> OptionsChange:
     out_of_sight = _out_of_sight(project, was, home) if shared or file is None else []
     # An approval must not outlast a later change in such a folder.
     grants = tuple(
-        Grant(Power.OUT_OF_SIGHT, folder, name, content=digest(folder, _edits_in(home, folder, commit)))
+        Grant("folder out of sight", folder, name, content=digest(folder, _edits_in(home, folder, commit)))
         for folder in out_of_sight
     )
-    for folder in out_of_sight:
-        gaps.append(f"The options no longer scan `{folder}`, and what lies only there is not compared.")
+    gaps += (
+        f"The options no longer scan `{folder}`, and what lies only there is not compared."
+        for folder in out_of_sight
+    )
     change = SetupChange("changed", "options", name, details=details, grants=grants) if details else None
     parts = [_shared_by_both(part, was, excluded[part.name]) for part in project.parts]
     return OptionsChange(project.with_parts(parts), was, excluded, change, tuple(gaps))
@@ -90,12 +85,18 @@ def _shared_by_both(part: Project, was: Options, excluded_before: tuple[str, ...
     return replace(part, options=options)
 
 
-def _dropped_options(root: Path, at_commit: Opener) -> Options | None:
-    """Returns the base's, if the branch switches the plugin off or deletes its file."""
-    for file in (root / name for name in CONFIG_NAMES):
+def _base_options(
+    project: Project, shared: Path | None, at_commit: Opener, excluded: tuple[str, ...]
+) -> Options:
+    now = project.options
+    if shared:
+        return _options_in(shared, at_commit) or Options(url_prefix=now.url_prefix)
+    # The branch may have switched the plugin off, or deleted its file.
+    for file in (project.root / name for name in CONFIG_NAMES if not project.config_file):
         if not (file.is_file() and _options_in(file, from_disk)) and (was := _options_in(file, at_commit)):
             return was
-    return None
+    is_the_same = project.sources or set(excluded) == set(now.exclude)
+    return now if is_the_same else replace(now, exclude=excluded)
 
 
 def _out_of_sight(project: Project, was: Options, file: Path) -> list[str]:
@@ -112,10 +113,9 @@ def _edits_in(file: Path, folder: str, commit: str) -> str | None:
     return git.ask(file.parent, "diff-tree", "-r", commit, "HEAD", "--", f":(literal){folder}")
 
 
-def _excluded_at(commit: str, part: Project, shared: Path | None) -> tuple[str, ...]:
+def _excluded_at(top: Path, commit: str, part: Project, shared: Path | None) -> tuple[str, ...]:
     # A pattern that no file of this repository gives holds for both sides.
-    top, in_force = part.top, [shared] if shared else []
-    assert top is not None
+    in_force = [shared] if shared else []
     files_then = [
         file
         for path in git.paths_at(top, commit)

@@ -1,7 +1,7 @@
 """The grants of each project, plugin and entry: in what it declares, and in the scripts that it can run."""
 
 import posixpath
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import filterfalse
 from typing import NamedTuple
@@ -13,7 +13,7 @@ from catalog_plugin.core.plugins import Declaration, dotted
 from catalog_plugin.diff.declarations import is_in_a_list
 from catalog_plugin.diff.facts import Detail, Fact
 from catalog_plugin.diff.files import ComparedFiles
-from catalog_plugin.diff.gate import Difference, Power, is_guard, is_harmless_key
+from catalog_plugin.diff.gate import Difference, is_guard, is_harmless_key
 from catalog_plugin.diff.model import FileChange, Grant, digest
 from catalog_plugin.diff.reach import Lead, Reach, is_source
 from catalog_plugin.diff.sides import Powers, Sides
@@ -36,9 +36,13 @@ def compare_powers(
     """Takes all at once, since a script that several can run is reported for only one of them."""
     # A new owner's commands are grants in themselves, so a script that it shares goes to the old one.
     owners = sorted(owners, key=lambda sides: sides.before is None)
-    reached = _reached(owners, files, only_guards=False)
+    today = {sides: sides.after for sides in owners if sides.after}
+    reached = _reached(today, files)
     # A deleted script runs no more, which matters only if a guard needs it.
-    of_guards = _reached(owners, files, only_guards=True) if any(map(files.is_deleted, reached)) else {}
+    guards = {
+        sides: Powers([*filter(is_guard, now.declarations)], now.folders) for sides, now in today.items()
+    }
+    of_guards = _reached(guards, files) if any(map(files.is_deleted, reached)) else {}
     guarding = {path for path, lead in of_guards.items() if lead.folder is None}
     scripts = grouped(
         (lead.owner, (path, lead.folder))
@@ -50,29 +54,23 @@ def compare_powers(
     }
 
 
-def _reached(owners: Iterable[Sides], files: ComparedFiles, *, only_guards: bool) -> dict[str, Lead]:
+def _reached(owners: Mapping[Sides, Powers], files: ComparedFiles) -> dict[str, Lead]:
     reach = Reach(files.working, files.paths)
-    for owner, powers in ((sides, sides.after) for sides in owners if sides.after):
-        for item in powers.declarations:
-            if is_guard(item) if only_guards else not is_harmless_key(item):
-                _start_at(item, owner, powers, reach)
+    for owner, powers in owners.items():
+        for item in filterfalse(is_harmless_key, powers.declarations):
+            is_unprompted = item.kind != "command" and item.key not in _APPROVING_KEYS
+            # The path of a mod starts from the file that names it, and so may that of an unknown key.
+            beside = (
+                [posixpath.dirname(item.path)] if item.kind == "key" and item.path.endswith(".json") else []
+            )
+            for text, is_command in _texts_of(item):
+                start = reach.start_at_command if is_command else reach.start_at_name
+                start(Lead(owner, (*powers.folders, *beside), counts_data=is_unprompted), text)
         # No program is named `tool.js`, so such a file counts only where something names it.
-        on_the_path = files.maybe_changed_below(powers.programs) if powers.programs else []
-        for path in () if only_guards else (*powers.approved_files, *filterfalse(is_source, on_the_path)):
+        on_the_path = files.maybe_changed_below[powers.programs] if powers.programs else []
+        for path in (*powers.approved_files, *filterfalse(is_source, on_the_path)):
             reach.start_at_name(Lead(owner, powers.folders), path)
     return reach.files()
-
-
-def _start_at(item: Declaration, owner: Sides, powers: Powers, reach: Reach) -> None:
-    is_unprompted = item.kind != "command" and item.key not in _APPROVING_KEYS
-    # The path of a mod starts from the file that names it, and so may that of an unknown key.
-    beside = [posixpath.dirname(item.path)] if item.kind == "key" and item.path.endswith(".json") else []
-    lead = Lead(owner, (*powers.folders, *beside), counts_data=is_unprompted)
-    for text, is_command in _texts_of(item):
-        if is_command:
-            reach.start_at_command(lead, text, powers.home)
-        else:
-            reach.start_at_name(lead, text)
 
 
 def _texts_of(item: Declaration) -> Iterator[tuple[str, bool]]:
@@ -119,14 +117,12 @@ def _power_changes(
         if script and script.status == "removed":
             if path in guarding_scripts:
                 text = f"{path} (removed, though a guard needs it)"
-                script_grants.append(Grant(Power.LIFTED_RESTRICTION, text, path, is_removal=True))
+                script_grants.append(Grant("lifted restriction", text, path, is_removal=True))
         elif script or run_bits:
             why = "" if folder is None else f" (by its folder: any script in {folder or '.'}/ may be run)"
-            script_grants.append(Grant(Power.SCRIPT, path + why, path, content=files.digest(path)))
+            script_grants.append(Grant("changed script", path + why, path, content=files.digest(path)))
     # What went with a whole plugin grants nothing, unless it restricted something.
-    grants = [
-        grant for grant in _grants(found, files) if sides.after or grant.kind is Power.LIFTED_RESTRICTION
-    ]
+    grants = [grant for grant in _grants(found, files) if sides.after or grant.kind == "lifted restriction"]
     if sides.before or not grants:
         grants += script_grants
     else:

@@ -76,7 +76,7 @@ class Lead(NamedTuple):
 
     owner: Hashable
     folders: tuple[str, ...]
-    """Those that its paths may start from. A plugin is installed alone, so it has none outside its own."""
+    """Those that its paths may start from, its own first. A plugin is installed alone, so it has no other."""
     counts_data: bool = False
     """What its scripts read counts too, as a list of blocked commands does for a hook."""
     folder: str | None = None
@@ -107,8 +107,7 @@ class Reach:
         """Takes a path, or a setting or a rule, in which only a file's name counts."""
         self._add(lead, [text] if text in self._paths else self._named_in(text, lead.folders))
 
-    def start_at_command(self, lead: Lead, text: str, home: str) -> None:
-        """`home` is the folder to go by where the command is not understood."""
+    def start_at_command(self, lead: Lead, text: str) -> None:
         if all(map(_runs_nothing, shell.all_steps(text))):
             return
         words = _words_in(text)
@@ -118,7 +117,9 @@ class Reach:
             self._add_folders(lead, folders[len(lead.folders) :])
         if _HOME_VARIABLE.search(text):
             self._add_folders(lead, lead.folders[:1])
-        self._follow_shell(lead, text, folders, [home] if home else claude_code.PLUGIN_FOLDERS, words)
+        self._follow_shell(
+            lead, text, folders, lead.folders[:1] if lead.folders[0] else claude_code.PLUGIN_FOLDERS, words
+        )
 
     def files(self) -> dict[str, Lead]:
         """Returns each with the first lead that names it, else the first to its folder."""

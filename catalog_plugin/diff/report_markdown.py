@@ -8,18 +8,18 @@ from catalog_plugin.check.report import summary
 from catalog_plugin.core.entries import Agent, Entry, Mention, Skill
 from catalog_plugin.core.findings import Finding
 from catalog_plugin.core.git import hunks
+from catalog_plugin.core.grouping import grouped
 from catalog_plugin.core.project import Project
 from catalog_plugin.core.repositories import key_of
 from catalog_plugin.core.words import MODE_LABELS, SETUP_KINDS, word_edits
 from catalog_plugin.diff.facts import BEHAVIOUR, Detail
 from catalog_plugin.diff.github_markdown import LONGEST, Table, code, fitted, row, sentence, short_difference
-from catalog_plugin.diff.model import STATUSES, Change, Changes, EntryChange, Grant, SetupChange, Status
+from catalog_plugin.diff.model import STATUSES, Change, Changes, EntryChange, Grant, SetupChange
 from catalog_plugin.diff.wording import grant_text, moved_along, row_of
 
 # GitHub refuses a comment of more than 65,536 characters. The rest is for what a workflow adds.
 _MOST_BYTES = 60_000
 _MOST_NOTES = 5
-_MOST_EDITS = 10
 _MOST_FILES = 5
 _LONGEST_GRANT = 1000
 _LEAD_IN = 30  # characters kept around each difference between two long values
@@ -69,6 +69,8 @@ class _Report:
 
     def tables(self) -> list[Table]:
         changes = self._changes
+        by_weight = sorted(changes.entries, key=lambda c: BEHAVIOUR.isdisjoint(d.fact for d in c.details))
+        entries = grouped((change.status, change) for change in by_weight)
         return [
             _findings("New errors and warnings", (f for f in changes.new_findings if f.severity != "info")),
             self._grants("Newly runs without asking", lifts=False),
@@ -89,10 +91,10 @@ class _Report:
                 ],
             ),
             self._listing("Falls off the listing: Claude sees the name alone", changes.fell_off),
-            Table("Removed", _ENTRY_COLUMNS, self._entries("removed")),
-            Table("Added", _ENTRY_COLUMNS, self._entries("added")),
-            Table("Renamed", _CHANGE_COLUMNS, self._differences("renamed")),
-            Table("Changed", _CHANGE_COLUMNS, self._differences("changed")),
+            Table("Removed", _ENTRY_COLUMNS, [*map(self._entry, entries["removed"])]),
+            Table("Added", _ENTRY_COLUMNS, [*map(self._entry, entries["added"])]),
+            Table("Renamed", _CHANGE_COLUMNS, [*map(self._difference, entries["renamed"])]),
+            Table("Changed", _CHANGE_COLUMNS, [*map(self._difference, entries["changed"])]),
             Table("Changed scripts", (), self._scripts()),
             self._listing("Returns to the listing", changes.returned),
             _findings("Fixed findings", changes.fixed_findings),
@@ -113,16 +115,13 @@ class _Report:
         }
         return [*map(short_difference, scripts, hunks(list(scripts.values())))]
 
-    def _link(self, text: str, page: str) -> str:
-        if self._preview_url is None:
+    def _link(self, text: str, page: str | None) -> str:
+        if self._preview_url is None or page is None:
             return text
         return f"[{text}]({quote(self._preview_url, safe='/:%[]')}{quote(self._project.page_url(page))})"
 
-    def _name(self, entry: Entry) -> str:
-        return self._link(code(entry.label), entry.page)
-
     def _title(self, change: Change) -> str:
-        name = self._link(code(change.name), change.page) if change.page else code(change.name)
+        name = self._link(code(change.name), change.page)
         name += f" in {code(change.repository)}" if change.repository else ""
         return f"{name} (now excluded from the site)" if change.is_excluded else name
 
@@ -136,16 +135,11 @@ class _Report:
         return _rows(title, cells or [("", "", "")])
 
     def _listing(self, title: str, skills: Iterable[Entry]) -> Table:
-        return Table(title, ("Name", "Path"), [row(self._name(skill), code(skill.key)) for skill in skills])
+        rows = [row(self._link(code(skill.label), skill.page), code(skill.key)) for skill in skills]
+        return Table(title, ("Name", "Path"), rows)
 
-    def _entries(self, status: Status) -> list[str]:
-        chosen = (change for change in self._changes.entries if change.status == status)
-        return [row(self._title(change), *_profile(change.entry), _files(change)) for change in chosen]
-
-    def _differences(self, status: Status) -> list[str]:
-        chosen = [change for change in self._changes.entries if change.status == status]
-        chosen.sort(key=lambda change: BEHAVIOUR.isdisjoint(detail.fact for detail in change.details))
-        return [*map(self._difference, chosen)]
+    def _entry(self, change: EntryChange) -> str:
+        return row(self._title(change), *_profile(change.entry), _files(change))
 
     def _difference(self, change: EntryChange) -> str:
         name = self._title(change) + (" (through another file)" if change.is_indirect else "")
@@ -208,14 +202,10 @@ def _cells(detail: Detail) -> list[Cells]:
     label = f"{detail.label} {code(key)}".rstrip()
     if not (old and new) or max(len(old), len(new)) <= LONGEST:
         return [(label, code(old), code(new))]
-    edits = word_edits(old, new, gap=2 * _LEAD_IN)
-    cells = [
+    return [
         (label, _excerpt(old, edit.old_start, edit.old_end), _excerpt(new, edit.new_start, edit.new_end))
-        for edit in edits[:_MOST_EDITS]
+        for edit in word_edits(old, new, gap=2 * _LEAD_IN)
     ]
-    if len(edits) > _MOST_EDITS:
-        cells.append((label, "", f"{len(edits) - _MOST_EDITS:,} more edits"))
-    return cells
 
 
 def _excerpt(text: str, start: int, end: int) -> str:

@@ -7,10 +7,10 @@ from catalog_plugin.analysis.addresses import PROJECT_PAGE, below
 from catalog_plugin.claude import claude_code
 from catalog_plugin.claude.powers import HARMLESS_IN_MANIFESTS
 from catalog_plugin.core.catalog import Catalog, Instruction
-from catalog_plugin.core.plugins import Plugin
+from catalog_plugin.core.plugins import Plugin, PluginId
 from catalog_plugin.diff.facts import PUBLIC, Detail, Fact, Facts, differing
 from catalog_plugin.diff.files import ComparedFiles
-from catalog_plugin.diff.model import Changes, EntryChange, FileChange, SetupChange, Status
+from catalog_plugin.diff.model import Changes, EntryChange, FileChange, SetupChange, status_of
 from catalog_plugin.diff.powers import PowerChanges
 from catalog_plugin.diff.sides import PluginPair
 from catalog_plugin.scan.tree import join
@@ -44,14 +44,21 @@ def instruction_changes(before: Catalog, after: Catalog, files: ComparedFiles) -
         was, now = old.get(path), new.get(path)
         details = differing(_instruction_facts(was), _instruction_facts(now))
         if details or (was and now and was.digest != now.digest):
-            status: Status = "changed" if was and now else "added" if now else "removed"
             is_excluded = files.exclusions.match(path)
             page = below(after.repository, PROJECT_PAGE) if now and not is_excluded else None
             # The site does not publish these files, so neither does the comparison.
             file = files.change(path, path if was else None, path if now else None, has_page=False)
             changed = (file,) if file else ()
             yield SetupChange(
-                status, "instructions", path, path, page, tuple(details), (), changed, is_excluded
+                status_of(was, now),
+                "instructions",
+                path,
+                path,
+                page,
+                tuple(details),
+                (),
+                changed,
+                is_excluded,
             )
 
 
@@ -64,17 +71,14 @@ def plugin_change(
     powers: PowerChanges,
     files: ComparedFiles,
     accounted_for: Collection[str],
-    *,
-    has_edits: bool,
+    edited: Collection[PluginId],
 ) -> SetupChange | None:
-    """Returns None if nothing differs. `has_edits` is about its entries."""
+    """Returns None if nothing differs. `edited` are the plugins with an edited skill or agent."""
     was, now = pair
     plugin = now or was
     assert plugin is not None
     declared = tuple(detail for detail in powers.details if _needs_a_row(detail, is_whole=not (was and now)))
-    status: Status = (
-        "removed" if not now else "added" if not was else "changed" if was.id == now.id else "renamed"
-    )
+    status = status_of(was, now, is_renamed=bool(was and was.id != plugin.id))
     change = SetupChange(
         status, "plugin", plugin.label, plugin.manifest, None, declared, powers.grants, before=was
     )
@@ -95,8 +99,9 @@ def plugin_change(
     shown = (detail for detail in facts if detail.fact in PUBLIC or not is_private)
     details = (*shown, *declared, *_file_details(changed))
     notes = ["Its files are elsewhere, so what it runs is not known."] if now.remote and details else []
+    has_edits = changed or any(side and side.id in edited for side in pair)
     runs_otherwise = any(detail.fact in (Fact.HOOKS, Fact.SERVERS, Fact.RUN_BIT) for detail in declared)
-    if was and now.version and was.version == now.version and (has_edits or changed or runs_otherwise):
+    if was and now.version and was.version == now.version and (has_edits or runs_otherwise):
         notes.append("Its content changed but its version did not, so those who have it get no update.")
     if not (details or notes or powers.grants):
         return None

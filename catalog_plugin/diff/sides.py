@@ -1,7 +1,7 @@
 """What each project, plugin and entry declares, before and after. It needs no commit, and so no git."""
 
 import posixpath
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from operator import attrgetter
 
@@ -22,9 +22,7 @@ class Powers:
 
     declarations: Sequence[Declaration]
     folders: tuple[str, ...]
-    """Those that its paths may start from, its own first."""
-    home: str
-    """The folder to go by where a command is not understood."""
+    """Those that its paths may start from. Its own is first, and counts where a command is not understood."""
     approved_files: Sequence[str] = ()
     """Code that Claude may run unasked, although no command of the set-up names it."""
     programs: str = ""
@@ -43,7 +41,7 @@ class Sides:
 
 def project_sides(folder: str, old: SetupFiles, new: SetupFiles) -> Sides:
     home = join(folder, claude_code.PROJECT_FOLDER)
-    return Sides(*(Powers(setup.projects.get(folder, ()), (folder, home), home) for setup in (old, new)))
+    return Sides(*(Powers(setup.projects.get(folder, ()), (home, folder)) for setup in (old, new)))
 
 
 def plugin_pairs(before: Iterable[Plugin], after: Iterable[Plugin]) -> list[PluginPair]:
@@ -60,10 +58,8 @@ def plugin_sides(pair: PluginPair, old: SetupFiles, new: SetupFiles) -> Sides:
 
 
 def _of_plugin(plugin: Plugin, setup: SetupFiles) -> Powers:
-    if plugin.root is None:
-        return Powers(setup.of_plugin(plugin), (claude_code.MANIFEST_FOLDER,), claude_code.MANIFEST_FOLDER)
-    programs = join(plugin.root, claude_code.PLUGIN_PROGRAMS_FOLDER)
-    return Powers(setup.of_plugin(plugin), (plugin.root,), plugin.root, programs=programs)
+    home = claude_code.MANIFEST_FOLDER if plugin.root is None else plugin.root
+    return Powers(setup.of_plugin(plugin), (home,), programs=join(home, claude_code.PLUGIN_PROGRAMS_FOLDER))
 
 
 def entry_sides(before: Skill | Agent | None, after: Skill | Agent | None) -> Sides:
@@ -76,11 +72,11 @@ def entry_sides(before: Skill | Agent | None, after: Skill | Agent | None) -> Si
         or (after.registrations and not before.registrations)
         or (before.scope, after.scope) == ("plugin", "project")
     )
-    if before and not reaches_more:
-        return Sides(_of_entry(before), _of_entry(after))
-    # A new agent has no tool that the conversation lacks, and asks as the conversation does.
+    old = _of_entry(before) if before and not reaches_more else None
     new = _of_entry(after)
-    return Sides(None, replace(new, declarations=[item for item in new.declarations if item.key != "tools"]))
+    # A new agent has no tool that the conversation lacks, and asks as the conversation does.
+    declared = [item for item in new.declarations if old or item.key != "tools"]
+    return Sides(old, replace(new, declarations=[*declared, *_tools_that_a_fork_gains(before, after)]))
 
 
 def _of_entry(entry: Skill | Agent) -> Powers:
@@ -88,18 +84,18 @@ def _of_entry(entry: Skill | Agent) -> Powers:
     around = join(project, claude_code.PROJECT_FOLDER) if entry.plugin_root is None else entry.plugin_root
     home = posixpath.dirname(entry.path) if entry.kind == "skill" else around
     folders = (home, entry.plugin_root or "") if entry.scope == "plugin" else (home, around, project)
-    return Powers(declarations_of(entry), folders, home, list(_approved_files(entry)))
+    return Powers(declarations_of(entry), folders, _approved_files(entry))
 
 
-def _approved_files(entry: Skill | Agent) -> Iterator[str]:
+def _approved_files(entry: Skill | Agent) -> list[str]:
     # A skill that pre-approves an interpreter runs the scripts that it names without asking.
-    if isinstance(entry, Skill) and any(map(shell.admits_any_script, entry.allowed_tools)):
-        for file in entry.files:
-            if file.kind == "script" and posixpath.basename(file.name) in entry.source.body:
-                yield file.path
+    if not (isinstance(entry, Skill) and any(map(shell.admits_any_script, entry.allowed_tools))):
+        return []
+    scripts = (file for file in entry.files if file.kind == "script")
+    return [file.path for file in scripts if posixpath.basename(file.name) in entry.source.body]
 
 
-def tools_that_a_fork_gains(before: Skill | Agent | None, after: Skill | Agent) -> list[str]:
+def _tools_that_a_fork_gains(before: Skill | Agent | None, after: Skill | Agent) -> list[Declaration]:
     # A fork's agent limits its tools. An edit to that agent's own file is the agent's grant.
     if not (isinstance(before, Skill) and isinstance(after, Skill)):
         return []
@@ -107,4 +103,7 @@ def tools_that_a_fork_gains(before: Skill | Agent | None, after: Skill | Agent) 
     if not old.agent or (old.agent, old.agent_key) == (new.agent, new.agent_key):
         return []
     tools = {*claude_code.BACKGROUND_TOOLS, *(new.tools.only or ())} - set(before.disallowed_tools)
-    return sorted(tool for tool in tools if new.tools.has(tool) and not old.tools.has(tool))
+    gained = sorted(tool for tool in tools if new.tools.has(tool) and not old.tools.has(tool))
+    return [
+        Declaration("key", ("tools",), tool, after.path, after.source.line_of("agent")) for tool in gained
+    ]

@@ -13,7 +13,6 @@ from catalog_plugin.core.findings import SEVERITIES, Finding, Severity, flattene
 from catalog_plugin.core.git import Commit
 from catalog_plugin.core.grouping import grouped
 from catalog_plugin.core.project import Project
-from catalog_plugin.diff.gate import Power
 from catalog_plugin.diff.model import Change, Changes, EntryChange, Grant, SetupChange, digest
 from catalog_plugin.diff.options import OptionsChange
 from catalog_plugin.diff.pairing import take_pairs
@@ -140,9 +139,7 @@ class _Silencing:
         text = f"a new {noun}, {rule} in {finding.key}, is {verb} by {means}"
         content = digest(text, finding.subject)
         return (
-            Grant(Power.LIFTED_RESTRICTION, text, finding.path, finding.line, content=content)
-            if means
-            else None
+            Grant("lifted restriction", text, finding.path, finding.line, content=content) if means else None
         )
 
     def _means(self, finding: Finding, severity: Severity) -> str:

@@ -8,10 +8,10 @@ from catalog_plugin.core.git import hunks
 from catalog_plugin.core.plugins import Declaration
 from catalog_plugin.core.repositories import key_of
 from catalog_plugin.core.words import HIDDEN
-from catalog_plugin.diff.model import Change, Changes, EntryChange, FileChange, Grant
+from catalog_plugin.diff.model import Change, Changes, FileChange, Grant
 from catalog_plugin.privacy import credentials
 from catalog_plugin.privacy.public_files import findings_without_texts
-from catalog_plugin.privacy.secrets import Secret, Secrets
+from catalog_plugin.privacy.secrets import Secrets
 
 
 def hidden_changes(changes: Changes, secrets: Secrets) -> Changes:
@@ -21,12 +21,13 @@ def hidden_changes(changes: Changes, secrets: Secrets) -> Changes:
     return secrets.with_those_in(texts).plus(declared).hidden(changes)
 
 
-def _declared_secrets(change: Change) -> Iterator[Secret]:
+def _declared_secrets(change: Change) -> Iterator[credentials.Secret]:
     sides = [side for detail in change.details for side in (detail.before, detail.after)]
     for item in (*sides, *(grant.subject for grant in change.grants)):
         if isinstance(item, Declaration) and item.keys:
-            for found in credentials.in_setup(item.value, item.keys[-1]):
-                yield Secret(item.path, found.value, found.why == "credential")
+            yield from (
+                found._replace(path=item.path) for found in credentials.in_setup(item.value, item.keys[-1])
+            )
 
 
 def for_the_site(changes: Changes, withheld: Collection[str], packed: Collection[str]) -> Changes:
@@ -39,8 +40,16 @@ def for_the_site(changes: Changes, withheld: Collection[str], packed: Collection
         packed = ()  # The base's scripts were not published.
     files = [(file, change) for change in changes.every for file in change.files]
     files += [(change.main_file, change) for change in changes.entries if change.main_file]
+    skills = (change.after for change in changes.entries if isinstance(change.after, Skill))
+    in_zips = {
+        (skill.repository, file.path) for skill in skills if skill.key in packed for file in skill.files
+    }
     texts = list(
-        {file.texts for file, c in files if file.texts and (file.is_public or _is_packed(file, c, packed))}
+        {
+            file.texts
+            for file, c in files
+            if file.texts and (file.is_public or (c.repository, file.path) in in_zips)
+        }
     )
     lines = dict(zip(texts, hunks(texts), strict=True))  # Git is started once, for all files.
 
@@ -65,15 +74,6 @@ def for_the_site(changes: Changes, withheld: Collection[str], packed: Collection
         entries=tuple(entries),
         new_findings=findings_without_texts(changes.new_findings, withheld),
         fixed_findings=findings_without_texts(changes.fixed_findings, {*withheld, *earlier}),
-    )
-
-
-def _is_packed(file: FileChange, change: Change, packed: Collection[str]) -> bool:
-    skill = change.after if isinstance(change, EntryChange) else None
-    return (
-        isinstance(skill, Skill)
-        and skill.key in packed
-        and any(file.path == part.path for part in skill.files)
     )
 
 

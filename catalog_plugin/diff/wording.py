@@ -9,7 +9,6 @@ from catalog_plugin.core.terminal import one_line
 from catalog_plugin.core.words import counted
 from catalog_plugin.diff.declarations import is_in_a_list
 from catalog_plugin.diff.facts import WITHHELD, Detail, declaration_text
-from catalog_plugin.diff.gate import Power
 from catalog_plugin.diff.model import APPROVAL_PREFIX, Changes, Grant, SetupChange
 
 
@@ -29,9 +28,9 @@ def grant_text(grant: Grant) -> str:
         return subject or WITHHELD
     items = subject.value if is_in_a_list(subject) and isinstance(subject.value, list) else [subject.value]
     text = ", ".join(declaration_text(replace(subject, value=item)) for item in items)
-    if subject.kind == "key" and grant.kind not in (Power.TOOL, Power.PERMISSION_MODE):
+    if subject.kind == "key" and grant.kind not in ("tool", "permission mode"):
         text = f"{subject.key.removeprefix('permissions.')}: {text}"
-    is_plainly_gone = grant.kind is Power.LIFTED_RESTRICTION and subject.kind == "key"
+    is_plainly_gone = grant.kind == "lifted restriction" and subject.kind == "key"
     return f"{text} (removed)" if grant.is_removal and not is_plainly_gone else text
 
 

@@ -65,36 +65,38 @@ _REACH = 300
 """How many characters of a very long line count as standing beside a value, on either side."""
 
 
-class Hidden(NamedTuple):
+class Secret(NamedTuple):
     value: str
     start: int
     why: Literal["credential", "literal", "place"] = "credential"
     """A `literal` stands where set-up passes a credential, but may be an ordinary word elsewhere."""
+    path: str = ""
 
 
-def in_document(text: str) -> list[Hidden]:
+def in_document(text: str) -> list[Secret]:
     return [found for found in in_command(text) if found.why == "credential"]
 
 
-def in_command(text: str) -> list[Hidden]:
+def in_command(text: str) -> list[Secret]:
     return [*_private_keys(text), *_in_slots(text), *_random_words(text)]
 
 
-def in_setup(value: object, key: str = "") -> Iterator[Hidden]:
+def in_setup(value: object, key: str = "") -> Iterator[Secret]:
     """Searches parsed JSON or YAML, whose escapes are undone. No `start` means anything here."""
-    if isinstance(value, Mapping):
-        for inner, item in value.items():
-            yield from in_setup(item, str(inner))
-    elif isinstance(value, list):
-        if key == "args":
-            words = (f'"{item}"' if " " in item else item for item in value if isinstance(item, str))
-            yield from in_command(" ".join(words))
-        for item in value:
-            yield from in_setup(item, key)
-    elif isinstance(value, str) and key in (*_PROSE_KEYS, "sha"):  # A pinned commit only looks random.
-        yield from in_document(value)
-    elif isinstance(value, str):
-        yield from in_command(f"{key}: {value}")
+    match value:
+        case Mapping():
+            for inner, item in value.items():
+                yield from in_setup(item, str(inner))
+        case list():
+            if key == "args":
+                words = (f'"{item}"' if " " in item else item for item in value if isinstance(item, str))
+                yield from in_command(" ".join(words))
+            for item in value:
+                yield from in_setup(item, key)
+        case str() if key in (*_PROSE_KEYS, "sha"):  # A pinned commit only looks random.
+            yield from in_document(value)
+        case str():
+            yield from in_command(f"{key}: {value}")
 
 
 def marked_public(text: str) -> set[str]:
@@ -103,14 +105,14 @@ def marked_public(text: str) -> set[str]:
     return {found.value for line in lines for found in in_command(line)}
 
 
-def _in_slots(text: str) -> Iterator[Hidden]:
+def _in_slots(text: str) -> Iterator[Secret]:
     for slot in slots_in(text):
         if looks.is_harmless(slot.value):
             continue
         if _looks_real(slot):
-            yield Hidden(slot.value, slot.start)
+            yield Secret(slot.value, slot.start)
         elif not _NO_CREDENTIAL.fullmatch(slot.value):
-            yield Hidden(slot.value, slot.start, "place" if slot.kind == "header" else "literal")
+            yield Secret(slot.value, slot.start, "place" if slot.kind == "header" else "literal")
 
 
 def _looks_real(slot: Slot) -> bool:
@@ -124,14 +126,14 @@ def _looks_real(slot: Slot) -> bool:
     return is_one_word and looks.is_random(value)
 
 
-def _private_keys(text: str) -> Iterator[Hidden]:
+def _private_keys(text: str) -> Iterator[Secret]:
     for block in _PRIVATE_KEY.finditer(text):
         lines = _KEY_LINE.findall(block[1].replace("\\n", "  ").replace("\\r", "  "))
         if sum(map(len, lines)) >= 60 and not looks.is_harmless(lines[0]):
-            yield from (Hidden(line, block.start()) for line in lines)
+            yield from (Secret(line, block.start()) for line in lines)
 
 
-def _random_words(text: str) -> Iterator[Hidden]:
+def _random_words(text: str) -> Iterator[Secret]:
     """A word is a run of letters, digits and the marks that keys, paths and addresses share."""
     tables = cache(lambda: list(_TABLE_RULE.finditer(text)))  # Few texts need them.
     for found in _LONG_WORD.finditer(text.encode("ascii", "replace").translate(_WORDS_AS_W)):
@@ -140,13 +142,13 @@ def _random_words(text: str) -> Iterator[Hidden]:
             continue
         word = text[start:end].strip(".-")
         if issued := looks.in_vendor_format(word):
-            yield Hidden(issued, start)
+            yield Secret(issued, start)
         elif word.startswith("//") or ("/" in word and "." in word) or _FILE_NAME.search(word):
             # Most such parts are identifiers, and a document's links should work.
             for part in filter(_is_random, re.split("[/.]", word)):
-                yield Hidden(part, start, "credential" if _SECRET_ADDRESS.search(word) else "place")
+                yield Secret(part, start, "credential" if _SECRET_ADDRESS.search(word) else "place")
         elif _is_random(word) and not text.endswith("...", start, end):
-            yield Hidden(word, start, "credential" if _is_spoken_of(text, start, end, tables) else "place")
+            yield Secret(word, start, "credential" if _is_spoken_of(text, start, end, tables) else "place")
 
 
 def _is_random(word: str) -> bool:

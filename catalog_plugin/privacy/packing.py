@@ -64,7 +64,11 @@ def _pack(
         except UnreadableError:
             return "unsearchable"
         is_searched = path in search.searched and 0 not in data
-        return "credential" if path in search.found else _objection_to(data, secrets, is_searched=is_searched)
+        return (
+            "credential"
+            if path in search.with_secrets
+            else _objection_to(data, secrets, is_searched=is_searched)
+        )
 
     folder = posixpath.dirname(skill.path)
     listed = {file.name: scan.tree.find(join(folder, file.name)) for file in skill.files}

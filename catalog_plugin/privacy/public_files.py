@@ -51,11 +51,14 @@ def findings_without_texts(findings: Iterable[Finding], keys: Container[str]) ->
 
     def shown(finding: Finding) -> Finding:
         if finding.key in keys:
-            message, fix = (
-                "It may quote a file that is not published.",
-                "Run `skills-catalog check` to read it.",
+            finding = replace(
+                finding,
+                message="It may quote a file that is not published.",
+                fix="Run `skills-catalog check` to read it.",
+                subject="",
+                data={},
+                correction=None,
             )
-            finding = replace(finding, message=message, fix=fix, subject="", data={}, correction=None)
         return replace(finding, effects=tuple(map(shown, finding.effects)))
 
     return tuple(map(shown, findings))

@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 from typing import NamedTuple
@@ -15,7 +15,8 @@ from catalog_plugin.core.findings import Problem
 from catalog_plugin.core.source import Source
 from catalog_plugin.core.workers import Workers
 from catalog_plugin.privacy import credentials
-from catalog_plugin.privacy.secrets import Secret, Secrets
+from catalog_plugin.privacy.credentials import Secret
+from catalog_plugin.privacy.secrets import Secrets
 from catalog_plugin.scan.encoding import readable_text
 from catalog_plugin.scan.json_file import parse_json
 from catalog_plugin.scan.repository import Scan
@@ -40,8 +41,8 @@ _SAMPLE = re.compile(r"(?:^|[/_.-])(?:test|fixture|example|sample)s?[/_.-]", re.
 
 
 class Found(NamedTuple):
-    hidden: Sequence[tuple[int, credentials.Hidden]] = ()
-    """Each with its line."""
+    secrets: Sequence[tuple[int, Secret]] = ()
+    """Each after its line."""
     public: frozenset[str] = frozenset()
 
 
@@ -66,45 +67,41 @@ class Search:
             with suppress(UnreadableError):  # No page shows such a file either.
                 jobs[path] = path, scan.tree.read(path), path in scan.setup_files, entries.get(path)
         self.searched = frozenset(jobs)
-        self._results = zip(list(jobs), workers.each(found_in, list(jobs.values())), strict=True)
+        self._results = workers.each(found_in, list(jobs.values()))
 
     @cached_property
-    def _found(self) -> Mapping[str, Found]:
-        """It waits for the workers."""
-        return dict(self._results)
+    def found(self) -> Found:
+        """It waits for the workers. What one file marks as public is no secret in any."""
+        results = list(self._results)
+        public = frozenset(value for found in results for value in found.public)
+        secrets = [
+            (line, item) for found in results for line, item in found.secrets if item.value not in public
+        ]
+        return Found(secrets, public)
 
     @cached_property
-    def public(self) -> frozenset[str]:
-        return frozenset(value for found in self._found.values() for value in found.public)
-
-    @cached_property
-    def found(self) -> frozenset[str]:
+    def with_secrets(self) -> frozenset[str]:
         """The files that hold something to hide."""
-        return frozenset(secret.path for secret in self.secrets() if secret.value not in self.public)
-
-    def secrets(self) -> Iterator[Secret]:
-        for path, found in self._found.items():
-            yield from (Secret(path, item.value, item.why == "credential") for _, item in found.hidden)
+        return frozenset(secret.path for _, secret in self.found.secrets)
 
     def problems(self) -> Iterator[Problem]:
-        for path, found in self._found.items():
-            # A file gets one warning for a value, and a line one for all of its values.
-            lines = {
-                item.value: line
-                for line, item in reversed(found.hidden)
-                if item.why != "place" and item.value not in self.public and path not in self._samples
-            }
-            for line, value in {line: value for value, line in lines.items()}.items():
-                # So that a new credential in the place of an old one is a new finding.
-                subject = hashlib.sha256(value.encode(errors="replace")).hexdigest()[:4]
-                yield Problem("committed-credential", path, line, _MESSAGE, _FIX, subject=subject)
+        # A file gets one warning for a value, and a line one for all of its values.
+        lines = {
+            (secret.path, secret.value): line
+            for line, secret in reversed(self.found.secrets)
+            if secret.why != "place" and secret.path not in self._samples
+        }
+        for (path, line), value in {(path, line): value for (path, value), line in lines.items()}.items():
+            # So that a new credential in the place of an old one is a new finding.
+            subject = hashlib.sha256(value.encode(errors="replace")).hexdigest()[:4]
+            yield Problem("committed-credential", path, line, _MESSAGE, _FIX, subject=subject)
 
 
 def secrets_in(scans: Sequence[Scan], searches: Sequence[Search]) -> Secrets:
     return Secrets(
-        (secret for search in searches for secret in search.secrets()),
+        (secret for search in searches for _, secret in search.found.secrets),
         (*(scan.repository for scan in scans), *(path for search in searches for path in search.searched)),
-        (value for search in searches for value in search.public),
+        (value for search in searches for value in search.found.public),
     )
 
 
@@ -120,10 +117,10 @@ def found_in(path: str, data: bytes, is_setup: bool = False, entry: Source | Non
     found += [
         item._replace(start=_place_of(item.value, text)) for item in in_setup if item.value not in known
     ]
-    return Found(tuple(_with_lines(found, text)), frozenset(credentials.marked_public(text)))
+    return Found(tuple(_placed(found, path, text)), frozenset(credentials.marked_public(text)))
 
 
-def _in_entry(source: Source) -> Iterator[credentials.Hidden]:
+def _in_entry(source: Source) -> Iterator[Secret]:
     yield from credentials.in_setup(source.declared)
     for command in shell_commands(source.readable_body, source.body_line):
         yield from credentials.in_command(command.text)
@@ -135,9 +132,9 @@ def _place_of(value: str, text: str) -> int:
     return next((place + 1 for place in places if place >= 0), 0)
 
 
-def _with_lines(found: list[credentials.Hidden], text: str) -> Iterator[tuple[int, credentials.Hidden]]:
+def _placed(found: list[Secret], path: str, text: str) -> Iterator[tuple[int, Secret]]:
     line, position = 1, 0
     for item in sorted(found, key=lambda item: item.start):
         line += text.count("\n", position, item.start)
         position = item.start
-        yield line, item
+        yield line, item._replace(path=path)

@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import fields, is_dataclass, replace
 from functools import cache
-from itertools import chain
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 from catalog_plugin.core.catalog import Catalog
 from catalog_plugin.core.entries import Entry
@@ -16,7 +15,7 @@ from catalog_plugin.core.plugins import Declaration
 from catalog_plugin.core.source import Source
 from catalog_plugin.core.words import HIDDEN
 from catalog_plugin.privacy import looks
-from catalog_plugin.privacy.credentials import WITHHELD_KEYS, in_document, marked_public
+from catalog_plugin.privacy.credentials import WITHHELD_KEYS, Secret, in_document, marked_public
 from catalog_plugin.privacy.setup_text import is_only_a_variable, without_values
 from catalog_plugin.privacy.slots import slots_in
 
@@ -29,13 +28,6 @@ _ALPHANUMERIC = re.compile(rf"[A-Za-z0-9+/]{{{_PIECE},}}")
 _PLAIN_WORD = re.compile(r"[A-Z]?[a-z]*|\d+")
 
 
-class Secret(NamedTuple):
-    path: str
-    value: str
-    is_credential: bool
-    """Otherwise it is hidden only for its place."""
-
-
 class Secrets:
     """A credential is hidden wherever it stands whole. All else is hidden only in its file's text."""
 
@@ -43,7 +35,7 @@ class Secrets:
         """`paths` are public as the addresses of pages, so no part of one is hidden."""
         self._paths, self._public = tuple(paths), frozenset(public)
         self.values = frozenset(secret for secret in values if secret.value not in self._public)
-        self._credentials = _Needles(secret.value for secret in self.values if secret.is_credential)
+        self._credentials = _Needles(secret.value for secret in self.values if secret.why == "credential")
         by_path = grouped((path, secret.value) for secret in self.values for path in (secret.path, None))
         self._traces = cache(lambda path: _Traces(by_path[path]))
         self._in_paths = {path[start:end] for path in self._paths for start, end in self._spans(path, None)}
@@ -54,8 +46,10 @@ class Secrets:
 
     def with_those_in(self, texts: Iterable[str], path: str = "") -> "Secrets":
         """Adds the credentials in texts that the search did not read."""
-        values = ({found.value for found in in_document(text)} - marked_public(text) for text in texts)
-        return self.plus(Secret(path, value, is_credential=True) for value in chain.from_iterable(values))
+        found = ((in_document(text), marked_public(text)) for text in texts)
+        return self.plus(
+            item._replace(path=path) for items, public in found for item in items if item.value not in public
+        )
 
     def hidden(self, value: T) -> T:
         """Returns a copy in which every text is safe to show, whichever field holds it."""
@@ -154,21 +148,22 @@ class _Copier:
         return self._copies[id(value)][1]
 
     def _new(self, value: Any) -> Any:
-        if isinstance(value, str):
-            shown = self._secrets.hidden_in(value, self._path)
-            if isinstance(value, Message) and shown != value:
-                masked = Message(value.forms, self.copy(value.values))
-                return masked if masked == shown else shown
-            return shown
-        if isinstance(value, Mapping):
-            return {self.copy(key): self._under([key], item) for key, item in value.items()}
-        if isinstance(value, list):
-            return [self._under([], item) for item in value]
-        if isinstance(value, Correction):
-            return self._correction(value)
-        if isinstance(value, tuple | frozenset):
-            items = [self.copy(item) for item in value]
-            return value._make(items) if hasattr(value, "_make") else type(value)(items)
+        match value:
+            case str():
+                shown = self._secrets.hidden_in(value, self._path)
+                if isinstance(value, Message) and shown != value:
+                    masked = Message(value.forms, self.copy(value.values))
+                    return masked if masked == shown else shown
+                return shown
+            case Mapping():
+                return {self.copy(key): self._under([key], item) for key, item in value.items()}
+            case list():
+                return [self._under([], item) for item in value]
+            case Correction():
+                return self._correction(value)
+            case tuple() | frozenset():
+                items = [self.copy(item) for item in value]
+                return value._make(items) if hasattr(value, "_make") else type(value)(items)
         if not is_dataclass(value) or isinstance(value, type):
             return value
         copies = {field.name: self.copy(getattr(value, field.name)) for field in fields(value)}

@@ -19,10 +19,8 @@ def is_only_a_variable(value: str) -> bool:
 
 def without_values_in_file(text: str) -> str:
     """Treats a Markdown file up to the end of what is meant as its frontmatter."""
-    fences = _FENCE.finditer(text)
-    if next(fences, None) is None:
-        return text
-    end = closing.start() if (closing := next(fences, None)) else len(text)
+    fences = [found.start() for found in _FENCE.finditer(text)]
+    end = [*fences, len(text)][1] if fences else 0
     return without_values(text[:end]) + text[end:]
 
 
