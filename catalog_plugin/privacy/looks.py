@@ -5,7 +5,7 @@ import re
 _VARIABLE = re.compile(r"^[$%@]|\$[{(]|\$[A-Z_]{3}|\{\{|`|^\{|^<|^\[|^\*|^(?:op|env|vault|file|keychain):")
 _STAND_IN = re.compile(
     r"example|sample|\*\*\*|\.\.\.|…|placeholder|change.?(?:me|this)|redacted|replace"
-    r"|(?<![a-z0-9])(?:your|fake|dummy)(?![a-z0-9])|xxxxxx|abcdef|abc123|123456|000000|[_-]here$|^x+$",
+    r"|(?<![a-z0-9])(?:your|fake|dummy|xxxx)(?![a-z0-9])|x{6}|abcdefg|abc123|1234567|0{7}|[_-]here$|^x+$",
     re.IGNORECASE,
 )
 # A random value can spell one of these by chance.
