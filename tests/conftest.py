@@ -3,6 +3,7 @@ import shutil
 import signal
 import subprocess
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import urlsplit
@@ -120,11 +121,12 @@ def serve_folder():
 
     def serve(folder):
         server = ThreadingHTTPServer(("127.0.0.1", 0), partial(QuietHandler, directory=folder))
-        threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
+        threading.Thread(target=server.serve_forever, daemon=True).start()
         servers.append(server)
         return f"http://127.0.0.1:{server.server_port}/"
 
     yield serve
+    with ThreadPoolExecutor(len(servers) or 1) as pool:  # Each takes up to half a second to notice.
+        pool.map(ThreadingHTTPServer.shutdown, servers)
     for server in servers:
-        server.shutdown()
         server.server_close()
