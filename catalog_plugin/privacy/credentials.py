@@ -6,8 +6,8 @@ work, so there a value is also hidden for its place, unless it is plainly no cre
 
 import re
 from bisect import bisect
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import cache
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from catalog_plugin.privacy import looks
@@ -135,7 +135,6 @@ def _private_keys(text: str) -> Iterator[Secret]:
 
 def _random_words(text: str) -> Iterator[Secret]:
     """A word is a run of letters, digits and the marks that keys, paths and addresses share."""
-    tables = cache(lambda: list(_TABLE_RULE.finditer(text)))  # Few texts need them.
     for found in _LONG_WORD.finditer(text.encode("ascii", "replace").translate(_WORDS_AS_W)):
         start, end = found.span()
         if not _MAY_BE_RANDOM.search(text, start, end):
@@ -148,14 +147,14 @@ def _random_words(text: str) -> Iterator[Secret]:
             for part in filter(_is_random, re.split("[/.]", word)):
                 yield Secret(part, start, "credential" if _SECRET_ADDRESS.search(word) else "place")
         elif _is_random(word) and not text.endswith("...", start, end):
-            yield Secret(word, start, "credential" if _is_spoken_of(text, start, end, tables) else "place")
+            yield Secret(word, start, "credential" if _is_spoken_of(text, start, end) else "place")
 
 
 def _is_random(word: str) -> bool:
     return looks.is_random(word) and not looks.is_harmless(word)
 
 
-def _is_spoken_of(text: str, start: int, end: int, tables: Callable[[], Sequence[re.Match[str]]]) -> bool:
+def _is_spoken_of(text: str, start: int, end: int) -> bool:
     """A value that stands alone goes by the line above it, and one in a table by its column's heading too."""
     *above, before = text[max(start - _REACH, 0) : start].split("\n")
     label = _HUMP.sub(" ", before[-_LONGEST_LABEL:])
@@ -165,14 +164,19 @@ def _is_spoken_of(text: str, start: int, end: int, tables: Callable[[], Sequence
     if looks.UUID.fullmatch(text, start, end):  # Nearly all are identifiers, so only the nearest words count.
         beside = [" ".join(label.split()[-_WORDS_BEFORE_A_UUID:])]
     if "|" in before:
-        beside.append(_heading_of(start, before.count("|"), tables()))
+        beside.append(_heading_of(start, before.count("|"), _tables_in(text)))
     if _SAYS_NOTHING.fullmatch(before):
         beside += [line for line in above if not _SAYS_NOTHING.fullmatch(line)][-1:]
     words = _OTHER_KIND_OF_KEY.sub("", _HUMP.sub(" ", "\n".join(beside)))
     return bool(_NAMES_ONE.search(label) or _SPEAKS_OF_ONE.search(words))
 
 
-def _heading_of(start: int, column: int, tables: Sequence[re.Match[str]]) -> str:
+@lru_cache(maxsize=1)
+def _tables_in(text: str) -> list[re.Match[str]]:
+    return list(_TABLE_RULE.finditer(text))
+
+
+def _heading_of(start: int, column: int, tables: list[re.Match[str]]) -> str:
     above = bisect(tables, start, key=re.Match.start)
     headings = tables[above - 1][1].split("|") if above and start <= tables[above - 1].end() else []
     return "".join(headings[column : column + 1])
