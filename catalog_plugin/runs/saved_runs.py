@@ -66,9 +66,9 @@ class SavedRuns:
         )
 
     def usage(self, file: EntryFile) -> Usage | None:
-        if self._counts is None:
-            return None
         names = self._names[file.kind, file.path]
+        if self._counts is None or not names:
+            return None
         return self._counts.of(
             file.kind,
             names,

@@ -119,13 +119,8 @@ class Counts:
         *,
         shared: bool = False,
         indirect: bool = False,
-    ) -> Usage | None:
-        """Returns None for an entry without `names`, which is one whose name runs another file.
-
-        The flags are for a caller that sees what the file's writer may not have seen.
-        """
-        if not names:
-            return None
+    ) -> Usage:
+        """The flags are for a caller that sees what the file's writer may not have seen."""
         group = group_of(kind)
         rows = [row for name in set(names) if (row := self.rows.get(Name(group, name)))]
         used = [row for row in rows if row.runs]

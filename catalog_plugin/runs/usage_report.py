@@ -26,7 +26,6 @@ def usage_rows(counts: Counts) -> list[list[str | int]]:
 def _cells(counts: Counts, name: Name) -> list[str | int]:
     kind: Kind = "agent" if name.group == "agents" else "skill"
     usage = counts.of(kind, [name.text])
-    assert usage is not None
     notes = ["shared name"] if usage.shared else []
     if usage.unknown_because:
         return [name.text, kind, *"?????", ", ".join([_UNKNOWN[usage.unknown_because], *notes])]

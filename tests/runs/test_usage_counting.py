@@ -146,6 +146,14 @@ def test_namesakes_share_their_figures_unless_only_one_loads(repo, log):
     assert "shared name" in counted.table
 
 
+def test_a_library_skill_loses_its_name_to_a_skill_but_not_to_an_agent(repo, log):
+    write(repo, {f"skills/{name}/SKILL.md": skill() for name in ("idle", "collie")})
+    Counted(repo, log(line(activated("idle"), activated("collie"))))
+    skills = Listed(repo).skills
+    assert skills["skills/idle/SKILL.md"]["usage"] is None
+    assert skills["skills/collie/SKILL.md"]["usage"]["runs"] == 1
+
+
 def test_each_source_gets_a_file_of_its_own_names(tmp_path, log):
     root, events = company(tmp_path), log(line(activated("release"), activated("kit:lint")))
     shop, market = root / "checkouts/shop/skills-usage.json", tmp_path / "market/skills-usage.json"

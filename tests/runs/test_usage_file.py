@@ -32,7 +32,6 @@ def test_a_name_and_its_runs_are_enough():
     assert counts.of("skill", ["b"], "2026-03-03").unknown_because == "new"
     assert counts.of("agent", ["a"]).unknown_because == "not-counted"
     assert counts.of("skill", ["a"], shared=True).shared
-    assert counts.of("skill", []) is None
 
 
 @pytest.mark.parametrize(

@@ -153,6 +153,11 @@ def test_each_line_installs_one_skill_and_the_index_has_no_other(built, tmp_path
     assert len(names) == len(pages) + 1 and {"audit", "kit-review"} < names
 
 
+def test_a_namesakes_page_says_the_command_that_its_download_gets(built):
+    site, _ = built
+    assert "Invoke: /kit-review" in read(site, "catalog/kit/skills/review").text
+
+
 def test_a_zip_holds_tracked_public_files_with_their_run_bits(built):
     site, _ = built
     modes = {
