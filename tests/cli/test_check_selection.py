@@ -36,6 +36,19 @@ def test_a_file_is_judged_in_its_repository_from_anywhere(tmp_path, in_git):
     assert reported(tmp_path / "kit/skills/b", "SKILL.md") == [(path, "misspelt-key")]
 
 
+def test_a_skills_folder_is_judged_in_its_repository(root):
+    assert reported(root, "kit/skills/a") == reported(root, A) == [(A, "misspelt-key"), (A, "broken-link")]
+    assert reported(root / "kit/skills/b") == [(B, "misspelt-key")]
+
+
+@pytest.mark.parametrize(("folder", "in_git"), [("new", False), ("ignored", True), ("templates/new", True)])
+def test_a_skill_that_no_repository_holds_is_checked_by_itself(tmp_path, folder, in_git):
+    write(tmp_path, {f"{folder}/SKILL.md": FILES[B], ".gitignore": "ignored/"})
+    if in_git:
+        commit(tmp_path)
+    assert reported(tmp_path, folder) == [("SKILL.md", "misspelt-key")]
+
+
 def test_a_file_shows_the_harm_that_another_does_to_it(root):
     assert reported(root, CLERK) == [(CLERK, "preload-skipped")]
     assert reported(root, CLERK, "kit/skills/lost", expect=1) == [(LOST, "file-not-loaded")]
