@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from importlib import metadata
 from pathlib import Path
 from typing import Any
+from urllib.request import url2pathname
 
 import catalog_plugin
 from catalog_plugin.core import git
@@ -86,48 +87,23 @@ def _vendored() -> Install:
 def _derived(top: Path) -> Install:
     """Returns the way that this copy was installed. Where a runner could not do the same, it is vendored."""
     record: dict[str, Any] = json.loads(installed().read_text("direct_url.json") or "{}")
-    address = _without_key(record.get("url", ""))
-    if address and (vcs := record.get("vcs_info")):
-        return _fetched(f"{vcs['vcs']}+{address}@{vcs['commit_id']}", record.get("subdirectory"))
-    if address and "?" not in record["url"]:  # a query is often a token that expires
-        return _fetched(address, record.get("subdirectory"))
-    if "dir_info" in record and record["url"].startswith("file:"):
-        from urllib.request import url2pathname  # slow to import
-
-        folder = Path(url2pathname(record["url"].removeprefix("file://")), record.get("subdirectory", ""))
-        if found := _from_checkout(folder.resolve(), top):
-            return found
+    url, subdirectory = record.get("url", ""), record.get("subdirectory", "")
+    # A runner has no SSH key, and a query is often a token that expires.
+    if not (_OVER_SSH.search(url) or "?" in url) and (source := web_address(url)):
+        if vcs := record.get("vcs_info"):
+            source = f"{vcs['vcs']}+{source}@{vcs['commit_id']}"
+        source += f"#subdirectory={subdirectory}" if subdirectory else ""
+        return Install(
+            source,
+            f"The workflows install this tool from {source}. A runner fetches it without logging in: "
+            "if it is private, delete the workflows and run `init --vendor`.",
+        )
+    if "dir_info" in record:
+        folder = Path(url2pathname(url.removeprefix("file://")), subdirectory).resolve()
+        # A folder that merely lies inside the repository is not in its clones.
+        if git.top_level(folder) == top and git.ask(folder, "ls-files", "--", f"{PACKAGE.name}/__init__.py"):
+            return Install(_from_top(folder, top))
     return _vendored()
-
-
-def _from_checkout(folder: Path, top: Path) -> Install | None:
-    checkout = git.top_level(folder)
-    # A folder that merely lies inside some repository is not in its clones.
-    if checkout is None or not git.ask(folder, "ls-files", "--", f"{PACKAGE.name}/__init__.py"):
-        return None
-    if checkout == top:
-        return Install(_from_top(folder, top))
-    address = _without_key(git.ask(folder, "remote", "get-url", "origin") or "")
-    commit = git.ask(folder, "rev-parse", "HEAD")
-    is_pushed = git.ask(folder, "for-each-ref", "--contains", "HEAD", "refs/remotes/origin")
-    is_edited = git.ask(folder, "status", "--porcelain", "--", PACKAGE.name, "pyproject.toml")
-    if not address or not is_pushed or is_edited:
-        return None
-    return _fetched(f"git+{address}@{commit}", git.prefix_from(checkout, folder).rstrip("/"))
-
-
-def _without_key(url: str) -> str | None:
-    """A runner has no SSH key, and nothing says that the same repository is open over HTTPS."""
-    return None if _OVER_SSH.search(url) else web_address(url)
-
-
-def _fetched(url: str, subdirectory: str | None) -> Install:
-    source = f"{url}#subdirectory={subdirectory}" if subdirectory else url
-    return Install(
-        source,
-        f"The workflows install this tool from {source}. A runner fetches it without logging in: "
-        "if it is private, delete the workflows and run `init --vendor`.",
-    )
 
 
 def _from_top(place: Path, top: Path) -> str:

@@ -93,6 +93,12 @@ def test_another_branch_than_the_default_needs_leave_to_deploy(repo, branch):
     assert ("Environments > github-pages" in output) == (branch == "develop")
 
 
+def test_an_option_from_the_manual_fits_below_the_new_file(repo):
+    run("init", repo)
+    write(repo, {"mkdocs.yml": (repo / "mkdocs.yml").read_text() + "      exclude: [audit/]\n"})
+    assert listed(repo)["skills"] == []
+
+
 def test_it_overwrites_nothing(repo):
     run("init", repo)
     write(repo, {"mkdocs.yml": "site_name: Mine\nplugins: [skills-catalog]\n", PREVIEW: "# mine\n"})
@@ -190,20 +196,11 @@ def test_an_install_that_a_runner_cannot_repeat_is_vendored(repo, tmp_path, reco
     assert (repo / requirement(repo)).is_file()
 
 
-@pytest.mark.parametrize("state", ["pushed", "unpushed", "edited", "over ssh"])
-def test_a_checkout_is_named_by_its_remote_only_if_that_has_the_same_code(repo, tmp_path, state):
+def test_a_checkout_elsewhere_is_vendored(repo, tmp_path):
     tool = commit(write(tmp_path / "the tool", {"catalog_plugin/__init__.py": ""}))
-    git(tool, "remote", "add", "origin", "https://me:secret@git.example/tool.git")
-    git(tool, "update-ref", "refs/remotes/origin/main", "HEAD")
-    if state == "over ssh":
-        git(tool, "remote", "set-url", "origin", "git@git.example:tool.git")
-    elif state != "pushed":
-        write(tool, {"catalog_plugin/__init__.py": "# edited"})
-    if state == "unpushed":
-        commit(tool)
+    git(tool, "remote", "add", "origin", "https://git.example/tool.git")
     run("init", repo, env=installed_as(tmp_path, {"url": tool.as_uri(), "dir_info": {}}))
-    by_url = f"git+https://git.example/tool.git@{git(tool, 'rev-parse', 'HEAD').strip()}"
-    assert requirement(repo) == by_url if state == "pushed" else requirement(repo).endswith(".whl")
+    assert requirement(repo).endswith(".whl")
 
 
 def test_a_copy_inside_the_repository_is_installed_from_there(repo, tmp_path):
