@@ -48,10 +48,9 @@ def measure_command(paths: tuple[Path, ...], choice: Choice, form: str, output: 
     project = choice.project
     if output:
         read_before_saving(output, load_measurements)  # refuse it before the long part
-    catalog = read_catalog(project)
-    if output:
         project = source_reading(output, project, project.options.measurements)
-        catalog = next(part for part in catalog.parts if part.repository == project.name)
+    whole = read_catalog(choice.project)
+    catalog = next((part for part in whole.parts if part.repository == project.name), whole)
     counters = TokenCounter("current", project.options.exact), TokenCounter("legacy", project.options.exact)
     recorded = Transcripts(paths, EntryNames(catalog), counters)
     if not any(report.messages for report in recorded.files.values()):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping
+from dataclasses import fields
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -9,7 +10,7 @@ import yaml
 from yaml_env_tag import construct_env_tag
 
 from catalog_plugin.core.errors import CatalogError
-from catalog_plugin.core.options import PARSERS, PLUGIN_NAME
+from catalog_plugin.core.options import PLUGIN_NAME, Options
 from catalog_plugin.core.project import Host, Mermaid
 from catalog_plugin.core.suggestions import Spellings
 
@@ -90,7 +91,7 @@ def our_entry(file: Path, config: dict[str, Any]) -> object:
     stray = [
         name
         for name, value in entries
-        if name in (*PARSERS, "enabled")
+        if name in ("enabled", *(option.name for option in fields(Options)))
         and (name in _OPTIONS_WITH_A_MAPPING or not isinstance(value, dict | None))
     ]
     if isinstance(config["plugins"], list):

@@ -192,9 +192,6 @@ class Options:
         return self.measurements, self.reviews, self.usage
 
 
-PARSERS: Mapping[str, Parser] = {option.name: option.metadata["parse"] for option in fields(Options)}
-
-
 def parse_options(written: object) -> Options:
     if not isinstance(written, Mapping):
         raise CatalogError(f"The options of `{PLUGIN_NAME}` must be a mapping, got {written!r}.")
