@@ -113,3 +113,22 @@ def test_a_preview_links_to_its_branch_and_logs_only_what_is_new(tmp_path):
         assert "new-gap.md" in log and "old-gap.md" not in log
         links = read(tmp_path / "site", "dot-claude/skills/audit").values("a", "href")
         assert f"https://github.com/acme/kit/blob/{ref}/{AUDIT}" in links
+
+
+def test_of_two_new_skills_the_one_with_more_of_the_old_text_is_its_new_name(tmp_path):
+    steps = [f"Step {number} of the release.\n" for number in range(20)]
+    edits = {
+        AUDIT: None,
+        ".claude/skills/a-part/SKILL.md": skill(body="".join(steps[:13])),
+        ".claude/skills/whole/SKILL.md": skill(body="".join(steps[:19])),
+    }
+    changes = changes_in(branch(tmp_path, {AUDIT: skill(body="".join(steps))}, edits))
+    assert {change["name"]: change["status"] for change in changes} == {"a-part": "added", "whole": "renamed"}
+
+
+def test_an_old_finding_moves_with_its_supporting_file(tmp_path):
+    files = {AUDIT: skill(body="Read [this](a.md).\n"), ".claude/skills/audit/a.md": "Café".encode("cp1252")}
+    root = branch(tmp_path, files, {"README.md": ""})
+    git(root, "mv", ".claude/skills/audit", ".claude/skills/review")
+    assert "not-utf8" in printed("check", root).stdout
+    assert "not-utf8" not in printed("diff", "main", root).stdout

@@ -175,8 +175,12 @@ def test_a_random_value_is_a_credential_where_its_line_speaks_of_one(tmp_path, a
 
 
 def test_a_key_whose_letters_spell_a_placeholder_by_chance_is_still_one(tmp_path):
-    body = f"The API key is `{made(1, 16)}yOUR{made(2, 16)}`."
-    assert "committed-credential" in Listed(tmp_path, {SKILL: skill(body=body)}).rules
+    words = ("yOUR", "your", "Fake", "DUMMY", "12345")
+    keys = [f"ghp_{made(word, 15)}{word}{made(2, 16)}" for word in words]
+    keys.append(f"AKIA{made(3, 6, string.ascii_uppercase)}YOUR{made(4, 6, string.ascii_uppercase)}")
+    examples = ["ghp_yourGitHubTokenGoesHere", f"sk-fake-{made(5, 20)}", "AKIA" + "YOURACCESSKEYID1"]
+    catalog = Listed(tmp_path, {SKILL: skill(body="\n".join([*keys, *examples]))})
+    assert catalog.problems == [("committed-credential", 5 + number) for number in range(len(keys))]
 
 
 def test_a_random_word_alone_is_no_credential_and_masking_does_not_spread(tmp_path):
