@@ -60,15 +60,11 @@ def unknown_tools(checked: Checked[Agent]) -> Iterator[Problem]:
         fix = "List Claude Code's tools, such as `Read, Grep, Bash`, or remove `tools` to give it all."
         yield checked.problem("agent-without-tools", "tools", message, fix)
     elif unknown:
-        first = unknown[0]
-        meant = successors.get(first) or _TOOLS.closest(first, 0.85)
+        meant = successors.get(unknown[0]) or _TOOLS.closest(unknown[0], 0.85)
         message = "Claude Code has no tool `{tools}`, so the agent goes without.{hint}"
         fix = "Correct or remove the unknown names."
         problem = checked.problem("unknown-tool", "tools", message, fix, tools=tuple(unknown), meant=meant)
-        if meant:  # It would give the agent a tool, so it is unsafe.
-            yield checked.replacing(problem, first, None if unknown[1:] else meant, is_safe=False)
-        else:
-            yield checked.unlisting(problem, unknown)
+        yield problem if meant else checked.unlisting(problem, unknown)
 
 
 @on_agents

@@ -20,10 +20,10 @@ from catalog_plugin.check.checked import Checked, on_agents, on_skills
 from catalog_plugin.check.hooks import hook_problems
 from catalog_plugin.check.server_names import ServerNames
 from catalog_plugin.claude import claude_code
-from catalog_plugin.claude.structured_files import Change, StructuredFile, correction_for, said_once
+from catalog_plugin.claude.structured_files import StructuredFile, said_once
 from catalog_plugin.core.entries import Entry, EntryFile
 from catalog_plugin.core.findings import Correction, Problem, RuleName, ScriptRepair, Value, stated, unplaced
-from catalog_plugin.core.plugins import Hook, PluginId, Programs, Script, Server
+from catalog_plugin.core.plugins import PluginId, Programs, Script, Server
 from catalog_plugin.scan.json_file import parse_json
 from catalog_plugin.scan.programs import FrontmatterPlaces
 from catalog_plugin.scan.tree import is_within
@@ -81,15 +81,13 @@ def _program_problems(
     programs: Programs, surroundings: Surroundings, servers: ServerNames, plugin: PluginId | None,
     documents: Documents, agents: Mapping[str, str],
 ) -> list[Problem]:  # fmt: skip
-    problems = list(_broken_scripts(programs, surroundings, documents))
+    problems = list(_broken_scripts(programs, surroundings))
     for hook in programs.hooks:
         problems += hook_problems(hook, documents(hook.path), servers, plugin, agents)
     return said_once(problems)
 
 
-def _broken_scripts(
-    programs: Programs, surroundings: Surroundings, documents: Documents
-) -> Iterator[Problem]:
+def _broken_scripts(programs: Programs, surroundings: Surroundings) -> Iterator[Problem]:
     # A file that several commands name has each fault once, however they spell its path.
     repairs: dict[ScriptRepair, Problem] = {}
     for program in programs.all:
@@ -99,21 +97,7 @@ def _broken_scripts(
             for problem in script_problems(script, surroundings.of(program), effect):
                 if problem.correction and problem.correction.script:
                     problem = repairs.setdefault(problem.correction.script, problem)
-                elif problem.rule in ("invalid-hook", "invalid-server"):
-                    edit = _respelt(documents(program.path), program, script, str(problem.data["meant"]))
-                    problem = replace(problem, correction=edit)
                 yield problem.at(program.path, program.line)
-
-
-def _respelt(
-    document: StructuredFile, program: Hook | Server, script: Script, meant: str
-) -> Correction | None:
-    arguments = document.value_at((*program.trail, "args"))
-    items = [("args", index) for index in range(len(arguments))] if isinstance(arguments, list) else []
-    for trail in ((*program.trail, *steps) for steps in (("command",), *items)):
-        if document.value_at(trail) == script.written:
-            return correction_for(document, Change(trail, "value", meant))
-    return None
 
 
 def script_problems(script: Script, surroundings: Surroundings, effect: str) -> Iterator[Problem]:

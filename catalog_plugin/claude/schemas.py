@@ -116,11 +116,10 @@ def _path(*endings: str) -> Shape:
             cause = f"The path `{path}` does not start with `./`"
             inside = path.removeprefix(claude_code.PLUGIN_ROOT_VARIABLE).lstrip("/")
             meant = f"./{'' if inside == '.' else inside}"
-            if inside.startswith(("..", "~", "$")) or not path:
+            if inside.startswith(("..", "~", "$")) or path[:1] in ("", "/"):
                 yield Fault(trail, cause, "Name a place inside the plugin, by a path that starts with `./`.")
             else:
-                change = Change(trail, "value", meant, is_safe=not path.startswith("/"))
-                yield Fault(trail, cause, f"Write `{meant}`.", change=change)
+                yield Fault(trail, cause, f"Write `{meant}`.", change=Change(trail, "value", meant))
 
     return shape
 

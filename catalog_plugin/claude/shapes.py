@@ -3,7 +3,7 @@
 import json
 import math
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 from urllib.parse import urlsplit
@@ -169,33 +169,28 @@ class Record:
             yield from OBJECT(value, trail)
             return
         shapes = {**self.required, **self.optional}
-        renamed = self._renamed(value, shapes if self.is_closed else self.required)
         for key, item in value.items():
             if key in shapes:
                 yield from shapes[key](item, (*trail, key))
-            elif key in renamed:
-                yield _misspelt((*trail, key), renamed[key])
             elif self.is_closed:
-                yield Fault((*trail, key), f"`{key}` is not a key that Claude Code takes there", "Remove it.")
+                cause = f"`{key}` is not a key that Claude Code takes there"
+                yield Fault((*trail, key), cause, "Correct its spelling, or remove it.")
         for key in self.required:
-            if key not in value and key not in renamed.values():
+            if key not in value:
                 yield Fault((*trail, key), f"`{key}` is missing", f"Add `{key}`.")
 
     def slips(self, value: Fields, trail: Trail) -> Iterator[Fault]:
         """Yields the misspelt keys that Claude Code passes over."""
-        for key, meant in self._renamed(value, self.optional).items():
-            yield _misspelt((*trail, key), meant)._replace(rule="misspelt-key")
-
-    def _renamed(self, value: Fields, among: Collection[str]) -> dict[str, str]:
-        absent = [key for key in among if key not in value]
-        unknown = (key for key in value if absent and key not in self.required and key not in self.optional)
-        written = {plainly_meant(key, absent): key for key in unknown}
-        return {key: meant for meant, key in written.items() if meant}
-
-
-def _misspelt(trail: Trail, meant: str) -> Fault:
-    cause = f"`{trail[-1]}` is not a key that Claude Code knows"
-    return Fault(trail, cause, f"Write `{meant}`.", change=Change(trail, "key", meant))
+        absent = self.optional.keys() - value.keys()
+        for key in value:
+            if (
+                key not in self.required
+                and key not in self.optional
+                and (meant := plainly_meant(key, absent))
+            ):
+                absent.remove(meant)  # Two keys must not be given one name.
+                at, cause = (*trail, key), f"`{key}` is not a key that Claude Code knows"
+                yield Fault(at, cause, f"Write `{meant}`.", "misspelt-key", Change(at, "key", meant))
 
 
 @dataclass(frozen=True)
@@ -206,16 +201,12 @@ class Kinds:
     records: Mapping[str, Record]
     default: str | None = None
 
-    def record_of(self, value: Fields) -> Record | None:
-        kind = value.get(self.key, self.default)
-        return self.records.get(kind) if isinstance(kind, str) else None
-
     def __call__(self, value: object, trail: Trail) -> Iterator[Fault]:
         if not isinstance(value, dict):
             yield from OBJECT(value, trail)
             return
         fitting = [kind for kind, record in self.records.items() if record.required.keys() <= value.keys()]
-        record = self.record_of(value)
+        record = self.records.get(str(value.get(self.key, self.default)))
         if record and (self.key in value or self.default in fitting or not fitting):
             yield from record(value, trail)
             return
@@ -224,5 +215,5 @@ class Kinds:
             yield fault._replace(fix=fix)
 
     def slips(self, value: Fields, trail: Trail) -> Iterator[Fault]:
-        record = self.record_of(value)
-        return record.slips({k: v for k, v in value.items() if k != self.key}, trail) if record else iter(())
+        """`value` has no fault."""
+        return self.records[str(value.get(self.key, self.default))].slips(value, trail)

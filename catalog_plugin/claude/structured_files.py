@@ -1,9 +1,7 @@
 """Places in JSON or in a frontmatter, and the smallest edit that changes one key or value there."""
 
 import json
-import re
 from collections.abc import Iterable
-from dataclasses import replace
 from typing import Literal, NamedTuple, Protocol
 
 from catalog_plugin.core.findings import Correction, Problem, Replacement
@@ -13,8 +11,6 @@ Trail = tuple[str | int, ...]
 """The keys and indexes that lead to a value."""
 
 _PRIVATE_KEYS = frozenset({"env", "headers"})
-# In a flow collection such a text can stand without quotes only if it has no braces or commas either.
-_PLAIN_IN_YAML = re.compile(r"(?!.*(?:: | #))[\w.$^/(].*[^\s:]")
 
 
 class Token(NamedTuple):
@@ -42,7 +38,6 @@ class Change(NamedTuple):
     trail: Trail
     kind: Literal["value", "key", "quotes"]
     new: object = None
-    is_safe: bool = True
 
 
 def items_in(value: object, trail: Trail) -> list[tuple[Trail, object]]:
@@ -63,36 +58,17 @@ def correction_for(document: StructuredFile, change: Change | None) -> Correctio
     if not token or not new:
         return None
     shown = f"{new}: …" if change.kind == "key" else f"{key.text}: {new}" if key else new
-    return Correction((Replacement(*token, new, shown),), is_safe=change.is_safe)
+    return Correction((Replacement(*token, new, shown),))
 
 
 def _spelt(document: StructuredFile, change: Change, written: str) -> str | None:
-    """Returns the new key or value in the old one's style, or None if that would respell more of it."""
-    old = change.trail[-1] if change.kind == "key" else document.value_at(change.trail)
+    """Returns the new key or value as JSON, or None if that would respell more of a text than it changes."""
     if change.kind == "quotes":
         return f'"{written}"'
-    if not isinstance(change.new, str):
-        return json.dumps(change.new)
-    if (
-        written == old
-        and _PLAIN_IN_YAML.fullmatch(change.new)
-        and _flow_marks(change.new) == _flow_marks(written)
-    ):
-        return change.new
-    if written in (old, _single_quoted(str(old))):
-        return _single_quoted(change.new)
-    for is_ascii in (False, True):
-        if written == json.dumps(old, ensure_ascii=is_ascii):
-            return json.dumps(change.new, ensure_ascii=is_ascii)
-    return None
-
-
-def _flow_marks(text: str) -> bool:
-    return any(mark in text for mark in "{}[],")
-
-
-def _single_quoted(text: str) -> str:
-    return "'" + text.replace("'", "''") + "'"
+    old = change.trail[-1] if change.kind == "key" else document.value_at(change.trail)
+    if isinstance(change.new, str) and written != json.dumps(old, ensure_ascii=written.isascii()):
+        return None
+    return json.dumps(change.new, ensure_ascii=written.isascii())
 
 
 def value_in(value: object, trail: Trail) -> object:
@@ -112,9 +88,5 @@ def said_once(problems: Iterable[Problem]) -> list[Problem]:
 
 def _joined(problems: list[Problem]) -> Problem:
     joined = problems[0].at(problems[0].path, (problem.line for problem in problems))
-    corrections = [problem.correction for problem in problems if problem.correction]
-    if not corrections:
-        return joined
-    edits = tuple(sorted({edit for correction in corrections for edit in correction.replacements}))
-    is_safe = all(correction.is_safe for correction in corrections)
-    return replace(joined, correction=replace(corrections[0], replacements=edits, is_safe=is_safe))
+    edits = {edit for one in problems if one.correction for edit in one.correction.replacements}
+    return joined.corrected_by(*sorted(edits))
