@@ -19,6 +19,7 @@ from catalog_plugin.claude.shapes import (
     Record,
     Shape,
     anything,
+    demanding,
     either,
     is_url,
     list_of,
@@ -129,19 +130,6 @@ def _paths(*endings: str, inline: Shape | None = None) -> Shape:
     return either(one, if_list=list_of(one))
 
 
-def _command(value: object, trail: Trail) -> Iterator[Fault]:
-    yield from _COMMAND(value, trail)
-    if isinstance(value, dict) and ("source" in value) == ("content" in value):
-        yield Fault(trail, f"`{trail[-1]}` needs either `source` or `content`", "Give it just one of them.")
-
-
-def _option(value: object, trail: Trail) -> Iterator[Fault]:
-    yield from _OPTION(value, trail)
-    if isinstance(value, dict) and "options" in value and not ("default" in value or value.get("required")):
-        cause = f"`{trail[-1]}` has `options`, but neither a `default` nor `required`"
-        yield Fault(trail, cause, "Add one of the options as its `default`.")
-
-
 def _monitors(value: object, trail: Trail) -> Iterator[Fault]:
     yield from either(_path(".json"), if_list=list_of(_MONITOR))(value, trail)
     names = [name_in(fields.mapping(item)) for item in value] if isinstance(value, list) else []
@@ -149,32 +137,40 @@ def _monitors(value: object, trail: Trail) -> Iterator[Fault]:
         yield Fault(trail, "Two monitors have the same `name`", "Rename one of them.")
 
 
-def _extensions(value: object, trail: Trail) -> Iterator[Fault]:
-    yield from map_of(FILLED, r"\..+", "Start it with a dot.")(value, trail)
-    if value == {}:
-        yield Fault(trail, f"`{trail[-1]}` is empty", 'Add an extension, such as `".go": "go"`.')
-
-
 _PERSON = either(
     scalar(lambda value: isinstance(value, dict), "an object with a `name`", '`{"name": "…"}`'),
     if_object=Record({"name": FILLED}, {"email": TEXT, "url": TEXT}),
 )
 _NUMBER = number("a number", lambda _: True)
-_COMMAND = Record(
-    optional=dict.fromkeys(("content", "description", "argumentHint", "model"), TEXT)
-    | {"source": _path(), "allowedTools": TEXTS}
+_COMMAND = demanding(
+    Record(
+        optional=dict.fromkeys(("content", "description", "argumentHint", "model"), TEXT)
+        | {"source": _path(), "allowedTools": TEXTS}
+    ),
+    lambda command: ("source" in command) != ("content" in command),
+    "needs either `source` or `content`",
+    "Give it just one of them.",
 )
 _DEFAULT = scalar(
     lambda value: isinstance(value, str | int | float), "one value", "a text, number or boolean"
 )
-_OPTION = Record(
-    {"type": one_of("string", "number", "boolean", "directory", "file"), "title": TEXT, "description": TEXT},
-    dict.fromkeys(("required", "sensitive", "multiple"), BOOLEAN)
-    | {"default": either(_DEFAULT, if_list=TEXTS), "min": _NUMBER, "max": _NUMBER, "options": TEXTS},
-    is_closed=True,
+_OPTION = demanding(
+    Record(
+        {
+            "type": one_of("string", "number", "boolean", "directory", "file"),
+            "title": TEXT,
+            "description": TEXT,
+        },
+        dict.fromkeys(("required", "sensitive", "multiple"), BOOLEAN)
+        | {"default": either(_DEFAULT, if_list=TEXTS), "min": _NUMBER, "max": _NUMBER, "options": TEXTS},
+        is_closed=True,
+    ),
+    lambda option: "options" not in option or "default" in option or option.get("required"),
+    "has `options`, but neither a `default` nor `required`",
+    "Add one of the options as its `default`.",
 )
 _OPTIONS = map_of(
-    _option, "[A-Za-z_][A-Za-z0-9_]*", "Use letters, digits and underscores, and no digit first."
+    _OPTION, "[A-Za-z_][A-Za-z0-9_]*", "Use letters, digits and underscores, and no digit first."
 )
 _MONITOR = Record(
     dict.fromkeys(("name", "command", "description"), FILLED),
@@ -184,7 +180,12 @@ _MONITOR = Record(
 LANGUAGE_SERVER = Record(
     {
         "command": matching(r"/.*|[^ ]+", "a program without its arguments"),
-        "extensionToLanguage": _extensions,
+        "extensionToLanguage": demanding(
+            map_of(FILLED, r"\..+", "Start it with a dot."),
+            bool,
+            "is empty",
+            'Add one, such as `".go": "go"`.',
+        ),
     },
     {
         "args": TEXTS,
@@ -210,7 +211,7 @@ _OF_PLUGIN: dict[str, Shape] = {
         Record({"server": FILLED}, {"displayName": TEXT, "userConfig": _OPTIONS}, is_closed=True)
     ),
     **dict.fromkeys(("skills", "outputStyles", "workflows"), _paths()),
-    "commands": either(_paths(), if_object=map_of(_command)),
+    "commands": either(_paths(), if_object=map_of(_COMMAND)),
     "agents": _paths(".md"),
     # What stands inline in these two is read with the plugin's other hooks and servers.
     "hooks": _paths(".json", inline=anything),

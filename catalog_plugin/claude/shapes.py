@@ -152,6 +152,17 @@ def either(otherwise: Shape, *, if_list: Shape | None = None, if_object: Shape |
     return shape
 
 
+def demanding(parts: Shape, holds: Callable[[Fields], object], cause: str, fix: str) -> Shape:
+    """Returns a shape that also makes a demand of an object as a whole."""
+
+    def shape(value: object, trail: Trail) -> Iterator[Fault]:
+        yield from parts(value, trail)
+        if isinstance(value, dict) and not holds(value):
+            yield Fault(trail, f"{_named(trail)} {cause}", fix)
+
+    return shape
+
+
 TEXTS, TEXT_BY_NAME = list_of(TEXT), map_of(TEXT)
 
 
