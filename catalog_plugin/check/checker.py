@@ -100,14 +100,16 @@ class Checker:
         """Returns all findings. `entries` have their advice, and `others` are problems met elsewhere."""
         scan, analysis = self._scan, self._analysis
         skills = [entry for entry in entries if isinstance(entry, Skill)]
-        problems = list(scan.problems)
-        problems += (problem for skill in skills for problem in analysis.costs.problems_in(skill))
-        problems += project_and_plugin_problems(analysis, self._servers)
-        problems += cut_descriptions(skills, analysis.plugins, scan, self._options)
-        problems += shared_triggers(skills)
-        problems += windows_problems(scan)
-        problems += (one for entry in entries for one in (*entry.source.problems, *self.of_entry(entry)))
-        problems += others  # Last, since the workers may still be searching for them.
+        problems = [
+            *scan.problems,
+            *(problem for skill in skills for problem in analysis.costs.problems_in(skill)),
+            *project_and_plugin_problems(analysis, self._servers),
+            *cut_descriptions(skills, analysis.plugins, scan, self._options),
+            *shared_triggers(skills),
+            *windows_problems(scan),
+            *(problem for entry in entries for problem in (*entry.source.problems, *self.of_entry(entry))),
+            *others,  # Last, since the workers may still be searching for them.
+        ]
         ignored = {entry.path: entry.source.intent.ignored_rules for entry in entries}
         owner_of, chosen = self._owner_lookup(), self._options.severity
         findings = dict.fromkeys(
