@@ -112,6 +112,8 @@ def test_matchers(tmp_path, event, firing, dead):
         (".mcp.json", server("${CLAUDE_PROJECT_DIR:-.}/gone.sh"), ["missing-script"]),
         (".mcp.json", server("-c", 'sh "$CLAUDE_PROJECT_DIR/go.sh"'), []),
         (".mcp.json", {"mcpServers": {"db": {"command": "npx -y db"}}}, ["invalid-server"]),
+        (SKILL, in_skill("{type: command, comand: make}"), ["invalid-hook"]),
+        (SKILL, in_skill("{type: command, command: ls $CLAUDE_PROJECT_DIR}"), ["unquoted-folder"]),
         (".claude/agents/a.md", agent("a", "mcpServers: {db: {command: db}}"), ["invalid-server"]),
         (MARKETPLACE, marketplace({"name": "kit", "source": "./kit", "hooks": "./a.json"}), ["invalid-hook"]),
     ],
@@ -139,31 +141,13 @@ def test_what_fails_only_when_it_is_used(tmp_path, path, data, rules):
             one_hook(command="sh '$CLAUDE_PLUGIN_ROOT/go.sh'"),
             '"command": "sh \\"$CLAUDE_PLUGIN_ROOT/go.sh\\""',
         ),
-        (HOOKS, one_hook(command="sh", args=["$CLAUDE_PLUGIN_ROOT/go.sh"]), '"${CLAUDE_PLUGIN_ROOT}/go.sh"'),
         (HOOKS, one_hook("SubagentStart", "auditor, Plan"), '"matcher": "^(kit:auditor|Plan)$"'),
         (HOOKS, one_hook("PreToolUse", "mcp__db__.*"), '"matcher": "mcp__plugin_kit_db__.*"'),
-        (".mcp.json", server("${CLAUDE_PROJECT_DIR}/go.sh"), '"${CLAUDE_PROJECT_DIR:-.}/go.sh"'),
         (".mcp.json", server("--port", 8080), '"8080"'),
         (MANIFEST, {"name": "kit", "version": 1.5}, '"version": "1.5"'),
         (MANIFEST, {"name": "kit", "workflows": "agents"}, '"workflows": "./agents"'),
         (MARKETPLACE, marketplace({"name": "kit", "source": "kit"}), '"source": "./kit"'),
         (SKILL, in_skill("{type: command, command: make, async: 'true'} # ours"), "async: true"),
-        (SKILL, in_skill("{type: command, comand: make}"), "command: …"),
-        (
-            SKILL,
-            in_skill("type: command\n          command: ls $CLAUDE_PROJECT_DIR"),
-            'command: ls "$CLAUDE_PROJECT_DIR"',
-        ),
-        (
-            SKILL,
-            in_skill("{type: command, command: $CLAUDE_PROJECT_DIR}"),
-            "command: '\"$CLAUDE_PROJECT_DIR\"'",
-        ),
-        (
-            ".claude/agents/a.md",
-            agent("a", f"mcpServers: [{json.dumps(server('${CLAUDE_PROJECT_DIR}/go.sh')['mcpServers'])}]"),
-            '"./go.sh"',
-        ),
     ],
 )
 def test_a_correction_mends_the_file_and_shows_one_member(tmp_path, path, data, shown):
@@ -171,6 +155,25 @@ def test_a_correction_mends_the_file_and_shows_one_member(tmp_path, path, data, 
     (finding,) = findings(tmp_path, {path: text})
     assert {edit.corrected for edit in finding.correction.replacements} == {shown}
     assert findings(tmp_path, {path: corrected(text, finding)}) == []
+
+
+@pytest.mark.parametrize(
+    ("path", "data", "meant"),
+    [
+        (HOOKS, one_hook(command="sh", args=["$CLAUDE_PLUGIN_ROOT/go.sh"]), "${CLAUDE_PLUGIN_ROOT}/go.sh"),
+        (".mcp.json", server("${CLAUDE_PROJECT_DIR}/go.sh"), "${CLAUDE_PROJECT_DIR:-.}/go.sh"),
+        (
+            ".claude/agents/a.md",
+            agent("a", f"mcpServers: [{json.dumps(server('${CLAUDE_PROJECT_DIR}/go.sh')['mcpServers'])}]"),
+            "./go.sh",
+        ),
+    ],
+)
+def test_the_fix_names_the_spelling_of_a_path_that_works(tmp_path, path, data, meant):
+    text = data if isinstance(data, str) else json.dumps(data)
+    (finding,) = findings(tmp_path, {path: text})
+    assert finding.fix == f"Write `{meant}`."
+    assert findings(tmp_path, {path: text.replace(finding.subject, meant)}) == []
 
 
 @pytest.mark.parametrize(
