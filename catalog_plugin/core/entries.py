@@ -85,7 +85,8 @@ class Registration:
         return self.plugin_id.name if self.plugin_id else None
 
 
-class ToolSet(NamedTuple):
+@dataclass(frozen=True)
+class ToolSet:
     only: tuple[str, ...] | None = None
     """None stands for every tool of the conversation."""
     without: tuple[str, ...] = ()
