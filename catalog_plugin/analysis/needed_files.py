@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Collection, Iterator, Mapping
+from itertools import product
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -72,39 +73,32 @@ def _paths_in(text: str) -> Iterator[str]:
     pieces = " ".join(dict.fromkeys(text.replace("\\", "/").split()))
     # What follows a variable or a placeholder, as in `$DIR/run.sh`, is tried as a relative path.
     plain = re.sub(r"""(?:\$\w+|[})>\]%])"?/""", " ./", _PLUGIN_VALUE.sub(" ", pieces))
-    words = (unquote(word).rstrip(".").removeprefix("./") for word in _PATH.findall(plain))
+    words = (unquote(word).rstrip(".") for word in _PATH.findall(plain))
     yield from dict.fromkeys(word for word in words if word.strip("./"))
 
 
 def _files(skill: Skill, file: str, text: str, present: set[str], scan: Scan) -> Iterator[Requirement]:
-    folder, plugin_root, unlinked = posixpath.dirname(skill.path), skill.plugin_root, _LINK.sub(" ", text)
+    folder, root, unlinked = posixpath.dirname(skill.path), skill.plugin_root, _LINK.sub(" ", text)
     near = (posixpath.dirname(file), folder)
-    of_plugin = (
-        []
-        if plugin_root is None
-        else [*(join(plugin_root, name) for name in claude_code.PLUGIN_FOLDERS), plugin_root]
-    )
-    bases = {
-        base: scan.tree.names_in(scan.tree.find(base).path)
-        for base in (*near, *of_plugin, "", posixpath.dirname(folder))
-    }
+    of_plugin = [] if root is None else [*(join(root, name) for name in claude_code.PLUGIN_FOLDERS), root]
+    folders = (*near, *of_plugin, "", posixpath.dirname(folder))
+    bases = {base: scan.tree.names_in(scan.tree.find(base).path) for base in folders}
     for word in _paths_in(text):
-        node = next(_places(word, bases, near, scan), None)
-        if node is None or node.written in present:
+        node, written = next(_places(word, bases, near, scan), None), word.removeprefix("./")
+        if node is None or node.written in present or node.path in present:
             continue
-        path = node.written
         # What lies outside its folder is needed only if it is run, or read on every run.
         if file == skill.path:
-            is_needed = path in skill.required_files or (_is_program(path, scan) and word in unlinked)
+            is_needed = node.path in skill.required_files or (_is_program(node, scan) and written in unlinked)
         else:
-            is_needed = kind_of(path, path) not in ("markdown", "image")
+            is_needed = kind_of(node.written, node.written) not in ("markdown", "image")
         # At the top of a repository, or by its name alone, it may be a file of the user's project.
-        is_meant = word.startswith("..") or ("/" in word and plugin_root and is_within(path, plugin_root))
-        is_firm = is_within(path, folder) or bool(is_meant and is_needed)
-        is_private = node.name.startswith(".") or scan.ignoring.is_ignored(path)
+        is_meant = written.startswith("..") or ("/" in written and root and is_within(node.written, root))
+        is_private = node.name.startswith(".") or scan.ignoring.is_ignored(node.written)
         # Another skill can be installed beside it. One that it hands work to is among the calls.
         is_a_skill = node.path in scan.support or join(node.path, claude_code.SKILL_FILE) in scan.support
-        yield Requirement(DownloadGap("file", word), is_firm and not (is_private or is_a_skill))
+        is_firm = is_within(node.written, folder) or bool(is_meant and is_needed)
+        yield Requirement(DownloadGap("file", written), is_firm and not (is_private or is_a_skill))
 
 
 def _places(
@@ -112,24 +106,19 @@ def _places(
 ) -> Iterator[Node]:
     """Yields what the word may lead to, the likeliest first. `bases` has the names in each folder."""
     steps = posixpath.normpath(word).split("/")
-    for start in range(max(len(steps) - 1, 1)):
-        for base in (base for base, names in bases.items() if steps[start] in names or steps[start] == ".."):
+    # A program's path may start with anything, so the first steps are left off in turn.
+    for start, base in product(range(max(len(steps) - 1, 1)), bases):
+        is_near, is_spelt_out = start == 0 and base in near, start == 0 and len(steps) > 1
+        if steps[start] in bases[base] or (is_near and steps[0] == ".."):
             node = scan.tree.find(join(base, "/".join(steps[start:])))
-            if base in near and start == 0:
-                yield from [node] if ("." in word or "/" in word) and _exists(node, scan) else ()
-            # A program's path may start with anything.
-            elif (
-                steps[start] != ".."
-                and scan.public_file(node.written)
-                and ((start == 0 and len(steps) > 1) or _is_program(node.path, scan))
-            ):
+            is_beside = is_near and ("." in word or "/" in word) and _exists(node, scan)
+            if is_beside or (scan.public_file(node.written) and (is_spelt_out or _is_program(node, scan))):
                 yield node
 
 
-def _is_program(path: str, scan: Scan) -> bool:
-    if kind_of(posixpath.basename(path), path) == "script":
-        return True
-    return scan.tree.find(path).kind == "file" and scan.tree.first_bytes(path).startswith(b"#!")
+def _is_program(node: Node, scan: Scan) -> bool:
+    is_script = kind_of(node.name, node.written) == "script"
+    return is_script or (node.kind == "file" and scan.tree.first_bytes(node.path).startswith(b"#!"))
 
 
 def _exists(node: Node, scan: Scan) -> bool:
