@@ -67,14 +67,22 @@ def setting_for(characters: int, settings: Settings, window: int, tokenizer: Tok
 
 def budget_lines(skills: Iterable[Skill], plugins: Iterable[Plugin]) -> list[BudgetLine]:
     """Returns the lines in the order of admission: a new user's, by name."""
-    lines, group_of = [], grouping(plugins)
-    for skill in skills:
-        for listed in skill.listed:
-            name, scope = listed.registration.name, listed.registration.scope
-            group, label = group_of(listed.registration, skill.repository), listed.label
-            bare, text = listing.characters(label, "") + 1, listed.text_characters
-            uncapped = listed.uncapped_characters
-            lines.append(BudgetLine(skill, name, label, group, bare, text, listed.tokens, scope, uncapped))
+    group_of = grouping(plugins)
+    lines = (
+        BudgetLine(
+            skill=skill,
+            name=listed.registration.name,
+            label=listed.label,
+            group=group_of(listed.registration, skill.repository),
+            name_characters=listing.characters(listed.label, "") + 1,
+            text_characters=listed.text_characters,
+            tokens=listed.tokens,
+            scope=listed.registration.scope,
+            uncapped_characters=listed.uncapped_characters,
+        )
+        for skill in skills
+        for listed in skill.listed
+    )
     return sorted(lines, key=lambda line: (line.name.casefold(), line.name, line.skill.path))
 
 

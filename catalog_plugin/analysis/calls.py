@@ -184,10 +184,8 @@ def orders_in(passages: Iterable[Passage]) -> tuple[Order, ...]:
     ]
     items = (passage for passage in searched if "gents" in passage.lead or "kills" in passage.lead)
     orders += (order for item in items for order in _listed(item))
-    found: dict[tuple[str, int], Order] = {}
-    for order in sorted(orders, key=lambda order: order.line):
-        found.setdefault((order.name, order.line), order)
-    return tuple(found.values())
+    readings = grouped(((order.line, order.name), order) for order in orders)
+    return tuple(sorted((first for first, *_ in readings.values()), key=lambda order: order.line))
 
 
 def _finder(passages: Sequence[Passage]) -> Callable[[str], list[Passage]]:
@@ -278,10 +276,7 @@ class CallResolver:
         self._declared_plugins = {name.partition("@")[0] for name in (*named, *lookup.enabled_plugins)}
 
     def of(self, caller: EntryFile, orders: Iterable[Order]) -> tuple[Call, ...]:
-        """Returns one call for each target, with all its lines."""
-        calls = filter(None, (self._made_by(order, caller) for order in orders))
-        by_target = grouped(((call.kind, call.key or call.name), call) for call in calls)
-        return tuple(sorted(map(_as_one, by_target.values()), key=lambda call: call.lines))
+        return by_target(filter(None, (self._made_by(order, caller) for order in orders)))
 
     def _made_by(self, order: Order, caller: EntryFile) -> Call | None:
         """Returns None where the wording turns out to order nothing, or the caller itself."""
@@ -342,6 +337,12 @@ class CallResolver:
         # A skill that calls its namesake hands over to another plugin's.
         is_here = found and found.home_plugin and found.key != caller.key
         return replace(call, fault="absent", meant=found.label) if found and is_here else call
+
+
+def by_target(calls: Iterable[Call]) -> tuple[Call, ...]:
+    """Returns one call for each target, with all its lines."""
+    groups = grouped(((call.kind, call.key or call.name), call) for call in calls)
+    return tuple(sorted(map(_as_one, groups.values()), key=lambda call: call.lines))
 
 
 def _as_one(calls: list[Call]) -> Call:

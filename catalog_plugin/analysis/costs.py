@@ -1,9 +1,10 @@
 """Tokens in the files around a skill: supporting files, attachments and instruction files."""
 
 import posixpath
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from functools import cache
 
 from catalog_plugin.analysis import written_paths
 from catalog_plugin.claude import claude_code
@@ -25,7 +26,7 @@ def _tokens_in(data: bytes, count: TokenCounter) -> int:
 class FileCosts:
     def __init__(self, scan: Scan, count: TokenCounter, workers: Workers) -> None:
         self._scan, self._count, self._workers = scan, count, workers
-        self._known: dict[str, int | None] = {}
+        self.tokens = cache(self._tokens)
         self.instructions = tuple(
             Instruction(
                 file.path, not file.paths, count(file.text), file.digest, file.paths, file.imported_by
@@ -34,30 +35,28 @@ class FileCosts:
         )
         self.memory = sum(file.tokens for file in self.instructions if file.at_start)
 
-    def tokens(self, path: str) -> int | None:
+    def _tokens(self, path: str) -> int | None:
         """Returns None for a file that is binary or unreadable."""
-        if path not in self._known:
-            with suppress(UnreadableError):
-                data = self._scan.tree.read(path)
-                if path.endswith(".md") or 0 not in data:
-                    self._known[path] = self._workers.once(_tokens_in, data, self._count)
-        return self._known.setdefault(path, None)
+        with suppress(UnreadableError):
+            data = self._scan.tree.read(path)
+            if path.endswith(".md") or 0 not in data:
+                return self._workers.once(_tokens_in, data, self._count)
+        return None
 
-    def _counted(self, files: Iterable[SupportFile]) -> tuple[SupportFile, ...]:
-        return tuple(
-            replace(file, tokens=self.tokens(file.path)) if file.kind in ("markdown", "text") else file
-            for file in files
-        )
+    def _of(self, file: SupportFile) -> int | None:
+        return self.tokens(file.path) if file.kind in ("markdown", "text") else None
 
     def on_demand(self, skill: Skill) -> int:
         attached = {attachment.path for attachment in skill.attachments}
-        return sum(file.tokens or 0 for file in self._counted(skill.files) if file.path not in attached)
+        return sum(self._of(file) or 0 for file in skill.files if file.path not in attached)
 
     def with_files_counted(self, skill: Skill) -> Skill:
         required = set(skill.required_files) - {attachment.path for attachment in skill.attachments}
         must_read = sum(self.tokens(path) or 0 for path in required)
         cost = replace(skill.cost, on_demand=self.on_demand(skill), must_read=must_read)
-        return replace(skill, files=self._counted(skill.files), cost=cost)
+        return replace(
+            skill, files=tuple(replace(file, tokens=self._of(file)) for file in skill.files), cost=cost
+        )
 
     def problems_in(self, skill: Skill) -> Iterator[Problem]:
         """Yields the problems of its Markdown files. Large or binary data is only listed as not counted."""

@@ -21,7 +21,7 @@ from catalog_plugin.scan.tree import UnreadableError, folders_above
 _TOKEN = re.compile(r"[A-Za-z0-9]++(?:[-_:][A-Za-z0-9]++)*+|[^\x00-\x7f]")
 _ONLY_WORDS = bytes(byte if re.match(rb"[a-z0-9\n-]", bytes([byte])) else ord(" ") for byte in range(256))
 _INNER_COLON = re.compile(r":(?=[A-Za-z0-9])")
-_REACH = 40
+_REACH = 24
 _SKILL_WORD = (
     r"(?:skills?|commands?|スキル|コマンド|技能|命令|스킬|навык\w*|скилл\w*|команд\w*|comando|habilidad\w*)"
 )
@@ -63,11 +63,13 @@ class Occurrence(NamedTuple):
 
 def occurrences_in(text: str, first_line: int, names: frozenset[str]) -> tuple[Occurrence, ...]:
     """Returns where the text holds one of `names`, which are in lower case. It runs in workers."""
-    (index, cues), occurrences = _indexed(names), []
-    text = text.replace("@agent-", "@")
-    # Splitting is far faster than `_TOKEN`, and rules out most lines.
-    for number, (line, spaced) in enumerate(zip(text.split("\n"), _spaced(text).split("\n"), strict=True)):
-        if not cues.isdisjoint(spaced.split() if line.isascii() else [*spaced.split(), *line.lower()]):
+    index, cues, has_other_scripts = _indexed(names)
+    text = text.replace("@agent-", " @")
+    lines, occurrences = text.split("\n"), []
+    # Splitting is far faster than `_TOKEN`, and rules out most lines. It sees only ASCII.
+    for number, has_no_cue in enumerate(map(cues.isdisjoint, map(str.split, _spaced(text).split("\n")))):
+        if not has_no_cue or (has_other_scripts and not cues.isdisjoint(lines[number].lower())):
+            line = lines[number]
             occurrences += [_occurrence(line, *place, first_line + number) for place in _places(line, index)]
     return tuple(dict.fromkeys(filter(None, occurrences)))
 
@@ -78,10 +80,14 @@ def _spaced(text: str) -> str:
 
 
 @lru_cache(maxsize=2)
-def _indexed(names: frozenset[str]) -> tuple[Mapping[str, list[str]], set[str]]:
-    """Returns the names by their first token, and the last word of each such token."""
+def _indexed(names: frozenset[str]) -> tuple[Mapping[str, list[str]], set[str], bool]:
+    """Returns the names by first token, the last word of each such token, and whether any is not ASCII."""
     index = grouped((first[0], name) for name in sorted(names) if (first := _TOKEN.match(name)))
-    return index, {token.replace(":", "-").rpartition("_")[2] for token in index}
+    return (
+        index,
+        {token.replace(":", "-").rpartition("_")[2] for token in index},
+        not "".join(index).isascii(),
+    )
 
 
 def _places(line: str, index: Mapping[str, list[str]]) -> Iterator[tuple[int, int]]:

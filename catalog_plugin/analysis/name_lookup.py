@@ -43,12 +43,9 @@ class NameLookup:
         self._by_short_name = grouped(
             ((file.kind == "agent", name), file) for file in files for name in short_names(file)
         )
+        loading = (file for file in files if file.kind == "skill" and file.registrations)
         self._by_name_field = grouped(
-            (file.source.effect.name, file)
-            for file in files
-            if file.kind == "skill"
-            and file.registrations
-            and file.source.effect.name in (file.name, file.alias)
+            (name, file) for file in loading if (name := file.source.effect.name) in (file.name, file.alias)
         )
 
     def agent(self, name: str, user: EntryFile) -> EntryFile | None:
@@ -124,8 +121,8 @@ class NameLookup:
     def meant_skill(self, written: str, agent: EntryFile) -> str | None:
         """Returns the likely name as the agent would write it: in a plugin, without the plugin's name."""
         prefix = f"{agent.plugin_ids[0].name}:" if agent.plugin_ids else ""
-        name = self.meant_call(prefix + written) or self._skill_spellings.closest(
-            written, is_usable=self._loads
+        name = self._skill_spellings.closest(
+            written, is_usable=lambda name: self._loads(prefix + name) or self._loads(name)
         )
         return name and name.removeprefix(prefix)
 
@@ -141,7 +138,7 @@ class NameLookup:
 
     @cached_property
     def _skill_spellings(self) -> Spellings:
-        return Spellings(self._skills)
+        return Spellings([*(name.partition(":")[2] or name for name in self._skills), *self._skills])
 
     def skill_names(self) -> Collection[str]:
         return self._skills.keys()

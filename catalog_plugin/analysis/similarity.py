@@ -1,11 +1,12 @@
 """Skills that are alike. Only those that share a rare word are ever compared."""
 
 import math
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping
 from itertools import chain
 
 from catalog_plugin.core.entries import Likeness
+from catalog_plugin.core.grouping import grouped
 from catalog_plugin.core.source import Source
 from catalog_plugin.core.terms import words_in
 from catalog_plugin.core.workers import Workers
@@ -39,10 +40,7 @@ def _described_alike(*descriptions: tuple[str, str]) -> dict[str, tuple[Likeness
     words = {
         key: frozenset(words_in(text[:_DESCRIPTION_CHARACTERS])) - _EMPTY_WORDS for key, text in descriptions
     }
-    holders: dict[str, list[str]] = defaultdict(list)
-    for key, its_words in words.items():
-        for word in its_words:
-            holders[word].append(key)
+    holders = grouped((word, key) for key, its_words in words.items() for word in its_words)
     weights = {word: math.log(1 + len(words) / len(keys)) ** 2 for word, keys in holders.items()}
 
     def weight(some: Iterable[str]) -> float:
@@ -80,9 +78,7 @@ def _candidates(key: str, its_words: frozenset[str], holders: Mapping[str, list[
 
 
 def _twins(traits: Iterable[tuple[str, Hashable]]) -> dict[str, list[str]]:
-    groups = defaultdict(list)
-    for key, trait in traits:
-        groups[trait].append(key)
+    groups = grouped((trait, key) for key, trait in traits)
     return {
         key: [other for other in group[: MOST_SIMILAR + 1] if other != key]
         for group in groups.values()

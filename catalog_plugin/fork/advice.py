@@ -63,9 +63,8 @@ class _Adviser:
     def _only_agent(self) -> str | None:
         """Returns the agent that a brief skill hands all of its work to, unless its file names another."""
         calls, default = self._skill.calls, claude_code.DEFAULT_AGENT
-        if [call.kind for call in calls] != ["agent"] or len(
-            self._skill.source.readable_body
-        ) > BRIEF_CHARACTERS:
+        is_brief = len(self._skill.source.readable_body) <= BRIEF_CHARACTERS
+        if not is_brief or [call.kind for call in calls] != ["agent"]:
             return None
         agent = self._lookup.at(calls[0].key or "")
         name = agent.label if agent and agent.registrations else calls[0].name
@@ -86,11 +85,8 @@ class _Adviser:
             return self._mended()
         if verdict.verdict == "recommended":
             return self._new_fork("fork" if verdict.is_settled else "candidate")
-        is_asked_for = (
-            fields.misplaced_fork
-            or fields.agent
-            or "fork" in f"{fields.context} {fields.miscased_context}".lower()
-        )
+        context = f"{fields.context} {fields.miscased_context}".lower()
+        is_asked_for = fields.misplaced_fork or fields.agent or "fork" in context
         if is_asked_for and not may_break_in_a_fork(verdict, self.needs):
             return self._new_fork("meant-fork")
         if verdict.verdict == "unsuitable":
@@ -102,11 +98,8 @@ class _Adviser:
         if obstacle == "reference":
             can_be_preloaded = self._fields.model_invocable and self._skill.key not in self._lookup.preloaded
             return ("may-preload",) if can_be_preloaded else ()
-        return (
-            (obstacle, "pass-input")
-            if self._passed and obstacle in ("interactive", "history")
-            else (obstacle,)
-        )
+        could_be_passed = self._passed and obstacle in ("interactive", "history")
+        return (obstacle, "pass-input") if could_be_passed else (obstacle,)
 
     def _named_agent(self) -> str | None:
         """Returns the one that the file names, or is likely to mean."""

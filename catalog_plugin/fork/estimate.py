@@ -96,7 +96,7 @@ def read(source: Source, document: Document | None = None) -> Observations:
 
 def judged(observed: Observations, model: Model) -> Estimate:
     words, needs = observed.features.prose, observed.needs
-    if observed.is_empty or sum(word in model.terms for word in words) < _LEAST_KNOWN_SHARE * len(words):
+    if observed.is_empty or sum(map(model.terms.__contains__, words)) < _LEAST_KNOWN_SHARE * len(words):
         why = (
             say("Its body is empty.")
             if observed.is_empty

@@ -22,7 +22,12 @@ def linked_files(skill: EntryFile, survey: Survey) -> dict[str, int | None]:
     found: dict[str, int | None] = {}
     # Only lines with a suffix are searched, since the pattern has to be tried at every word.
     lines = enumerate(skill.source.readable_body.split("\n"), skill.source.body_line)
-    paths = ((line, match) for line, text in lines if _SUFFIX.search(text) for match in _PATH.finditer(text))
+    paths = (
+        (line, match)
+        for line, text in lines
+        if "." in text and _SUFFIX.search(text)
+        for match in _PATH.finditer(text)
+    )
     for line, match in islice(paths, _MOST_PATHS):
         path = _file(match[0], skill, survey)
         if path and path != skill.path and not found.get(path):

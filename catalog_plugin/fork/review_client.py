@@ -74,7 +74,7 @@ class Client:
             self._settings_flags[repository] = ["--settings", str(file)]
         self._folder, self._seconds = empty_folder, seconds
         self._lock = threading.Lock()
-        self._running: set[subprocess.Popen[bytes]] = set()
+        self._started: list[subprocess.Popen[bytes]] = []
         self._is_stopped = False
         self.dollars = 0.0
         """What the client says that the requests have cost."""
@@ -106,7 +106,7 @@ class Client:
     def stop(self) -> None:
         with self._lock:
             self._is_stopped = True
-            for process in self._running:
+            for process in (process for process in self._started if process.returncode is None):
                 _end_with_children(process)
 
     def _result(self, prompt: str, repository: str) -> dict[str, Any]:
@@ -131,17 +131,13 @@ class Client:
             if self._is_stopped:
                 raise StopError("it was interrupted")
             process = self._start(repository)
-            self._running.add(process)
-        try:
-            with process:
-                try:
-                    return process.communicate(prompt.encode(errors="replace"), timeout=self._seconds)
-                except subprocess.TimeoutExpired:
-                    _end_with_children(process)
-                    raise NoReviewError(f"no answer came in {self._seconds:g} seconds") from None
-        finally:
-            with self._lock:
-                self._running.discard(process)
+            self._started.append(process)
+        with process:
+            try:
+                return process.communicate(prompt.encode(errors="replace"), timeout=self._seconds)
+            except subprocess.TimeoutExpired:
+                _end_with_children(process)
+                raise NoReviewError(f"no answer came in {self._seconds:g} seconds") from None
 
     def _start(self, repository: str) -> "subprocess.Popen[bytes]":
         # Without the last variable, an `@path` in a skill would attach that file from anywhere on the disk.
