@@ -20,7 +20,7 @@ from catalog_plugin.scan.tree import UnreadableError, folders_above
 # Scripts without spaces have no words, so there each character may start a name.
 _TOKEN = re.compile(r"[A-Za-z0-9]++(?:[-_:][A-Za-z0-9]++)*+|[^\x00-\x7f]")
 _ONLY_WORDS = bytes(byte if re.match(rb"[a-z0-9\n-]", bytes([byte])) else ord(" ") for byte in range(256))
-_INNER_COLON = re.compile(r":(?=[A-Za-z0-9])")
+_INNER_COLON = re.compile(r":(?<=[A-Za-z0-9]:)(?=[A-Za-z0-9])")
 _REACH = 24
 _SKILL_WORD = (
     r"(?:skills?|commands?|スキル|コマンド|技能|命令|스킬|навык\w*|скилл\w*|команд\w*|comando|habilidad\w*)"
@@ -83,11 +83,8 @@ def _spaced(text: str) -> str:
 def _indexed(names: frozenset[str]) -> tuple[Mapping[str, list[str]], set[str], bool]:
     """Returns the names by first token, the last word of each such token, and whether any is not ASCII."""
     index = grouped((first[0], name) for name in sorted(names) if (first := _TOKEN.match(name)))
-    return (
-        index,
-        {token.replace(":", "-").rpartition("_")[2] for token in index},
-        not "".join(index).isascii(),
-    )
+    cues = {token.replace(":", "-").rpartition("_")[2] for token in index}
+    return index, cues, not "".join(index).isascii()
 
 
 def _places(line: str, index: Mapping[str, list[str]]) -> Iterator[tuple[int, int]]:

@@ -169,9 +169,8 @@ class _Adviser:
             may_edit=edits_in_background(needs, replace(execution, background=True)),
         )
         action = "mend-fork" if edit else self._without_an_edit(doubt)
-        return Advice(
-            action, edit, None if agent == claude_code.DEFAULT_AGENT else agent or None, caveats, lacking
-        )
+        agent = None if agent == claude_code.DEFAULT_AGENT else agent or None
+        return Advice(action, edit, agent, caveats, lacking)
 
     def _without_an_edit(self, doubt: Caveat | None) -> Action:
         verdict, has_obstacle = self._verdict, self.needs.asks or self.needs.conversation

@@ -10,8 +10,8 @@ HEDGE = re.compile(
     r"\b(?:if|unless|when|whether|not|cannot|never|no|without|avoid|only|or|instead|otherwise|see"
     r"|optional\w*|e\.g|si|ne|sans|если|не)\b|n't|場合|ない|禁止|如果|若|不|없|경우|않"
 )
-_FOR_SOMEONE = r"\w* (?:for|until) (?:\w+'?s? ){0,3}(?:user|approv|confirm|answer|reply)"
-_AGENTS = r"\w* (?:\S+ ){0,4}agents?\b"
+_FOR_SOMEONE = r"\w{0,10} (?:for|until) (?:\w+'?s? ){0,3}(?:user|approv|confirm|answer|reply)"
+_AGENTS = r"\w{0,10} (?:\S+ ){0,4}agents?\b"
 # Each alternative starts with a plain character, which makes a search far faster than `\b` would.
 # `Prose` passes over a match that starts inside a word.
 ASKS = re.compile(
