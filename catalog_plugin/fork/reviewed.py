@@ -4,10 +4,10 @@ import posixpath
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
+from catalog_plugin.analysis.calls import by_target
 from catalog_plugin.analysis.mentions import SearchedFile, occurrences_in
 from catalog_plugin.analysis.survey import Survey
 from catalog_plugin.claude import claude_code
@@ -76,6 +76,14 @@ class ReviewCheck:
             key: review for key, skill in survey.skills.items() if (review := self._review_of(skill))
         }
         """By the skill's key."""
+        self._left_behind = {
+            (name, description)
+            for name, reviews in saved.items()
+            for item in reviews.saved
+            if key_of(name, item.path) not in survey.skills
+            for description in item.descriptions
+        }
+        """The descriptions in reviews whose skill is no longer at its path, each with its repository."""
 
     def _review_of(self, skill: EntryFile) -> Review | None:
         earlier = self._saved[skill.repository].about(skill.source)
@@ -85,28 +93,12 @@ class ReviewCheck:
         """Returns whether the skill has had a review, and none holds."""
         if skill.key in self.holding:
             return False
-        # A review of its text under another path is its own if no skill is there any more.
-        keys = (
-            key_of(skill.repository, item.path) for item in self._saved[skill.repository].about(skill.source)
-        )
+        # A review of its body or its description under another path is its own if no skill is there any more.
+        earlier = self._saved[skill.repository].about(skill.source)
+        description = skill.source.intent.description
+        keys = (key_of(skill.repository, item.path) for item in earlier)
         had_one = any(key == skill.key or key not in self._survey.skills for key in keys)
-        return had_one or self._left_one_behind(skill)
-
-    @cached_property
-    def _lost(self) -> Mapping[str, set[SavedReview]]:
-        """The reviews that no skill claims by its path or by its text, by repository."""
-        lost = {name: set(reviews.saved) for name, reviews in self._saved.items()}
-        for skill in self._survey.skills.values():
-            lost[skill.repository].difference_update(self._saved[skill.repository].about(skill.source))
-        return lost
-
-    def _left_one_behind(self, skill: EntryFile) -> bool:
-        """Returns whether a review that no skill claims has its description, or quotes only its words."""
-        if not (lost := self._lost[skill.repository]):
-            return False
-        description = skill.source.intent.description and digest(skill.source.intent.description)
-        body = Quotable(skill.source.readable_body, skill.source.body_line)
-        return any(item.describes(description) or all(map(body.find, item.review.quotes)) for item in lost)
+        return had_one or bool(description and (skill.repository, digest(description)) in self._left_behind)
 
     def _holds(self, item: SavedReview, skill: EntryFile) -> bool:
         # The file can be edited by hand, so its quotations are checked again.
@@ -144,16 +136,15 @@ def calls_of(skill: EntryFile, review: Review | None, survey: Survey) -> tuple[C
     orders = survey.inspections[skill.key].orders
     if review is None:
         return resolver.of(skill, orders)
-    exact = [order for order in orders if order.firmness != "loose"]
-    calls = {call.key or call.name: call for call in resolver.of(skill, exact)}
-    known = set(calls)
-    for name, line, target in named_in_body(skill, survey) if review.calls else ():
-        is_open = target.kind == "agent" or lookup.claude_may_invoke(target)
-        if name in review.calls and is_open and target.key not in known:
-            first = Call("agent" if target.kind == "agent" else "skill", name, (), target.key)
-            call = calls.get(target.key, first)
-            calls[target.key] = replace(call, lines=tuple(sorted({*call.lines, line})))
-    return tuple(sorted(calls.values(), key=lambda call: call.lines))
+    exact = resolver.of(skill, [order for order in orders if order.firmness != "loose"])
+    known = {call.key for call in exact}
+    named = (
+        Call("agent" if target.kind == "agent" else "skill", name, (line,), target.key)
+        for name, line, target in (named_in_body(skill, survey) if review.calls else ())
+        if name in review.calls and target.key not in known
+        if target.kind == "agent" or lookup.claude_may_invoke(target)
+    )
+    return by_target([*exact, *named])
 
 
 def evidence_of(review: Review, source: Source) -> tuple[Evidence, ...]:

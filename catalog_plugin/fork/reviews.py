@@ -58,14 +58,16 @@ class SavedReview(NamedTuple):
     read: "Digests"
     review: Review
 
-    def describes(self, description: str) -> bool:
-        """Returns whether it read or wrote the description that has this digest."""
+    @property
+    def descriptions(self) -> set[str]:
+        """The digests of the one that it read, and of any that it wrote."""
         shorter = self.review.description
-        return description == self.read.description or bool(shorter and description == digest(shorter))
+        return {self.read.description, digest(shorter)} if shorter else {self.read.description}
 
     def is_about(self, source: Source) -> bool:
         """Links are left aside."""
-        return self.describes(digest(source.intent.description)) and self.read.body == body_digest(source)
+        is_described = digest(source.intent.description) in self.descriptions
+        return is_described and self.read.body == body_digest(source)
 
 
 class Reviews:

@@ -75,7 +75,7 @@ def test_a_review_is_known_to_have_ended_after_a_rename_too(tmp_path):
     edits = {
         "new-rows/SKILL.md": skill("description: Another", texts["rows"]),
         "new-cells/SKILL.md": skill("description: Counts cells", "Quite another text."),
-        "new-keys/SKILL.md": skill("description: A third", texts["keys"] + "Be brief."),
+        "new-keys/SKILL.md": skill("description: Counts keys", texts["keys"] + "Be brief."),
         "fresh/SKILL.md": skill("description: Never reviewed", "Tidy the imports."),
     }
     catalog = Listed(tmp_path, edits)
