@@ -31,7 +31,7 @@ class Form(NamedTuple):
     needs_step: bool = False
     """It counts only in a numbered item or heading."""
     beside: str = ""
-    """A pattern that the passage, or the text that introduces it, must hold too."""
+    """A pattern that the passage, or the text that introduces it, must hold too. Lines are kept apart."""
 
 
 @cache
@@ -179,7 +179,7 @@ def orders_in(passages: Iterable[Passage]) -> tuple[Order, ...]:
         for form in _FORMS
         for passage in (anywhere if form.firmness == "literal" else in_prose)(form.cues)
         if not form.needs_step or passage.kind in ("step", "heading")
-        if not form.beside or _compiled(form.beside).search(f"{passage.lead} {passage.text}")
+        if not form.beside or _stands_beside(form.beside, passage)
         for order in _worded(form, passage)
     ]
     items = (passage for passage in searched if "gents" in passage.lead or "kills" in passage.lead)
@@ -214,8 +214,13 @@ def _is_code_to_look_at(passage: Passage) -> bool:
     return passage.lead.endswith((":", "：")) and _is_withdrawn(last_sentence(passage.lead))
 
 
+def _stands_beside(pattern: str, passage: Passage) -> bool:
+    is_there = _compiled(pattern).search(f"{passage.lead} {passage.text}")
+    return bool(is_there) and not _is_withdrawn(last_sentence(passage.lead))
+
+
 def _worded(form: Form, passage: Passage) -> Iterator[Order]:
-    text = passage.text.replace("\n", " ") if passage.language is None else passage.text
+    text = passage.text.replace("\n", " ") if passage.language is None and not form.beside else passage.text
     for match in islice(_compiled(form.pattern).finditer(text), _MOST_IN_A_PASSAGE):
         before = passage.before(match.start())
         sentence = before + passage.after(match.start())

@@ -16,6 +16,7 @@ AUDIT = "---\ndescription: Finds unsafe SQL\n---\nSearch every file under $ARGUM
         "Pause for approval if the repository is private.",
         "### Step 3: The treasurer approves the list",
         "Start from the error already found.",
+        "Start from your conversation history.",
         "Call EnterPlanMode first.",
     ],
 )
