@@ -204,7 +204,6 @@ def _unclosed(source: Source, text: str) -> Source:
     message = "The frontmatter has no closing `---`, so Claude Code reads all of it as body text."
     fix = "Add a `---` line after the last field."
     problem = Problem("frontmatter-unclosed", source.path, 1, message, fix)
-    problem = problem.corrected_by(*frontmatter_edits.closed_after(block))
     return _resume_after(_lost(source, block, problem), text, text.index("\n") + 1 + len(block))
 
 

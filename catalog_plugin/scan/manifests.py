@@ -1,7 +1,6 @@
 """Plugins, from a marketplace's entries and from plugin.json."""
 
 import posixpath
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -123,9 +122,10 @@ class ManifestReader:
         offered, real = entry.data.get("version"), manifest.data.get("version")
         if isinstance(offered, str) and isinstance(real, str) and offered != real and not offer.shares_root:
             message = f"The entry offers `{name}` as `{offered}`, but plugin.json says `{real}`, and wins."
-            fix, path = "Remove `version` from the entry.", manifest.file.path
-            if _release(offered) > _release(real):
-                fix = f"Raise `version` in `{path}` to `{offered}`, or nobody gets that release. {fix}"
+            fix = (
+                f"Remove `version` from the entry. If `{offered}` is the release that you mean, "
+                f"first raise `version` in `{manifest.file.path}` to it, or nobody gets it."
+            )
             self.reader.report("version-mismatch", entry.file, entry.at("version"), message, fix, name)
 
     def _component(self, part: Manifest, root: str, key: str) -> Iterator[Node]:
@@ -179,12 +179,6 @@ class ManifestReader:
     def _stopped(self, plugin: Plugin, *stops: Problem) -> Plugin:
         self.reader.problems += stops
         return replace(plugin, stopped_by=tuple(dict.fromkeys((*plugin.stopped_by, *stops))))
-
-
-def _release(version: str) -> tuple[list[int], bool]:
-    """Returns a key that sorts a release after its previews, such as `1.5.0-rc1`."""
-    numbers, _, preview = version.partition("+")[0].partition("-")
-    return [int(number) for number in re.findall(r"[0-9]{1,18}", numbers)], not preview
 
 
 def _dependencies_in(data: Fields) -> list[str]:

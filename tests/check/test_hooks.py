@@ -225,11 +225,10 @@ def test_line_ends_that_git_converts_here_are_no_fault(tmp_path):
     assert findings(tmp_path, {SETTINGS: one_hook(command="sh ./go.sh"), "go.sh": b"true\r\n"}) == []
 
 
-@pytest.mark.parametrize(("offered", "raises"), [("1.10.0", True), ("1.4.0-rc1", False)])
-def test_a_newer_entry_asks_for_the_manifest_to_be_raised(tmp_path, offered, raises):
-    shop = marketplace({"name": "kit", "source": "./kit", "version": offered})
+def test_a_newer_entry_asks_for_the_manifest_to_be_raised(tmp_path):
+    shop = marketplace({"name": "kit", "source": "./kit", "version": "1.10.0"})
     (finding,) = findings(tmp_path, {MARKETPLACE: shop, MANIFEST: {"name": "kit", "version": "1.4.0"}})
-    assert (f"to `{offered}`" in finding.fix) == raises
+    assert "`1.10.0`" in finding.fix and f"raise `version` in `{MANIFEST}`" in finding.fix
 
 
 @pytest.mark.parametrize(("entry", "is_enabled"), [({}, False), ({"defaultEnabled": True}, True)])

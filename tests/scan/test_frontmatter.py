@@ -81,6 +81,19 @@ def test_overrides_reach_the_project_but_no_plugin(tmp_path):
     assert effects == [(None, False), ("", True), (None, True), ("T", True)]
 
 
+def test_bare_carriage_returns_are_named(tmp_path):
+    catalog = Listed(tmp_path, {PATH: CLEAN.replace("\n", "\r").encode()})
+    assert (catalog.skills[PATH]["description"], catalog.skills[PATH]["mode"]) == ("Tidies", "inline")
+    assert catalog.problems == [("frontmatter-not-first", 1)]
+
+
+def test_a_hook_keeps_its_line_in_a_repaired_frontmatter(tmp_path):
+    hook = (
+        "hooks:\n\tStop:\n\t\t- hooks:\n\t\t\t- type: command\n\t\t\t\tcommand: make\n\t\t\t\ttimeout: soon"
+    )
+    assert Listed(tmp_path, {PATH: skill(f"description: T\n{hook}")}).problems == [("invalid-hook", 8)]
+
+
 def test_an_invisible_cause_is_named(tmp_path):
     (finding,) = Listed(
         tmp_path, {PATH: skill("name: one\ndescription:\xa0Tidies" + FORK, "Say hello.")}
