@@ -133,11 +133,12 @@ def _run(function: Callable[..., T], jobs: Sequence[Arguments]) -> list[T]:
 def _collected(
     function: Callable[..., T], chunks: list[Sequence[Arguments]], futures: "list[Future[list[T]]]"
 ) -> Iterator[T]:
-    # This process is one of the workers: instead of waiting, it takes a chunk that no other has begun.
+    # This process is one of the workers: instead of waiting, it takes the last chunk that none has begun.
+    # Like jobs lie together, so each process then loads only the lexers and patterns for its own end.
     pending = dict(enumerate(futures))
     futures.clear()  # a future holds on to its results
     taken: dict[int, list[T]] = {}
-    ahead = iter(range(len(pending)))
+    ahead = reversed(range(len(pending)))
     for number, chunk in enumerate(chunks):
         future = pending.pop(number, None)
         while future and not future.done() and (other := next(ahead, None)) is not None:

@@ -26,7 +26,7 @@ from catalog_plugin.site.places import Places
 from catalog_plugin.site.redirects import earlier_addresses, read_histories, redirect_files
 from catalog_plugin.site.rendering import Rendering
 from catalog_plugin.site.repository_pages import RepositoryPages
-from catalog_plugin.site.search import INDEX_FILE, OTHER_RANK, Findable, SearchIndex, index_script
+from catalog_plugin.site.search import INDEX_FILE, OTHER_RANK, Findable, index_script
 from catalog_plugin.site.templating import Templates
 from catalog_plugin.site.values import SCRIPT, STYLE, Site, SiteFile
 from catalog_plugin.site.views import View
@@ -65,7 +65,7 @@ def assemble(
             project.parts, public, catalog.parts, renderings, strict=True
         )
     }
-    index = SearchIndex()
+    index: list[Findable] = []
     histories = read_histories(project, workers)
     changed = {change.after.key: change for change in changes.entries if change.after} if changes else {}
     downloads = Downloads(project, catalog, packs, is_preview=changes is not None)
@@ -93,10 +93,9 @@ def assemble(
     for name, places in repositories.items():
         its_templates = templates.sharing(repository=name, **places.template_values) if name else templates
         pages += RepositoryPages(places, its_templates, project.host.mermaid, index)
-    for plugin in catalog.plugins:
-        index.add(_findable(plugin, repositories[plugin.repository], templates))
+    index += (_findable(plugin, repositories[plugin.repository], templates) for plugin in catalog.plugins)
     # A worker makes the index, while this process makes the overviews.
-    scripts = workers.each(index_script, [(templates.href(""), *index.pages)])
+    scripts = workers.each(index_script, [(templates.href(""), *index)])
     moved = [pair for name, history in histories for pair in earlier_addresses(repositories[name], history)]
     for owner in view.owners.values():
         pages.append(OWNER._replace(address=owner.page, title=owner.label).page(templates, owner=owner))

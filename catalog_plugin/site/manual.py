@@ -17,7 +17,7 @@ from catalog_plugin.site.bodies import fill, opening_tag
 from catalog_plugin.site.fragment import Reference, render, slug
 from catalog_plugin.site.links import Links
 from catalog_plugin.site.pages import GUIDE_LIST, RULE_LIST
-from catalog_plugin.site.search import OTHER_RANK, Findable, SearchIndex
+from catalog_plugin.site.search import OTHER_RANK, Findable
 from catalog_plugin.site.templating import Templates
 from catalog_plugin.site.values import SitePage, packed
 
@@ -55,7 +55,7 @@ def guides_in_use(options: Options) -> dict[str, tuple[str, str, str]]:
     return {name: read_guide(name) for name in GUIDES if options.guides.get(name) is not False}
 
 
-def manual_pages(templates: Templates, options: Options, index: SearchIndex) -> Iterator[SitePage]:
+def manual_pages(templates: Templates, options: Options, index: list[Findable]) -> Iterator[SitePage]:
     if guides_in_use(options):
         starters = {file.stem: file.read_text(encoding="utf-8").rstrip() for file in _STARTERS.glob("*.md")}
         yield GUIDE_LIST.page(templates, starters=starters)
@@ -64,7 +64,7 @@ def manual_pages(templates: Templates, options: Options, index: SearchIndex) -> 
     yield from (_rule_page(rule(name), templates) for name in RULE_NAMES)
 
 
-def _guide_page(name: str, templates: Templates, index: SearchIndex) -> SitePage:
+def _guide_page(name: str, templates: Templates, index: list[Findable]) -> SitePage:
     title, summary, text = read_guide(name)
     address, language = f"guides/{name}", templates.language
     links, fragment = templates.links_from(address), _rendered(_translated(text, language))
@@ -78,7 +78,9 @@ def _guide_page(name: str, templates: Templates, index: SearchIndex) -> SitePage
     body = _ALERT_TITLE.sub(lambda word: escape(language.words.gettext(word[0])), body)
     body = _SLOT.sub(lambda slot: templates.html(f"guides/{slot[1]}.html", links, argument=slot[2]), body)
     title, summary = translated(title, language), translated(summary, language).replace("`", "")
-    index.add(Findable((title,), templates.href(address), "guide", summary, OTHER_RANK, body=fragment.words))
+    index.append(
+        Findable((title,), templates.href(address), "guide", summary, OTHER_RANK, body=fragment.words)
+    )
     html = packed(templates.html("guide.html", links, title=title, body=Markup(body)))
     toc = [heading._replace(anchor=anchors[heading.anchor]) for heading in fragment.headings]
     return SitePage(address, title, _GUIDE_FILES / f"{name}.md", html, summary, toc, description=summary)

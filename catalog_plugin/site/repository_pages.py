@@ -21,7 +21,7 @@ from catalog_plugin.site.fragment import Fragment, Heading
 from catalog_plugin.site.highlight import code_block
 from catalog_plugin.site.pages import Overview
 from catalog_plugin.site.places import Places, PluginText
-from catalog_plugin.site.search import Findable, SearchIndex
+from catalog_plugin.site.search import Findable
 from catalog_plugin.site.templating import Templates
 from catalog_plugin.site.values import SECTIONS, SitePage, packed
 
@@ -38,7 +38,7 @@ class RepositoryPages:
     places: Places
     templates: Templates
     mermaid: Mermaid
-    index: SearchIndex
+    index: list[Findable]
 
     def __iter__(self) -> Iterator[SitePage]:
         places, catalog = self.places, self.places.catalog
@@ -78,7 +78,7 @@ class RepositoryPages:
         body, text = self._body(entry.path, entry.page, entry)
         template = "skill.html" if isinstance(entry, Skill) else "agent.html"
         html = self.templates.page(entry.page, template, entry=entry, body=body, anchor_at=text.anchor_at)
-        self.index.add(
+        self.index.append(
             Findable(
                 (*entry.names, entry.name),
                 self.templates.href(entry.page),
@@ -108,7 +108,7 @@ class RepositoryPages:
         heading = text.headings[0].text[:200] if text.headings else ""
         names, href = (title, posixpath.basename(file.path)), self.templates.href(page)
         rank = _RANKS["file"] * (_INTERNAL_RANK if skill.is_internal else 1)
-        self.index.add(
+        self.index.append(
             Findable(names, href, "file", heading, rank, body=text.words, repository=skill.repository)
         )
         return self._page(

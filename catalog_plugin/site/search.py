@@ -1,4 +1,4 @@
-"""The catalog's search index."""
+"""The search index: for each word, the pages that have it and its weight there. assets/ranking.js ranks."""
 
 import json
 import struct
@@ -40,14 +40,6 @@ class Findable(NamedTuple):
     headings: str = ""
     body: WordCounts = ()
     repository: str = ""
-
-
-class SearchIndex:
-    """For each word, the pages that have it and its weight there. assets/ranking.js does the rest."""
-
-    def __init__(self) -> None:
-        self.pages: list[Findable] = []
-        self.add = self.pages.append
 
 
 def index_script(home: str, *pages: Findable) -> bytes:
