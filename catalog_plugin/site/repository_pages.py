@@ -23,12 +23,11 @@ from catalog_plugin.site.pages import Overview
 from catalog_plugin.site.places import Places, PluginText
 from catalog_plugin.site.search import Findable
 from catalog_plugin.site.templating import Templates
-from catalog_plugin.site.values import SECTIONS, SitePage, packed
+from catalog_plugin.site.values import MANY_PAGES, SECTIONS, SitePage, packed
 
 _RANKS = {"skill": 1.0, "command": 1.0, "agent": 0.7, "file": 0.5}
 _SIDELINED = 0.5
 _INTERNAL_RANK = 0.3  # below that of any other page
-_PAGES_WORTH_COMPRESSING = 2000  # below that, time is dearer than memory
 _ENOUGH_HEADINGS = 3
 _ID = re.compile(r' id="(sc-\w+)"')
 
@@ -57,7 +56,7 @@ class RepositoryPages:
         self, path: str, address: str, title: str, html: str, parent: str = "", **rest: Any
     ) -> SitePage:
         file, edit_url = self.places.root / path, self.places.hosting.edit_url(path)
-        held = packed(html, tightly=len(self.places.documents) > _PAGES_WORTH_COMPRESSING)
+        held = packed(html, tightly=len(self.places.documents) > MANY_PAGES)
         return SitePage(address, title, file, held, parent=parent, edit_url=edit_url, **rest)
 
     def _body(self, path: str, page: str, holder: Skill | Agent | Plugin) -> tuple[Markup, Fragment]:

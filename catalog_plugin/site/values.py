@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 CATALOG_JSON, LLMS_TXT = "catalog.json", "llms.txt"
 STYLE, SCRIPT = "catalog-assets/catalog.css", "catalog-assets/catalog.js"
 _SUMMARY_CHARACTERS, SEARCHED_CHARACTERS = 300, 1600
+MANY_PAGES = 2000
+"""Above that, memory is dearer than time."""
 _WITHOUT_CHECKSUM = -zlib.MAX_WBITS
 SECTIONS = {
     "sc-findings": say("Findings"),
