@@ -130,6 +130,8 @@ class Order(NamedTuple):
     name: str
     line: int
     firmness: Firmness
+    is_syntax: bool = False
+    """It stands as the tool's argument, rather than in a sentence."""
 
 
 _NO_ORDER = re.compile(
@@ -163,6 +165,7 @@ _QUOTATION = re.compile(
 )
 _PROGRAMS = ("python", "py", "typescript", "ts", "javascript", "js", "json", "jsonc")
 _MOST_IN_A_PASSAGE, _MOST_IN_A_SERIES = 200, 20
+_NEAR_LINES = 6
 
 
 def orders_in(passages: Iterable[Passage]) -> tuple[Order, ...]:
@@ -230,7 +233,8 @@ def _worded(form: Form, passage: Passage) -> Iterator[Order]:
         is_shown = text.count("`", 0, match.start()) % 2
         if form.firmness != "literal" and (is_shown or _POINTS_ELSEWHERE.search(sentence)):
             continue
-        yield _order(form.kind, match, passage, _firmness(form, match, passage, sentence))
+        order = _order(form.kind, match, passage, _firmness(form, match, passage, sentence))
+        yield order._replace(is_syntax=form in _TOOL_SYNTAX)
         for other in islice(_series_after(match, text), _MOST_IN_A_SERIES):
             yield _order(form.kind, other, passage, "loose")
 
@@ -280,8 +284,10 @@ class CallResolver:
         named = (name for plugin in plugins for name in (plugin.name, *plugin.dependencies))
         self._declared_plugins = {name.partition("@")[0] for name in (*named, *lookup.enabled_plugins)}
 
-    def of(self, caller: EntryFile, orders: Iterable[Order]) -> tuple[Call, ...]:
-        return by_target(filter(None, (self._made_by(order, caller) for order in orders)))
+    def of(self, caller: EntryFile, orders: Collection[Order]) -> tuple[Call, ...]:
+        spelt_out = {(order.name, order.line) for order in orders if order.is_syntax}
+        made = ((order, self._made_by(order, caller)) for order in orders)
+        return by_target(_excused(call, order, spelt_out) for order, call in made if call)
 
     def _made_by(self, order: Order, caller: EntryFile) -> Call | None:
         """Returns None where the wording turns out to order nothing, or the caller itself."""
@@ -342,6 +348,13 @@ class CallResolver:
         # A skill that calls its namesake hands over to another plugin's.
         is_here = found and found.home_plugin and found.key != caller.key
         return replace(call, fault="absent", meant=found.label) if found and is_here else call
+
+
+def _excused(call: Call, order: Order, spelt_out: Collection[tuple[str, int]]) -> Call:
+    # A sentence may use the short name where the tool's argument beside it has the full one.
+    beside = range(order.line - _NEAR_LINES, order.line + _NEAR_LINES + 1)
+    is_excused = call.fault == "misnamed" and any((call.meant, line) in spelt_out for line in beside)
+    return replace(call, fault=None, meant=None) if is_excused and not order.is_syntax else call
 
 
 def by_target(calls: Iterable[Call]) -> tuple[Call, ...]:
