@@ -34,6 +34,7 @@ _FUNCTION = re.compile(
     re.MULTILINE,
 )
 _SHEBANG = re.compile(r"#!/[^\n]{0,40}\b(?:ba|z|da|k)?sh\b")
+_INLINE_SCRIPT = re.compile(r"sh -c '([^']*)'")
 _FENCE = re.compile(r"```([\w!]*+)[^`\n]*+\n((?:[^`]|`(?!``))*+)`*")
 # Claude Code fills in none of these, so a block that uses one is run with parameters of its own.
 _READS_PARAMETERS = re.compile(r"\$#|\"\$@\"|\bgetopts\b|(?:^|;)[ \t]*+shift(?: \d)? *+(?:;|$)", re.MULTILINE)
@@ -151,6 +152,8 @@ def _places_in_code(body: str) -> dict[int, Place]:
                     mark(quoted.span(1), "foreign")
         elif fence[1] not in _PROSE_LANGUAGES:
             mark(span, "foreign")
+    for script in _INLINE_SCRIPT.finditer(body):
+        mark(script.span(1), "script")
     for awk in _AWK_PROGRAM.finditer(body):
         mark(awk.span(1), "awk")
         # In a string or a pattern, awk has no fields, so an argument may be meant.

@@ -3,7 +3,6 @@
 import re
 import shlex
 from collections.abc import Iterator
-from itertools import chain
 from typing import Any, NamedTuple
 
 from catalog_plugin.claude import claude_code, fields, shapes
@@ -177,8 +176,8 @@ def _event_faults(groups: object, trail: Trail) -> Iterator[Fault]:
     if not isinstance(groups, list):
         yield Fault(trail, f"`{event}` is not a list", fix)
     for at, group, hooks in hook_groups(groups, trail):
-        if isinstance(fields.mapping(group).get("hooks"), list):
-            faults = chain(HOOK_GROUP(group, at), *(HOOK(hook, place) for place, hook in hooks))
+        faults = [*HOOK_GROUP(group, at), *(fault for place, hook in hooks for fault in HOOK(hook, place))]
+        if isinstance(fields.mapping(group).get("hooks"), list) or any(fault.change for fault in faults):
             yield from (fault._replace(cause=f"Under `{event}`, {fault.cause}") for fault in faults)
         else:
             yield Fault(at, f"An item of `{event}` has no `hooks` list", fix)

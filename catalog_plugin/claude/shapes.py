@@ -58,10 +58,11 @@ def plainly_meant(written: object, known: Iterable[str]) -> str | None:
     from rapidfuzz import distance, process  # most files have nothing to suggest
 
     most = int(len(_folded(written)) >= _SHORTEST_WITH_A_SLIP)
-    nearest = process.extractOne(
-        str(written), sorted(known), scorer=distance.OSA.distance, processor=_folded, score_cutoff=most
+    near = process.extract(
+        str(written), list(known), scorer=distance.OSA.distance, processor=_folded, score_cutoff=most
     )
-    return nearest[0] if nearest else None
+    nearest = [name for name, slips, _ in near if slips == near[0][1]]
+    return nearest[0] if len(nearest) == 1 else None
 
 
 def _folded(name: object) -> str:
@@ -180,28 +181,34 @@ class Record:
             yield from OBJECT(value, trail)
             return
         shapes = {**self.required, **self.optional}
+        renamed = self._renamed(value, shapes if self.is_closed else self.required)
         for key, item in value.items():
             if key in shapes:
                 yield from shapes[key](item, (*trail, key))
+            elif key in renamed:
+                yield _misspelt((*trail, key), renamed[key])
             elif self.is_closed:
-                cause = f"`{key}` is not a key that Claude Code takes there"
-                yield Fault((*trail, key), cause, "Correct its spelling, or remove it.")
+                yield Fault((*trail, key), f"`{key}` is not a key that Claude Code takes there", "Remove it.")
         for key in self.required:
-            if key not in value:
+            if key not in value and key not in renamed.values():
                 yield Fault((*trail, key), f"`{key}` is missing", f"Add `{key}`.")
 
     def slips(self, value: Fields, trail: Trail) -> Iterator[Fault]:
         """Yields the misspelt keys that Claude Code passes over."""
-        absent = self.optional.keys() - value.keys()
-        for key in value:
-            if (
-                key not in self.required
-                and key not in self.optional
-                and (meant := plainly_meant(key, absent))
-            ):
-                absent.remove(meant)  # Two keys must not be given one name.
-                at, cause = (*trail, key), f"`{key}` is not a key that Claude Code knows"
-                yield Fault(at, cause, f"Write `{meant}`.", "misspelt-key", Change(at, "key", meant))
+        for key, meant in self._renamed(value, self.optional).items():
+            yield _misspelt((*trail, key), meant)._replace(rule="misspelt-key")
+
+    def _renamed(self, value: Fields, among: Mapping[str, Shape]) -> dict[str, str]:
+        """Returns the absent key that each unknown one means. No two get the same."""
+        absent = among.keys() - value.keys()
+        unknown = (key for key in value if absent and key not in self.required and key not in self.optional)
+        written = {plainly_meant(key, absent): key for key in unknown}
+        return {key: meant for meant, key in written.items() if meant}
+
+
+def _misspelt(trail: Trail, meant: str) -> Fault:
+    cause = f"`{trail[-1]}` is not a key that Claude Code knows"
+    return Fault(trail, cause, f"Write `{meant}`.", change=Change(trail, "key", meant))
 
 
 @dataclass(frozen=True)

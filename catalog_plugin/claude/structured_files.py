@@ -1,6 +1,7 @@
 """Places in JSON or in a frontmatter, and the smallest edit that changes one key or value there."""
 
 import json
+import re
 from collections.abc import Iterable
 from typing import Literal, NamedTuple, Protocol
 
@@ -11,6 +12,8 @@ Trail = tuple[str | int, ...]
 """The keys and indexes that lead to a value."""
 
 _PRIVATE_KEYS = frozenset({"env", "headers"})
+_PLAIN_IN_YAML = re.compile(r"(?!.*(?:: | #))[\w.$^/(].*[^\s:]")
+_FLOW_MARKS = frozenset("{}[],")
 
 
 class Token(NamedTuple):
@@ -62,13 +65,21 @@ def correction_for(document: StructuredFile, change: Change | None) -> Correctio
 
 
 def _spelt(document: StructuredFile, change: Change, written: str) -> str | None:
-    """Returns the new key or value as JSON, or None if that would respell more of a text than it changes."""
+    """Returns the new key or value in the old one's style, or None if that would respell more of it."""
     if change.kind == "quotes":
         return f'"{written}"'
-    old = change.trail[-1] if change.kind == "key" else document.value_at(change.trail)
-    if isinstance(change.new, str) and written != json.dumps(old, ensure_ascii=written.isascii()):
-        return None
-    return json.dumps(change.new, ensure_ascii=written.isascii())
+    old, new = change.trail[-1] if change.kind == "key" else document.value_at(change.trail), change.new
+    if not isinstance(new, str) or written == json.dumps(old, ensure_ascii=written.isascii()):
+        return json.dumps(new, ensure_ascii=written.isascii())
+    # A text without quotes may stand in a flow collection, unless it already has braces or commas.
+    fits_its_place = _FLOW_MARKS.isdisjoint(new) or not _FLOW_MARKS.isdisjoint(written)
+    if written == old and _PLAIN_IN_YAML.fullmatch(new) and fits_its_place:
+        return new
+    return _single_quoted(new) if written in (old, _single_quoted(str(old))) else None
+
+
+def _single_quoted(text: str) -> str:
+    return "'" + text.replace("'", "''") + "'"
 
 
 def value_in(value: object, trail: Trail) -> object:

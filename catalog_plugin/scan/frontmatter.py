@@ -203,7 +203,8 @@ def _unclosed(source: Source, text: str) -> Source:
         return source
     message = "The frontmatter has no closing `---`, so Claude Code reads all of it as body text."
     fix = "Add a `---` line after the last field."
-    problem = Problem("frontmatter-unclosed", source.path, 1, message, fix)
+    edits = frontmatter_edits.closed_after(block)
+    problem = Problem("frontmatter-unclosed", source.path, 1, message, fix).corrected_by(*edits)
     return _resume_after(_lost(source, block, problem), text, text.index("\n") + 1 + len(block))
 
 

@@ -15,6 +15,7 @@ from catalog_plugin.scan import yaml12
 PROSE_KEYS = ("description", "when_to_use", "argument-hint")
 FIELDS = frozenset({*claude_code.SKILL_FIELDS, *claude_code.AGENT_FIELDS})
 _KEY = re.compile(r"([A-Za-z_][\w-]*)(:[ \t]+|:$|： ?|:[\xa0\u2000-\u200b\u202f\u3000][ \t]*)")
+_NESTED_VALUE = re.compile(r"^ +[\w-]+: +(\S(?:.*\S)?)", re.MULTILINE)
 _WHOLE_FIELD = re.compile(r"[\w-]+:.*\n(?:(?:#.*\n|\n)*+[ \t\]}-].*\n)*+")
 _LEADING_TABS = re.compile(r"^\t+", re.MULTILINE)
 _ONLY_A_PREAMBLE = re.compile(r"(?:\s|<!--(?:(?!-->).)*-->|#[^\n]*\n)*+", re.DOTALL)
@@ -88,6 +89,12 @@ def moved_to_top(text: str, opening: re.Match[str], closing: re.Match[str]) -> t
     return edits, bool(_ONLY_A_PREAMBLE.fullmatch(above))
 
 
+def closed_after(block: str) -> list[Replacement]:
+    end = len(block.rstrip())
+    fence = replacement(block, end, end, "\n---", FRONTMATTER_LINE)._replace(corrected="---")
+    return [fence] if _is_valid(block) else []
+
+
 def _fields_from_last(block: str) -> Iterator[_Field]:
     lines = block.split("\n")
     # Prose that goes on without indentation may hold lines such as `user: …`, which are no keys.
@@ -113,6 +120,9 @@ def _mended(field: _Field) -> list[Replacement]:
             field.replacing(*tabs.span(), "  " * len(tabs[0]))._replace(corrected="")
             for tabs in _LEADING_TABS.finditer(field.text)
         ]
+    if field.key == "metadata":
+        nested = (found for found in _NESTED_VALUE.finditer(field.text) if not _is_valid(found[0]))
+        return [field.replacing(*found.span(1), _quoted(found[1])) for found in nested]
     is_one_value = "\n" not in value and not value.startswith(("[", "{"))
     return _as_text(field) if field.key in PROSE_KEYS or is_one_value else []
 
@@ -133,6 +143,9 @@ def _quoted(value: str) -> str:
     quote, inner = value[:1], value[1:-1]
     # In `"a" or "b"` the outer quotes belong to the text, as the first inner one closes a quotation.
     if quote in ("'", '"') and value.endswith(quote) and not re.match(rf"[^{quote}]*\S{quote}(?!\w)", inner):
+        escaped = re.sub(r'(\\.)|"', lambda found: found[1] or '\\"', inner)
+        if quote == '"' and _is_valid(f'key: "{escaped}"'):
+            return f'"{escaped}"'  # Its escapes keep their meaning.
         value = inner.replace("''", "'") if quote == "'" else inner
     needs_no_escape = "'" not in value and ('"' in value or "\\" in value)
     return f"'{value}'" if needs_no_escape else json.dumps(value, ensure_ascii=False)

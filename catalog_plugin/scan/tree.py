@@ -27,6 +27,8 @@ UNUSABLE: dict[NodeKind, str] = {
 }
 _UNDECODED_BYTE = re.compile("[\ud800-\udfff]")
 _LFS_POINTER, _LFS_POINTER_BYTES = b"version https://git-lfs.", 1024
+_STANDS_FOR_ANOTHER_PATH = 0x20000000
+"""A bit in Windows' reparse tags. A junction has it, though it passes for a folder."""
 
 
 class Node(NamedTuple):
@@ -100,17 +102,18 @@ class Tree:
         return Node(written, written, "misnamed") if is_misnamed else Node(written, path, kind)
 
     def _kind(self, path: str) -> NodeKind | None:
-        """Returns None for a symbolic link."""
+        """Returns None for a symbolic link or a junction."""
         try:
-            mode = os.lstat(self._prefix + path).st_mode
+            found = os.lstat(self._prefix + path)
         except (OSError, ValueError):
             return "missing"
-        if stat.S_ISLNK(mode):
+        mode = found.st_mode
+        if stat.S_ISLNK(mode) or getattr(found, "st_reparse_tag", 0) & _STANDS_FOR_ANOTHER_PATH:
             return None
         return "folder" if stat.S_ISDIR(mode) else "file" if stat.S_ISREG(mode) else "special"
 
     def _real(self, path: str) -> str:
-        # Follows the tree's own links. A circle of them ends in a RecursionError.
+        # A circle of links ends in a RecursionError. There `realpath` would leave later links unresolved.
         above, name = os.path.split(path)
         if above == path:
             return path
@@ -125,10 +128,16 @@ class Tree:
         """Returns those of a real folder, in name order."""
         try:
             with os.scandir(self._prefix + folder) as entries:
-                return sorted(self._child(join(folder, it.name), _kind_of(it)) for it in entries)
+                paths = ((join(folder, entry.name), entry) for entry in entries)
+                return sorted(self._child(path, self._listed_kind(path, entry)) for path, entry in paths)
         except OSError as error:
             self.unreadable_folders[folder] = error.strerror or "unreadable"
             return []
+
+    def _listed_kind(self, path: str, entry: os.DirEntry[str]) -> NodeKind | None:
+        if entry.is_symlink() or (entry.is_dir() and self._kind(path) is None):
+            return None
+        return "folder" if entry.is_dir() else "file" if entry.is_file() else "special"
 
     def below(self, top: str, enters: Callable[[Node], bool]) -> Iterator[tuple[str, Node]]:
         """Yields all but folders, each with the way to it from a real folder. No link leads in a circle."""
@@ -159,7 +168,10 @@ class Tree:
         return os.path.lexists(self._prefix + path)
 
     def link_target(self, path: str) -> str | None:
-        return os.readlink(self._prefix + path) if os.path.islink(self._prefix + path) else None
+        if self._kind(path) is not None:
+            return None
+        # Windows gives an absolute target in a long form, which would never start with the root.
+        return os.readlink(self._prefix + path).replace("\\\\?\\UNC\\", "\\\\").removeprefix("\\\\?\\")
 
     def size(self, path: str) -> int:
         content = self._in_memory(path)
@@ -217,9 +229,3 @@ class Tree:
         with suppress(OSError), self._open(path) as file:
             return hashlib.file_digest(file, "sha256").hexdigest()
         return ""
-
-
-def _kind_of(entry: os.DirEntry[str]) -> NodeKind | None:
-    if entry.is_symlink():
-        return None
-    return "folder" if entry.is_dir() else "file" if entry.is_file() else "special"

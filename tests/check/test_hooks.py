@@ -112,8 +112,6 @@ def test_matchers(tmp_path, event, firing, dead):
         (".mcp.json", server("${CLAUDE_PROJECT_DIR:-.}/gone.sh"), ["missing-script"]),
         (".mcp.json", server("-c", 'sh "$CLAUDE_PROJECT_DIR/go.sh"'), []),
         (".mcp.json", {"mcpServers": {"db": {"command": "npx -y db"}}}, ["invalid-server"]),
-        (SKILL, in_skill("{type: command, comand: make}"), ["invalid-hook"]),
-        (SKILL, in_skill("{type: command, command: ls $CLAUDE_PROJECT_DIR}"), ["unquoted-folder"]),
         (".claude/agents/a.md", agent("a", "mcpServers: {db: {command: db}}"), ["invalid-server"]),
         (MARKETPLACE, marketplace({"name": "kit", "source": "./kit", "hooks": "./a.json"}), ["invalid-hook"]),
     ],
@@ -148,6 +146,22 @@ def test_what_fails_only_when_it_is_used(tmp_path, path, data, rules):
         (MANIFEST, {"name": "kit", "workflows": "agents"}, '"workflows": "./agents"'),
         (MARKETPLACE, marketplace({"name": "kit", "source": "kit"}), '"source": "./kit"'),
         (SKILL, in_skill("{type: command, command: make, async: 'true'} # ours"), "async: true"),
+        (SKILL, in_skill("{type: command, comand: make}"), "command: …"),
+        (SKILL, in_skill("{type: 'Command', command: make}"), "type: 'command'"),
+        (
+            SKILL,
+            in_skill("type: command\n          command: ls $CLAUDE_PROJECT_DIR"),
+            'command: ls "$CLAUDE_PROJECT_DIR"',
+        ),
+        (
+            SKILL,
+            in_skill("{type: command, command: $CLAUDE_PROJECT_DIR}"),
+            "command: '\"$CLAUDE_PROJECT_DIR\"'",
+        ),
+        (SETTINGS, {"hooks": {"Stop": [{"Hooks": [COMMAND]}]}}, '"hooks": …'),
+        (SETTINGS, {"hooks": {"Stop": [{"hooks": [{"Type": "command", "command": "make"}]}]}}, '"type": …'),
+        (".mcp.json", {"mcpServers": {"db": {"comand": "db"}}}, '"command": …'),
+        (MANIFEST, {"Name": "kit"}, '"name": …'),
     ],
 )
 def test_a_correction_mends_the_file_and_shows_one_member(tmp_path, path, data, shown):

@@ -1,9 +1,12 @@
 """What the scan cannot read is named."""
 
 import json
+import os
+from types import SimpleNamespace
 
 import pytest
 
+from catalog_plugin.scan.tree import Tree
 from tests.support.catalogs import Listed
 from tests.support.repositories import agent, commit, git, marketplace, run, skill, write
 from tests.support.sites import PNG, all_bytes, build, dead_links, read
@@ -30,6 +33,24 @@ def test_a_link_out_of_the_root(tmp_path, link, rules):
     assert catalog.skipped == {link: "a link that leads outside the scanned folder"}
     assert [finding["rule"] for finding in catalog.findings] == rules
     assert f"Not read: {link}" in run("check", tmp_path / "repo").stderr
+
+
+def test_no_circle_of_links_hides_a_way_out(tmp_path):
+    root = write(tmp_path / "repo", {"out": write(tmp_path / "elsewhere", ONE), ".claude/skills/b/a.txt": ""})
+    (root / "circle").symlink_to("circle")
+    (root / ".claude/skills/b/SKILL.md").symlink_to("../../../circle/../out/skills/a/SKILL.md")
+    assert Tree(root).find(".claude/skills/b/SKILL.md").kind == "missing"
+
+
+@pytest.mark.parametrize(("target", "kind"), [("elsewhere", "outside"), ("repo/skills", "folder")])
+def test_a_junction_of_windows_counts_as_a_link(tmp_path, monkeypatch, target, kind):
+    root = write(tmp_path / "repo", {**ONE, "joined/a/SKILL.md": skill()})
+    lstat, junction = os.lstat, SimpleNamespace(st_mode=0o040755, st_reparse_tag=0xA0000003)
+    monkeypatch.setattr(os, "lstat", lambda path: junction if path == f"{root}/joined" else lstat(path))
+    monkeypatch.setattr(os, "readlink", lambda _: f"\\\\?\\{tmp_path / target}")
+    tree = Tree(root)
+    assert tree.children("")[0] == ("joined", "skills" if kind == "folder" else "joined", kind)
+    assert tree.find("joined/a").kind == kind
 
 
 def test_the_index_does_not_vouch_for_what_was_not_read(tmp_path):
