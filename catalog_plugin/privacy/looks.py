@@ -3,13 +3,15 @@
 import re
 
 _VARIABLE = re.compile(r"^[$%@]|\$[{(]|\$[A-Z_]{3}|\{\{|`|^\{|^<|^\[|^\*|^(?:op|env|vault|file|keychain):")
+# A random value can spell one of these by chance, but hardly two such words.
+_SHORT = "your|fake|dummy|xxxx|abcde|12345|00000"
+_SHORT_STAND_IN = re.compile(_SHORT, re.IGNORECASE)
 _STAND_IN = re.compile(
     r"example|sample|\*\*\*|\.\.\.|…|placeholder|change.?(?:me|this)|redacted|replace"
-    r"|(?<![a-z0-9])(?:your|fake|dummy|xxxx)(?![a-z0-9])|x{6}|abcdefg|abc123|1234567|0{7}|[_-]here$|^x+$",
+    r"|(?<![a-z0-9])(?:your|fake|dummy|xxxx)(?![a-z0-9])|x{6}|abcdefg|abc123|1234567|0{7}|[_-]here$|^x+$"
+    rf"|(?:{_SHORT}).{{0,20}}(?:{_SHORT}|key|token)",
     re.IGNORECASE,
 )
-# A random value can spell one of these by chance.
-_SHORT_STAND_IN = re.compile(r"your|fake|dummy|xxxx|abcde|12345|00000", re.IGNORECASE)
 _RUN = re.compile(r"[A-Za-z0-9]+")
 _WORD = re.compile(r"[A-Z][a-z]{2,}|[a-z]{3,}|[A-Z]{4,}(?![a-z])")
 _UNPRONOUNCEABLE = re.compile(

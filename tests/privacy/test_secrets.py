@@ -179,6 +179,8 @@ def test_a_key_whose_letters_spell_a_placeholder_by_chance_is_still_one(tmp_path
     keys = [f"ghp_{made(word, 15)}{word}{made(2, 16)}" for word in words]
     keys.append(f"AKIA{made(3, 6, string.ascii_uppercase)}YOUR{made(4, 6, string.ascii_uppercase)}")
     examples = ["ghp_yourGitHubTokenGoesHere", f"sk-fake-{made(5, 20)}", "AKIA" + "YOURACCESSKEYID1"]
+    examples += ["ghp_" + "fakeToken123ForTesting456Only789", "AKIA" + "XXXX1234XXXX5678"]
+    examples += ["sk-your-api-key-here", "ghp_" + "yourTokenGoesHere123", f"key: pk_live_{made(6, 24)}"]
     catalog = Listed(tmp_path, {SKILL: skill(body="\n".join([*keys, *examples]))})
     assert catalog.problems == [("committed-credential", 5 + number) for number in range(len(keys))]
 
