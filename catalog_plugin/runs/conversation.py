@@ -169,7 +169,7 @@ class Conversation:
         if self._task is None:
             mode: RunMode = "fork" if isinstance(event, e.Injected) else "subagent"
             self._task = self._new_run(e.skill_folder(event.text) or UNKNOWN_NAME, mode, None)
-            self.tasks.setdefault(opaque(event.text), (event.text, self._task))
+            self.tasks.setdefault(opaque(event.text), self._task)
         self._charge(self._task, "instructions", event.text)
 
     # Typed commands

@@ -12,8 +12,8 @@ from catalog_plugin.runs.json_lines import distinct, files_at, files_below
 from catalog_plugin.runs.run import Run, opaque
 
 UNKNOWN_NAME = "(unknown)"
-Tasks = dict[str, tuple[str, Run]]
-"""A subagent's turns: each one's prompt and work, by the prompt's hash."""
+Tasks = dict[str, Run]
+"""The work in each of a subagent's turns, by the hash of its prompt."""
 
 _SUFFIX = ".jsonl"
 _AGENT_PREFIX = "agent-"
@@ -60,7 +60,7 @@ def _run_in(file: Path, tasks: Tasks) -> Run:
     name = events.text_of(meta.get("agentType")) or UNKNOWN_NAME
     run = Run(opaque(agent_id), name, "subagent", file, 1, None, None, agent_id=agent_id)
     run.call_id = events.text_of(meta.get("toolUseId"))
-    if first := next((work for _, work in tasks.values()), None):
+    if first := next(iter(tasks.values()), None):
         run.mode, run.started, run.prompt_id = first.mode, first.started, first.prompt_id
         run.name = first.name if first.mode == "fork" else name
     return run

@@ -128,10 +128,16 @@ class Transcripts:
         run.agent_id, run.prompt_id = agent.agent_id, run.prompt_id or agent.prompt_id
         tasks = self._tasks[agent.file]
         # An agent that is resumed adds its next task to the same file.
-        if task := tasks.get(run.task) or next(iter(tasks.values()), None):
-            prompt, work = task
+        if work := tasks.get(run.task) or next(iter(tasks.values()), None):
             run.fork, run.images = work.main, work.images
             run.lacks(work.gap and f"in its subagent file, {work.gap}")
-            self._names.identify(run, prompt)
+            self._names.identify(run, _task_of(work) if run.mode == "fork" else None)
         else:
             run.lacks("its subagent file holds no task")
+
+
+def _task_of(work: Run) -> str:
+    """Reads it again, since the instructions of all forks together may not fit in memory."""
+    record = next((record for line, record in records(work.file) if line == work.line), None)
+    found = events.events(record) if isinstance(record, dict) else ()
+    return "".join(event.text for event in found if isinstance(event, events.Prompt | events.Injected))

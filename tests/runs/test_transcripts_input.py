@@ -4,11 +4,13 @@ import copy
 import gzip
 import json
 import random
+import tracemalloc
 
 import pytest
 
+from tests.support.branches import printed
 from tests.support.repositories import run, write
-from tests.support.transcripts import REPO, Transcript, brief, characters, measured, notification
+from tests.support.transcripts import REPO, Transcript, brief, characters, loaded, measured, notification
 
 pytestmark = pytest.mark.slow
 
@@ -155,3 +157,18 @@ def test_any_field_may_hold_any_type(repo, tmp_path):
     assert brief(found for found in runs if found["file"] == str(intact)) == [("herd", "inline", (777, None))]
     assert all(found["fork"] for found in runs if found["complete"] and found["mode"] != "inline")
     assert ": 0 new" in done.stderr
+
+
+def test_memory_does_not_grow_with_the_forks_instructions(repo, tmp_path):
+    forks, size = 100, 200_000
+    t = Transcript()
+    for number in range(forks):
+        t.prompt("/scout").child(f"a{number}", loaded("scout") + "x" * size, {}, isMeta=True).say()
+        t.printed("Twelve.")
+    arguments = "usage", t.save(tmp_path / "logs"), "--repo", repo, "--format", "json"
+    assert json.loads(printed(*arguments).stdout)["skills"][1]["runs"] == forks  # This does the imports too.
+    tracemalloc.start()
+    printed(*arguments)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < forks * size / 2
