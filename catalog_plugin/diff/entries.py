@@ -1,7 +1,8 @@
 """What changed about each skill and agent."""
 
 import posixpath
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from catalog_plugin.core.entries import Agent, Skill
@@ -35,6 +36,8 @@ def entry_change(
         if changed:
             statuses = ", ".join(f"{file.name} {file.status}" for file in changed)
             details.append(Detail(Fact.SUPPORTING_FILES, None, statuses))
+        if named := _still_named(changed, after):
+            details.append(Detail(Fact.STILL_NAMED, None, named))
     grants = (*powers.grants, *_unread(after, main_file, files))
     if before and after and not (details or grants or main_file):
         return None
@@ -60,6 +63,19 @@ def entry_change(
 
 def _needs_a_row(declared: Detail, details: list[Detail]) -> bool:
     return not any(declared.key in detail.fact.value.keys for detail in details)
+
+
+def _still_named(changed: Sequence[FileChange], entry: Skill | Agent) -> tuple[str, ...]:
+    """Returns the deleted files that its text names. One that leaves a namesake may only have moved."""
+    own = entry.files if isinstance(entry, Skill) else ()
+    kept = {posixpath.basename(file.path) for file in own}
+    kept.update(posixpath.basename(file.path) for file in changed if file.status != "removed")
+    return tuple(
+        file.name
+        for file in changed
+        if (name := posixpath.basename(file.path)) not in kept
+        and re.search(rf"(?<![\w.-]){re.escape(name)}(?![\w-])", entry.source.readable_body, re.ASCII)
+    )
 
 
 def _files(

@@ -57,6 +57,14 @@ def _tools(tools: ToolSet) -> str:
     return f"all but {', '.join(tools.without)}" if tools.without else "all"
 
 
+def _tools_apart(tools: ToolSet, other: ToolSet) -> str:
+    if tools.only is not None or other.only is not None:
+        return _tools(tools)
+    # Every fork lacks a long list of tools, in which the few that differ would be lost.
+    parts = {"with": {*other.without} - {*tools.without}, "without": {*tools.without} - {*other.without}}
+    return "; ".join(f"{word} {_names(sorted(names))}" for word, names in parts.items() if names)
+
+
 def _invokers(skill: Skill) -> str:
     may_invoke = {"user": skill.user_invocable, "Claude": skill.model_invocable}
     return " and ".join(who for who, may in may_invoke.items() if may) or "nobody"
@@ -126,11 +134,7 @@ class Fact(Enum):
         skill=lambda skill: skill.listing is not None,
     )
     MODEL = _Row("Model", skill=lambda skill: skill.execution.model, agent=lambda agent: agent.model)
-    FORK_TOOLS = _Row(
-        "Fork's tools",
-        skill=lambda skill: _tools(skill.execution.tools) if skill.execution.mode == "fork" else None,
-        keys=("tools",),
-    )
+    FORK_TOOLS = _Row("Fork's tools", keys=("tools",))
     FORK_PRELOADS = _Row("Fork's preloads", _names, skill=lambda skill: _loaded(skill.execution.preloads))
     TOOLS = _Row("Tools", agent=lambda agent: _tools(agent.tools), keys=("tools", "disallowedTools"))
     PERMISSION_MODE = _Row(
@@ -169,6 +173,7 @@ class Fact(Enum):
     DESCRIPTION = _Row("Description", entry=lambda entry: entry.description)
 
     SUPPORTING_FILES = _Row("Supporting files")
+    STILL_NAMED = _Row("Deleted, but still named", _names)
     HOOKS = _Row("Hooks", declaration_text)
     SERVERS = _Row("MCP servers", declaration_text)
     SHELL_COMMANDS = _Row("Shell commands", declaration_text)
@@ -231,13 +236,13 @@ def details_between(before: Skill | Agent, after: Skill | Agent, options: Option
     now[Fact.CALLS] = _calls([*after.calls, *_lost_calls(before, after)])
     if before.not_loaded_because != after.not_loaded_because and before.name == after.name:
         del now[Fact.NAME]  # it has only lost or gained its plugin's part
-    if (
-        isinstance(before, Skill)
-        and isinstance(after, Skill)
-        and before.execution.mode != after.execution.mode
-    ):
-        del now[Fact.FORK_TOOLS]  # only one side has any
-        was[Fact.RUN_COST], now[Fact.RUN_COST] = None, _run_cost(before, after, options)
+    if isinstance(before, Skill) and isinstance(after, Skill):
+        old, new = before.execution, after.execution
+        if old.mode != new.mode:
+            was[Fact.RUN_COST], now[Fact.RUN_COST] = None, _run_cost(before, after, options)
+        elif new.mode == "fork":
+            was[Fact.FORK_TOOLS] = _tools_apart(old.tools, new.tools)
+            now[Fact.FORK_TOOLS] = _tools_apart(new.tools, old.tools)
     return differing(was, now)
 
 

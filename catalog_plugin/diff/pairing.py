@@ -12,7 +12,8 @@ from catalog_plugin.core.findings import Finding
 from catalog_plugin.core.grouping import grouped
 
 T = TypeVar("T")
-Pair = tuple[Skill | Agent, Skill | Agent]
+_Entry = Skill | Agent
+Pair = tuple[_Entry, _Entry]
 
 _BOILERPLATE_FILES = 20  # a line that is in more files than this tells none of them apart
 
@@ -33,7 +34,7 @@ def take_pairs(old: list[T], new: list[T], *signs: Callable[[T], Hashable]) -> l
     return pairs
 
 
-def take_entry_pairs(old: list[Skill | Agent], new: list[Skill | Agent]) -> list[Pair]:
+def take_entry_pairs(old: list[_Entry], new: list[_Entry]) -> list[Pair]:
     """Returns the pairs, by the surest signs first. Removed entries stay in `old`, added ones in `new`."""
     pairs = take_pairs(
         old,
@@ -43,16 +44,13 @@ def take_entry_pairs(old: list[Skill | Agent], new: list[Skill | Agent]) -> list
         lambda entry: (_is_agent(entry), entry.source.digest) if entry.source.digest else None,
         lambda entry: (_is_agent(entry), entry.label),
     )
-    successors = dict(_likest(old, new))
-    return pairs + take_pairs(
-        old, new, lambda entry: (_is_agent(entry), successors.get(id(entry), entry).path)
-    )
+    # Of several old ones that are like the same new one, the likest comes last, and stays.
+    predecessors = {id(now): was for _, was, now in sorted(_likest(old, new), key=lambda found: found[0])}
+    return pairs + take_pairs(old, new, lambda entry: id(predecessors.get(id(entry), entry)))
 
 
-def _likest(
-    old: Sequence[Skill | Agent], new: Sequence[Skill | Agent]
-) -> Iterator[tuple[int, Skill | Agent]]:
-    """Yields an old entry's `id` with the new one that shares most of its text, as git finds renames."""
+def _likest(old: Sequence[_Entry], new: Sequence[_Entry]) -> Iterator[tuple[float, _Entry, _Entry]]:
+    """Yields a share, an old entry and the new one that shares most of its text, as git finds renames."""
     texts = [telling_lines(entry.source) for entry in new]
     sizes = [sum(map(len, lines)) for lines in texts]
     holders = grouped(((_is_agent(new[at]), line), at) for at, lines in enumerate(texts) for line in lines)
@@ -65,10 +63,10 @@ def _likest(
                 shared.update(dict.fromkeys(having_it, len(line)))
         share, likest = max(((shared[at] / max(size, sizes[at]), at) for at in shared), default=(0, 0))
         if share >= LEAST_SHARE:
-            yield id(entry), new[likest]
+            yield share, entry, new[likest]
 
 
-def _is_agent(entry: Skill | Agent) -> bool:
+def _is_agent(entry: _Entry) -> bool:
     # A command can become a skill, but neither becomes an agent.
     return entry.kind == "agent"
 

@@ -132,3 +132,32 @@ def test_an_old_finding_moves_with_its_supporting_file(tmp_path):
     git(root, "mv", ".claude/skills/audit", ".claude/skills/review")
     assert "not-utf8" in printed("check", root).stdout
     assert "not-utf8" not in printed("diff", "main", root).stdout
+
+
+def rows(change):
+    return {row["label"]: (row["before"], row["after"]) for row in change["details"]}
+
+
+def test_a_deleted_file_that_the_skill_still_names_gets_a_row(tmp_path):
+    folder = ".claude/skills/audit"
+    files = {f"{folder}/{name}": "print(1)\n" for name in ("sum.py", "um.py", "sort.py")}
+    base = files | {AUDIT: skill(body="Run `python sum.py`, then sort.py.\n")}
+    (change,) = changes_in(branch(tmp_path, base, dict.fromkeys(files) | {f"{folder}/lib/sort.py": "pass\n"}))
+    assert rows(change)["Deleted, but still named"] == ("", "sum.py")
+
+
+def test_a_fork_that_moves_to_another_agent_shows_only_the_tools_that_differ(tmp_path):
+    fork = "description: Finds dead code\ncontext: fork"
+    (change,) = changes_in(branch(tmp_path, {AUDIT: skill(fork)}, {AUDIT: skill(f"{fork}\nagent: Explore")}))
+    tools = "Agent, Edit, NotebookEdit, Write"
+    assert rows(change)["Fork's tools"] == (f"with {tools}", f"without {tools}")
+
+
+def test_of_two_alike_skills_the_likest_is_the_renamed_one(tmp_path):
+    def steps(name, count):
+        body = "".join(f"Do step {number} of the release with care.\n" for number in range(count))
+        return {f".claude/skills/{name}/SKILL.md": skill(body=body)}
+
+    base = steps("brief", 14) | steps("full", 20)
+    changes = changes_in(branch(tmp_path, base, dict.fromkeys(base) | steps("ship", 21)))
+    assert {change["name"]: change["status"] for change in changes} == {"brief": "removed", "ship": "renamed"}
