@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple, Protocol
 
 from catalog_plugin.core.findings import Correction, Problem, Replacement
@@ -61,7 +61,16 @@ def correction_for(document: StructuredFile, change: Change | None) -> Correctio
     if not token or not new:
         return None
     shown = f"{new}: …" if change.kind == "key" else f"{key.text}: {new}" if key else new
-    return Correction((Replacement(*token, new, shown),))
+    return Correction(tuple(_word_by_word(token, new, shown)))
+
+
+def _word_by_word(token: Token, new: str, shown: str) -> Iterator[Replacement]:
+    """An edit that repeated a whole command would be withheld for a credential anywhere in it."""
+    olds, news, column = token.text.split(" "), new.split(" "), token.column
+    for old_word, new_word in zip(olds, news, strict=True) if len(olds) == len(news) else [(token.text, new)]:
+        if old_word != new_word:
+            yield Replacement(token.line, column, old_word, new_word, shown)
+        column += len(old_word) + 1
 
 
 def _spelt(document: StructuredFile, change: Change, written: str) -> str | None:

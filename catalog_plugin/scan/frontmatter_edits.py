@@ -106,7 +106,7 @@ def _fields_from_last(block: str) -> Iterator[_Field]:
                 end -= 1
             yield _Field(start + FRONTMATTER_LINE, key[1], key[2], "\n".join(lines[start:end]).rstrip())
             end, is_in_prose = start, False
-        elif lines[start] and not lines[start].startswith((" ", "\t", "#", "- ")):
+        elif lines[start] and not lines[start].startswith((" ", "\t", "#", "- ", "]", "}")):
             is_in_prose = True
 
 

@@ -47,6 +47,10 @@ MENDED = {
     ),
     "nested": (described("metadata:\n  note: a: b"), described('metadata:\n  note: "a: b"')),
     "unclosed": (f"---\ndescription: Audits\n\n{TASK}", skill("description: Audits")),
+    "above a list": (
+        skill("description: a: b\ntags: [\n  c,\n]"),
+        skill('description: "a: b"\ntags: [\n  c,\n]'),
+    ),
     "tabs": (described("metadata:\n\towner: a"), described("metadata:\n  owner: a")),
     "wide colon": (skill("name: audit\ndescription：Audits"), skill("name: audit\ndescription: Audits")),
     "key": (described("user_invocable: false # why"), described("user-invocable: false # why")),

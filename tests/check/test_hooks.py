@@ -239,6 +239,11 @@ def test_line_ends_that_git_converts_here_are_no_fault(tmp_path):
     assert findings(tmp_path, {SETTINGS: one_hook(command="sh ./go.sh"), "go.sh": b"true\r\n"}) == []
 
 
+def test_an_edit_holds_only_the_words_that_change(tmp_path):
+    (finding,) = findings(tmp_path, {HOOKS: one_hook(command="sh $CLAUDE_PLUGIN_ROOT/go.sh --now")})
+    assert [edit.old for edit in finding.correction.replacements] == ["$CLAUDE_PLUGIN_ROOT/go.sh"]
+
+
 def test_a_newer_entry_asks_for_the_manifest_to_be_raised(tmp_path):
     shop = marketplace({"name": "kit", "source": "./kit", "version": "1.10.0"})
     (finding,) = findings(tmp_path, {MARKETPLACE: shop, MANIFEST: {"name": "kit", "version": "1.4.0"}})
