@@ -22,8 +22,8 @@ def text(value: object) -> str:
     return str(value).strip() if isinstance(value, str | int | float) else ""
 
 
-def boolean(fields: Fields, key: str, *, default: bool) -> bool:
-    return text(fields[key]).lower() in claude_code.TRUE_WORDS if key in fields else default
+def is_true(value: object) -> bool:
+    return text(value).lower() in claude_code.TRUE_WORDS
 
 
 def mapping(value: object) -> Fields:

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Annotated, Any, Literal, get_args, get_origin, get_type_hints
 
@@ -16,11 +16,7 @@ VERDICT_KEY = "catalog-fork"
 REASON_KEY = "catalog-fork-reason"
 REPLACEMENT_KEY = "replaced-by"
 
-_CONVERTERS: Mapping[object, Callable[[object], Any]] = {
-    str: fields.text,
-    bool: lambda value: fields.text(value).lower() in claude_code.TRUE_WORDS,
-    tuple[str, ...]: fields.words,
-}
+_CONVERTERS: Mapping[object, Any] = {str: fields.text, bool: fields.is_true, tuple[str, ...]: fields.words}
 _PLAIN_FIELDS = [
     (name, *get_args(hint))
     for name, hint in get_type_hints(Frontmatter, include_extras=True).items()
@@ -41,7 +37,7 @@ def typed(written: Fields) -> Frontmatter:
         filled_keys=frozenset(key for key, value in written.items() if value not in (None, "", [], {})),
         odd_booleans=tuple((key, word) for key, word in booleans if word.lower() not in known_words),
         argument_hint=_argument_hint(written.get("argument-hint")),
-        model_invocable=not fields.boolean(written, "disable-model-invocation", default=False),
+        model_invocable=not fields.is_true(written.get("disable-model-invocation")),
         context=context if isinstance(context, str | None) else fields.text(context),
         misplaced_fork=_misplaced_fork(written, metadata),
         tools=None if has_all_tools else tools,
@@ -51,7 +47,7 @@ def typed(written: Fields) -> Frontmatter:
         category=_first_text(written, "category"),
         deprecated=_deprecated(metadata),
         replaced_by=fields.text(metadata.get(REPLACEMENT_KEY)).removeprefix("/"),
-        is_internal=fields.boolean(metadata, "internal", default=False),
+        is_internal=fields.is_true(metadata.get("internal")),
         ignored_rules=fields.words(metadata.get(IGNORE_KEY)),
         fork_verdict=fields.text(metadata[VERDICT_KEY]) if VERDICT_KEY in metadata else None,
         fork_reason=fields.text(metadata.get(REASON_KEY)),
@@ -75,7 +71,7 @@ def _deprecated(metadata: Fields) -> str | None:
     word = fields.text(metadata.get("deprecated"))
     if word.lower() in claude_code.FALSE_WORDS or not (word or metadata.get(REPLACEMENT_KEY)):
         return None
-    return "" if word.lower() in claude_code.TRUE_WORDS else word
+    return "" if fields.is_true(word) else word
 
 
 def _values(written: Fields, *keys: str) -> list[object]:

@@ -80,13 +80,14 @@ class ProgramReader:
             if stops or (groups and not _COMMENT_KEY.match(event)):
                 self._hook_fault(_unknown_event(events, at), event, strictness.loss if stops else None)
 
-    def read_stray_events(self, data: Fields, loss: str) -> None:
+    def read_hooks_of_file(self, data: Fields, strictness: Strictness) -> None:
         """`data` is a whole file, whose events belong under `hooks`."""
+        self.read_hooks(data.get("hooks"), ("hooks",), strictness)
         if stray := [key for key in data if key in claude_code.HOOK_EVENTS and data[key]]:
             cause = f"`{stray[0]}` stands outside the `hooks` object"
             fault = Fault((stray[0],), cause, 'Move the events into `"hooks": {…}`.')
             is_guard = any(event in claude_code.GUARD_EVENTS for event in stray)
-            self._hook_fault(fault, "hooks", loss if is_guard else None)
+            self._hook_fault(fault, "hooks", strictness.loss if is_guard else None)
 
     def _hook_fault(self, fault: Fault, event: str, loss: str | None) -> None:
         self.report("invalid-hook", fault, loss or "the hook never runs", event, stops=bool(loss))
@@ -146,7 +147,7 @@ class ProgramReader:
             self.report(fault.rule, fault, "it does nothing", str(fault.trail[-1]))
 
     def report(self, rule: RuleName, fault: Fault, effect: str, subject: str, *, stops: bool = False) -> None:
-        problem = fault._replace(rule=rule).in_(self._document, f"{fault.cause}, so {effect}.", subject)
+        problem = fault._replace(rule=rule).in_(self._document, effect, subject)
         (self._stops if stops else self._others).append(problem)
 
     def _program(

@@ -97,7 +97,12 @@ SETTINGS = Record(
 
 # Plugins and marketplaces
 
-_RENAME = "Use letters, digits, dots, hyphens and underscores, and start with a letter or digit."
+_NAME = "a name of letters, digits, dots, hyphens and underscores that starts with a letter or digit"
+_PLUGIN_NAME = scalar(
+    lambda name: isinstance(name, str) and name and " " not in name and name.isprintable(),
+    "a filled-in text without spaces and control characters",
+    _NAME,
+)
 
 
 def _path(*endings: str) -> Shape:
@@ -135,6 +140,18 @@ def _monitors(value: object, trail: Trail) -> Iterator[Fault]:
     names = [name_in(fields.mapping(item)) for item in value] if isinstance(value, list) else []
     if len(set(filter(None, names))) < len(list(filter(None, names))):
         yield Fault(trail, "Two monitors have the same `name`", "Rename one of them.")
+
+
+def _marketplace_name(name: object, trail: Trail) -> Iterator[Fault]:
+    if not isinstance(name, str) or not name:
+        yield from FILLED(name, trail)
+    elif not claude_code.PLUGIN_ID_PART.fullmatch(name) or ".." in name:
+        yield Fault(trail, f"`{name}` is not a valid name", f"Write it as {_NAME}.")
+    elif claude_code.INTERNAL_MARKETPLACES.fullmatch(name.lower()):
+        yield Fault(trail, f"Claude Code keeps the name `{name}` for itself", "Choose another name.")
+    elif not is_reserved(name) and claude_code.SOUNDS_OFFICIAL.search(name.lower()):
+        fix = "Name it after your team, without `official`, `claude` or `anthropic`."
+        yield Fault(trail, f"The name `{name}` sounds like one of Anthropic's", fix)
 
 
 _PERSON = either(
@@ -229,15 +246,15 @@ _DESCRIPTIVE: dict[str, Shape] = {
     "keywords": TEXTS,
 }
 """In plugin.json, Claude Code passes over these when they are malformed."""
-PLUGIN = Record({"name": FILLED}, _OF_PLUGIN | dict.fromkeys(_DESCRIPTIVE, anything))
+PLUGIN = Record({"name": _PLUGIN_NAME}, _OF_PLUGIN | dict.fromkeys(_DESCRIPTIVE, anything))
 ENTRY = Record(
     optional=_OF_PLUGIN
     | _DESCRIPTIVE
-    | dict.fromkeys(("name", "source"), anything)
+    | {"name": matching(claude_code.PLUGIN_ID_PART.pattern, _NAME), "source": anything}
     | {"category": TEXT, "tags": TEXTS, "strict": BOOLEAN, "headers": TEXT_BY_NAME, "headersHelper": TEXT}
 )
 MARKETPLACE = Record(
-    {"name": FILLED, "owner": _PERSON, "plugins": LIST},
+    {"name": _marketplace_name, "owner": _PERSON, "plugins": LIST},
     {
         **dict.fromkeys(("$schema", "version", "description"), TEXT),
         "metadata": Record(optional=dict.fromkeys(("version", "description", "pluginRoot"), TEXT)),
@@ -265,32 +282,5 @@ def name_in(data: Fields) -> str:
     return name.strip() if isinstance(name, str) else ""
 
 
-def marketplace_faults(data: Fields) -> Iterator[Fault]:
-    yield from MARKETPLACE(data, ())
-    name = data.get("name")
-    if not isinstance(name, str) or not name:
-        return
-    if not claude_code.PLUGIN_ID_PART.fullmatch(name) or ".." in name:
-        yield Fault(("name",), f"`{name}` is not a valid name", _RENAME)
-    elif claude_code.INTERNAL_MARKETPLACES.fullmatch(name.lower()):
-        yield Fault(("name",), f"Claude Code keeps the name `{name}` for itself", "Choose another name.")
-    elif not is_reserved(name) and claude_code.SOUNDS_OFFICIAL.search(name.lower()):
-        fix = "Name it after your team, without `official`, `claude` or `anthropic`."
-        yield Fault(("name",), f"The name `{name}` sounds like one of Anthropic's", fix)
-
-
 def is_reserved(name: str) -> bool:
     return name.lower() in claude_code.OFFICIAL_MARKETPLACES
-
-
-def entry_faults(entry: Fields, trail: Trail) -> Iterator[Fault]:
-    if not claude_code.PLUGIN_ID_PART.fullmatch(str(entry["name"])):
-        yield Fault((*trail, "name"), f"`{entry['name']}` is not a valid name", _RENAME)
-    yield from ENTRY(entry, trail)
-
-
-def plugin_faults(data: Fields) -> Iterator[Fault]:
-    name = data.get("name")
-    if isinstance(name, str) and (" " in name or not name.isprintable()):
-        yield Fault(("name",), f"The name `{name}` has a space or a control character", _RENAME)
-    yield from PLUGIN(data, ())

@@ -25,11 +25,10 @@ class Fault(NamedTuple):
     rule: RuleName = "invalid-manifest"
     change: Change | None = None
 
-    def in_(self, document: StructuredFile, message: str, subject: str) -> Problem:
-        line, correction = document.line_at(self.trail), correction_for(document, self.change)
-        return Problem(
-            self.rule, document.path, line, message, self.fix, subject=subject, correction=correction
-        )
+    def in_(self, document: StructuredFile, effect: str, subject: str) -> Problem:
+        line, message = document.line_at(self.trail), f"{self.cause}, so {effect}."
+        edit = correction_for(document, self.change)
+        return Problem(self.rule, document.path, line, message, self.fix, subject=subject, correction=edit)
 
 
 Shape = Callable[[object, Trail], Iterator[Fault]]
@@ -220,12 +219,10 @@ class Kinds:
     default: str | None = None
 
     def __call__(self, value: object, trail: Trail) -> Iterator[Fault]:
-        if not isinstance(value, dict):
-            yield from OBJECT(value, trail)
-            return
-        fitting = [kind for kind, record in self.records.items() if record.required.keys() <= value.keys()]
-        record = self.records.get(str(value.get(self.key, self.default)))
-        if record and (self.key in value or self.default in fitting or not fitting):
+        written = fields.mapping(value)
+        fitting = [kind for kind, record in self.records.items() if record.required.keys() <= written.keys()]
+        record = self.records.get(str(written.get(self.key, self.default)))
+        if record and (self.key in written or self.default in fitting or not fitting):
             yield from record(value, trail)
             return
         for fault in Record({self.key: one_of(*self.records)})(value, trail):

@@ -93,12 +93,12 @@ class Permissions:
         parsed = parse(command, self._placeholder)
         is_named = f"{claude_code.SHELL_TOOL}({command})" in self.allowed
         is_named = is_named and claude_code.ARGUMENTS_VARIABLE not in command
-        if obstacle := self._obstacle_to_every_rule(parsed):
-            return [RefusedCommand(command, obstacle, None)]
-        if is_named and (parsed.obstacle or not parsed.has_pipe):
+        if is_named and parsed.obstacle:
             return []
-        if parsed.obstacle:
-            return [RefusedCommand(command, parsed.obstacle, None)]
+        if obstacle := parsed.obstacle or self._obstacle_to_every_rule(parsed):
+            return [RefusedCommand(command, obstacle, None)]
+        if is_named and not parsed.has_pipe:
+            return []
         if obstacle := next(filter(None, map(_hidden_action, parsed.steps)), None):
             is_alone = len(parsed.steps) == 1 and not self._placeholder.search(command)
             is_fixed = is_alone and parsed.steps[0].words[0] == "find"
@@ -125,8 +125,6 @@ class Permissions:
         return text
 
     def _obstacle_to_every_rule(self, parsed: ParsedCommand) -> str | None:
-        if parsed.obstacle:
-            return None
         may_edit = self.accepts_edits or any(rule.startswith("Edit(") for rule in self.allowed)
         if not may_edit and any(step.writes for step in parsed.steps):
             return "a redirection into a file"

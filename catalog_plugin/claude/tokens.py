@@ -57,8 +57,16 @@ class TokenCounter:
     """Count with ctok, without its message frame."""
 
     def __post_init__(self) -> None:
-        if self.exact:
-            _require_ctok()
+        try:
+            if self.exact:
+                import ctok  # noqa: F401
+        except ImportError as error:
+            raise CatalogError(
+                "Exact token counts need Python 3.12 or later and the `exact` extra. Install it with "
+                '`pip install "./path/to/mkdocs-skills-catalog[exact]"` or '
+                '`pip install "mkdocs-skills-catalog[exact] @ git+<repository URL>"`, '
+                "or turn `exact` off to use the estimate."
+            ) from error
 
     def __call__(self, text: str) -> int:
         if not text:
@@ -69,18 +77,6 @@ class TokenCounter:
 
 
 _CTOK_VERSIONS = {"current": "4.8", "legacy": "3.0"}
-
-
-def _require_ctok() -> None:
-    try:
-        import ctok  # noqa: F401
-    except ImportError as error:
-        raise CatalogError(
-            "Exact token counts need Python 3.12 or later and the `exact` extra. Install it with "
-            '`pip install "./path/to/mkdocs-skills-catalog[exact]"` or '
-            '`pip install "mkdocs-skills-catalog[exact] @ git+<repository URL>"`, '
-            "or turn `exact` off to use the estimate."
-        ) from error
 
 
 @cache

@@ -4,7 +4,7 @@ Ignored files and empty folders are in no commit and are no one's change, so the
 """
 
 import os
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from pathlib import Path
 
 from catalog_plugin.core.git import LINK, RUNNABLE, SUBMODULE
@@ -27,12 +27,9 @@ class CommitTree(Tree):
             if path in self.commit.maybe_changed or self._disk.exists(path):
                 self._add(path, is_folder=file.mode == SUBMODULE)
         self._lowercased = {path.lower() for path in self.commit.files}
-        self.checkouts = _CommitCheckouts(self._disk, self)
+        self.checkouts = _CommitCheckouts(self._disk, base, self._committed)
         included = {path for path in base.in_use if self.checkouts.ignores(path, folder=False)}
         self._new_folders = _folders_of({*self.commit.maybe_changed, *base.in_use}) - _folders_of(included)
-
-    def is_committed(self, path: str) -> bool:
-        return path in self.commit.files or path in self._committed
 
     def _children(self, folder: str) -> list[Node]:
         if self._kind(folder) != "folder":
@@ -87,10 +84,10 @@ class CommitTree(Tree):
 
 
 class _CommitCheckouts(Checkouts):
-    def __init__(self, disk: Tree, tree: CommitTree) -> None:
+    def __init__(self, disk: Tree, base: Base, folders: Container[str]) -> None:
         super().__init__(disk)
-        self._files, self._is_committed = tree.commit.files, tree.is_committed
-        self.unfetched_submodules = set(tree.commit.unfetched_submodules)
+        self._files, self._folders = base.commit.files, folders
+        self.unfetched_submodules = set(base.commit.unfetched_submodules)
 
     def has_run_bit(self, path: str) -> bool:
         return self._files[path].mode == RUNNABLE if self.tracks(path) else super().has_run_bit(path)
@@ -99,7 +96,7 @@ class _CommitCheckouts(Checkouts):
         return path in self._files
 
     def ignores(self, path: str, *, folder: bool) -> bool:
-        return not self._is_committed(path) and super().ignores(path, folder=folder)
+        return not (self.tracks(path) or path in self._folders) and super().ignores(path, folder=folder)
 
 
 def _folders_of(paths: Iterable[str]) -> set[str]:

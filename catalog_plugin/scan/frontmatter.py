@@ -104,9 +104,7 @@ def _parse(source: Source, block: str) -> Source:
         fix = _AS_SHOWN if edits else f"Mend this line. If its value is text: {_AS_A_BLOCK}"
         if odd := _LOOKALIKE_SEPARATOR.search(block):
             line = FRONTMATTER_LINE + block.count("\n", 0, odd.start())
-            fix = (
-                f"Replace U+{ord(odd[0][-1]):04X} after the key: YAML needs a plain colon and a plain space."
-            )
+            fix = f"Replace U+{ord(odd[0][-1]):04X} after the key: YAML needs a plain colon and space."
         problem = Problem("frontmatter-invalid", source.path, line, message, fix)
         return _lost(source, block, problem.corrected_by(*edits))
     fields = document.value if isinstance(document.value, dict) else {}
@@ -188,9 +186,7 @@ def _ended_early(source: Source, text: str, start: int, end: int) -> Source:
     below = _FIELDS_BELOW.match(text, end + 3)
     closing = _LOOSE_FENCE.search(text, below.start("fields") if below else end + 3)
     message = "Claude Code ends the frontmatter at the `---` in this line. The rest becomes body text."
-    fix = (
-        "Keep only the `---` above the fields and one below them, alone on its line. In text, use a dash (—)."
-    )
+    fix = "Keep one `---` above the fields and one below them, alone on its line. In text, use a dash (—)."
     problem = Problem("frontmatter-ends-early", source.path, text.count("\n", 0, end) + 1, message, fix)
     if closing is None:
         return replace(source, problems=(*source.problems, problem))

@@ -8,7 +8,6 @@ from bisect import bisect_left
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
-from typing import NamedTuple
 
 from catalog_plugin.claude.structured_files import Token, Trail, value_in
 from catalog_plugin.core import limits
@@ -22,11 +21,8 @@ _DECODER = json.JSONDecoder(parse_int=float)
 _FIX = "Make it a file that holds one JSON object, without comments or trailing commas."
 _TOKEN = re.compile(r"[^\s,:]")
 _SURROGATE_ESCAPES = re.compile(r"\\\\|\\ud[89ab]..\\ud[c-f]..|(\\ud[89a-f][0-9a-f]{2})", re.IGNORECASE)
-
-
-class _Member(NamedTuple):
-    key_start: int
-    start: int
+_Members = dict[str | int, tuple[int, int]]
+"""By key or index, where the key starts and where the value does."""
 
 
 @dataclass(frozen=True)
@@ -39,7 +35,7 @@ class JsonFile:
     problems: tuple[Problem, ...] = ()
     readable: "JsonFile | None" = None
     """The same file as people read it, if it is not UTF-8."""
-    _members: dict[int, dict[str | int, _Member]] = field(default_factory=dict, compare=False)
+    _members: dict[int, _Members] = field(default_factory=dict, compare=False)
 
     @property
     def holds_object(self) -> bool:
@@ -59,7 +55,7 @@ class JsonFile:
         member = self._members_at(self._start_of(trail[:-1])).get(trail[-1])
         if member is None or (of_key and isinstance(trail[-1], int)):
             return None
-        start = member.key_start if of_key else member.start
+        start = member[0 if of_key else 1]
         if self.text[start] in "{[":
             return None
         line = bisect_left(self._line_ends, start)
@@ -71,15 +67,15 @@ class JsonFile:
         for step in trail:
             if step not in self._members_at(position):
                 break
-            position = self._members_at(position)[step].start
+            _, position = self._members_at(position)[step]
         return position
 
     @cached_property
     def _line_ends(self) -> list[int]:
         return [found.start() for found in re.finditer("\n", self.text)]
 
-    def _members_at(self, start: int) -> dict[str | int, _Member]:
-        """Returns each key or index of the object or list there, with its place."""
+    def _members_at(self, start: int) -> _Members:
+        """Returns those of the object or list there."""
         if start in self._members:
             return self._members[start]
         members = self._members[start] = {}
@@ -89,7 +85,7 @@ class JsonFile:
             if text[start] == "{":
                 key, key_end = _DECODER.raw_decode(text, position)
                 value_start = _next_token(text, key_end)
-            members[key] = _Member(position, value_start)
+            members[key] = position, value_start
             position = _next_token(text, _DECODER.raw_decode(text, value_start)[1])
         return members
 
@@ -107,10 +103,7 @@ def parse_json(path: str, saved: bytes, decode: Callable[[bytes], str] = client_
     try:
         value = _bounded(json.loads(text, parse_int=float), limits.YAML_DEPTH)
     except json.JSONDecodeError as error:
-        message = (
-            f"The file is not valid JSON ({error.msg}, column {error.colno}), so Claude Code cannot use it."
-        )
-        fault = Problem("invalid-manifest", path, error.lineno, message, _FIX)
+        fault = _not_used(path, f"is not valid JSON ({error.msg}, column {error.colno})", error.lineno)
     except RecursionError:
         fault = _not_used(path, "nests too deeply")
     else:
@@ -122,8 +115,8 @@ def parse_json(path: str, saved: bytes, decode: Callable[[bytes], str] = client_
     return JsonFile(path, "", {name: digest}, usable=False, problems=(fault,))
 
 
-def _not_used(path: str, cause: str) -> Problem:
-    return Problem("invalid-manifest", path, 1, f"The file {cause}, so it was not used.", _FIX)
+def _not_used(path: str, cause: str, line: int = 1) -> Problem:
+    return Problem("invalid-manifest", path, line, f"The file {cause}, so it was not used.", _FIX)
 
 
 def _bounded(value: object, depth: int) -> object:

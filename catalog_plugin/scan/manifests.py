@@ -108,7 +108,7 @@ class ManifestReader:
         if not manifest.file.usable and manifest.file.problems:
             yield from manifest.file.problems
             return
-        yield from map(manifest.stop, schemas.plugin_faults(manifest.data))
+        yield from map(manifest.stop, schemas.PLUGIN(manifest.data, ()))
         self.reader.problems += manifest.slips(schemas.PLUGIN)
         if offer is None:
             return
@@ -167,13 +167,10 @@ class ManifestReader:
                     cause, fix = f"It needs `{name}`, which does not load", f"Repair `{key[1]}` first."
                 else:
                     cause = f"It needs `{name}`, which the marketplace does not offer"
-                    fix = (
-                        f"Offer it there, or remove it from `dependencies`.{hint(spellings.closest(key[1]))}"
-                    )
+                    fix = f"Offer it there, or remove the dependency.{hint(spellings.closest(key[1]))}"
                 fault = Fault(part.at("dependencies"), cause, fix, "missing-dependency")
-                layout.plugin = self._stopped(
-                    layout.plugin, part.stop(fault, f"`{offer.name}` does not load")
-                )
+                stop = part.stop(fault, f"`{offer.name}` does not load")
+                layout.plugin = self._stopped(layout.plugin, stop)
                 pending.append((offer.folder, offer.name))
 
     def _stopped(self, plugin: Plugin, *stops: Problem) -> Plugin:

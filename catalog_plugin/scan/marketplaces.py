@@ -31,7 +31,7 @@ class Manifest(NamedTuple):
         """Returns the fault as a problem. Its trail starts at the top of the file."""
         keys = (step for step in fault.trail[len(self.trail) :] if isinstance(step, str))
         subject = " ".join([name_in(self.data), *keys] if self.trail else keys)
-        return fault.in_(self.file, f"{fault.cause}, so {effect}.", subject)
+        return fault.in_(self.file, effect, subject)
 
     def at(self, key: str) -> Trail:
         return (*self.trail, key)
@@ -77,7 +77,7 @@ def offers_in(reader: JsonReader, folder: str, project: Project) -> list[Offer]:
     if file is None or not (file.usable or file.data):
         return []
     whole = Manifest(file, file.data)
-    faults = (*schemas.marketplace_faults(file.data), *_reserved_name(reader, file, project))
+    faults = (*schemas.MARKETPLACE(file.data, ()), *_reserved_name(reader, file, project))
     refusals = [whole.stop(fault, _REFUSED) for fault in faults]
     reader.problems += refusals
     stops = (*(() if file.usable else file.problems), *refusals)
@@ -89,9 +89,8 @@ def offers_in(reader: JsonReader, folder: str, project: Project) -> list[Offer]:
             reader.report("invalid-manifest", file, entry.trail, message, fix, "plugins")
             continue
         slips += entry.slips(schemas.ENTRY)
-        offers.append(
-            _offer(reader, Offer(entry, name, name_in(file.data), folder, stops), is_repeat=name in names)
-        )
+        offers.append(Offer(entry, name, name_in(file.data), folder, stops))
+        _examine(reader, offers[-1], is_repeat=name in names)
         names.add(name)
     reader.problems += said_once(slips)
     sharing = Counter(offer.root for offer in offers)
@@ -112,10 +111,11 @@ def _reserved_name(reader: JsonReader, file: JsonFile, project: Project) -> Iter
         yield Fault(("name",), cause, fix)
 
 
-def _offer(reader: JsonReader, offer: Offer, *, is_repeat: bool) -> Offer:
+def _examine(reader: JsonReader, offer: Offer, *, is_repeat: bool) -> None:
+    """Fills in where its source leads, and what stops it."""
     entry, name = offer.entry, offer.name
     source, at = entry.data.get("source"), entry.at("source")
-    faults: list[Fault | Problem] = list(schemas.entry_faults(entry.data, entry.trail))
+    faults: list[Fault | Problem] = list(schemas.ENTRY(entry.data, entry.trail))
     if is_repeat:
         cause = f"An earlier entry is named `{name}` too"
         faults.append(Fault(entry.at("name"), cause, "Rename one of them."))
@@ -132,7 +132,6 @@ def _offer(reader: JsonReader, offer: Offer, *, is_repeat: bool) -> Offer:
     stops = [entry.stop(item, f"`{name}` does not install") for item in faults if isinstance(item, Fault)]
     reader.problems += stops
     offer.stopped_by += (*stops, *(item for item in faults if isinstance(item, Problem)))
-    return offer
 
 
 def _root(reader: JsonReader, offer: Offer, source: str) -> tuple[str | None, Fault | Problem | None]:
@@ -148,11 +147,7 @@ def _root(reader: JsonReader, offer: Offer, source: str) -> tuple[str | None, Fa
     if base and not is_relative and "/" not in source:
         folder = posixpath.join(folder, base)
     elif leads_astray and direct.kind != "outside":  # That gets a finding of another rule below.
-        cause = (
-            f"The source `{source}` is not a path that starts with `./`"
-            if not is_relative
-            else f"The source `{source}` does not lead straight down from the marketplace's folder"
-        )
+        cause = f"The source `{source}` is no `./` path straight down from the marketplace's folder"
         if meant and is_within(meant.path, folder):
             path = f"./{meant.path[len(folder) :].lstrip('/')}"
             return meant.path, Fault(at, cause, f"Write `{path}`.", change=Change(at, "value", path))

@@ -56,7 +56,8 @@ class FrontmatterPlaces:
 
 _IN_SKILL = Strictness("none of its hooks runs")
 _IN_AGENT = Strictness("Claude Code skips the whole agent", needs_object=True)
-_NO_LOAD, _NO_INSTALL = "the whole plugin fails to load", "the plugin does not install"
+_IN_HOOKS_FILE = Strictness("the whole plugin fails to load", needs_object=True)
+_NO_INSTALL = "the plugin does not install"
 
 
 def frontmatter_programs(source: Source, *, is_agent: bool) -> ProgramReader:
@@ -155,8 +156,7 @@ class PluginPrograms:
 
     def _hooks_file(self, file: JsonFile) -> None:
         declared, faults = ProgramReader(file), list(schemas.HOOKS_FILE(file.data, ()))
-        declared.read_hooks(file.data.get("hooks"), ("hooks",), Strictness(_NO_LOAD, needs_object=True))
-        declared.read_stray_events(file.data, _NO_LOAD)
+        declared.read_hooks_of_file(file.data, _IN_HOOKS_FILE)
         for fault in faults:
             declared.report("invalid-hook", fault, "no hook in this file runs", "hooks")
         self._take(declared, runs=not faults)

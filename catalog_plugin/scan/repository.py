@@ -131,7 +131,7 @@ def scan(project: Project, workers: Workers, *, dated: bool) -> Scan:
     instructions = InstructionReader(tree, ignoring, settings, problems).read(found.memory_files)
     setup_files = [
         *reader.paths,
-        *(service.path for plugin in discovery.plugins for service in plugin.services),
+        *(service.path for plugin in discovery.plugins for service in plugin.programs.services),
         *(path for path in found.setup_files if not is_personal(path, checkouts)),
         *(path for plugin in discovery.plugins for path in plugin.setup_files),
     ]

@@ -54,8 +54,7 @@ def _declared(file: JsonFile) -> ProgramReader:
     declared = ProgramReader(file)
     for fault in schemas.SETTINGS(file.data, ()):
         declared.report("invalid-settings", fault, _VOID, str(fault.trail[-1]), stops=True)
-    declared.read_hooks(file.data.get("hooks"), ("hooks",), Strictness(_VOID))
-    declared.read_stray_events(file.data, _VOID)
+    declared.read_hooks_of_file(file.data, Strictness(_VOID))
     return declared
 
 

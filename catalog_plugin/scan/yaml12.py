@@ -40,9 +40,8 @@ class YamlLimitError(NotReadError):
 
 
 def load(text: str) -> "Loaded":
-    text, parked = _AWKWARD.subn(lambda found: chr(_PRIVATE_PLANE + ord(found[0])), text)
     try:
-        return Loaded(text, restore=bool(parked))
+        return Loaded(text)
     except yaml.MarkedYAMLError as error:
         in_scalar = error.context and ("simple key" in error.context or "quoted scalar" in error.context)
         mark = error.context_mark if in_scalar else error.problem_mark
@@ -55,14 +54,15 @@ def load(text: str) -> "Loaded":
 
 
 class Loaded:
-    def __init__(self, text: str, *, restore: bool) -> None:
+    def __init__(self, text: str) -> None:
+        text, self._parked = _AWKWARD.subn(lambda found: chr(_PRIVATE_PLANE + ord(found[0])), text)
         self.value: object = None
         self.keys: list[tuple[str, int]] = []
         """Top-level keys with their lines, duplicates included."""
         self.places: dict[Trail, tuple[Any, Any]] = {}
         """The parser's events for each key and its value. An item of a list is its own key."""
         self._events: Iterator[Any] = yaml.parse(text, Loader=LOADER)
-        self._lines, self._restore = text.split("\n"), restore
+        self._lines = text.split("\n")
         self._anchors: dict[str, tuple[object, int, int]] = {}
         self._values = self._deepest = 0
         for event in self._events:
@@ -104,7 +104,7 @@ class Loaded:
 
     def _scalar(self, event: Any) -> object:
         value: str = event.value
-        if self._restore:
+        if self._parked:
             value = _PARKED.sub(lambda found: chr(ord(found[0]) - _PRIVATE_PLANE), value)
         if event.style:
             return value
