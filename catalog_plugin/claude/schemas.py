@@ -98,11 +98,6 @@ SETTINGS = Record(
 # Plugins and marketplaces
 
 _NAME = "a name of letters, digits, dots, hyphens and underscores that starts with a letter or digit"
-_PLUGIN_NAME = scalar(
-    lambda name: isinstance(name, str) and name and " " not in name and name.isprintable(),
-    "a filled-in text without spaces and control characters",
-    _NAME,
-)
 
 
 def _path(*endings: str) -> Shape:
@@ -140,6 +135,12 @@ def _monitors(value: object, trail: Trail) -> Iterator[Fault]:
     names = [name_in(fields.mapping(item)) for item in value] if isinstance(value, list) else []
     if len(set(filter(None, names))) < len(list(filter(None, names))):
         yield Fault(trail, "Two monitors have the same `name`", "Rename one of them.")
+
+
+def _plugin_name(name: object, trail: Trail) -> Iterator[Fault]:
+    yield from FILLED(name, trail)
+    if isinstance(name, str) and (" " in name or not name.isprintable()):
+        yield Fault(trail, f"The name `{name}` has a space or a control character", f"Write it as {_NAME}.")
 
 
 def _marketplace_name(name: object, trail: Trail) -> Iterator[Fault]:
@@ -246,7 +247,7 @@ _DESCRIPTIVE: dict[str, Shape] = {
     "keywords": TEXTS,
 }
 """In plugin.json, Claude Code passes over these when they are malformed."""
-PLUGIN = Record({"name": _PLUGIN_NAME}, _OF_PLUGIN | dict.fromkeys(_DESCRIPTIVE, anything))
+PLUGIN = Record({"name": _plugin_name}, _OF_PLUGIN | dict.fromkeys(_DESCRIPTIVE, anything))
 ENTRY = Record(
     optional=_OF_PLUGIN
     | _DESCRIPTIVE

@@ -147,7 +147,7 @@ def _root(reader: JsonReader, offer: Offer, source: str) -> tuple[str | None, Fa
     if base and not is_relative and "/" not in source:
         folder = posixpath.join(folder, base)
     elif leads_astray and direct.kind != "outside":  # That gets a finding of another rule below.
-        cause = f"The source `{source}` is no `./` path straight down from the marketplace's folder"
+        cause = f"The source `{source}` is not a path that starts with `./` and leads straight down"
         if meant and is_within(meant.path, folder):
             path = f"./{meant.path[len(folder) :].lstrip('/')}"
             return meant.path, Fault(at, cause, f"Write `{path}`.", change=Change(at, "value", path))

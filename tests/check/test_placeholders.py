@@ -31,7 +31,7 @@ def corrected(text, correction):
         (ACCIDENT, "", "```sh\nfunction f {\n  rm $1\n}\n```", "```sh\nfunction f {\n  rm ${1}\n}\n```"),
         (ACCIDENT, "[a]", "`awk -F'\\t' '$1>2{print $2}'`", "`awk -F'\\t' '$(1)>2{print $(2)}'`"),
         (ACCIDENT, "", "```sh\n#!/bin/sh\nA=$1\n```", "```sh\n#!/bin/sh\nA=${1}\n```"),
-        (ACCIDENT, "[a]", "```sh\nsh -c 'echo $1' _ a\n```", "```sh\nsh -c 'echo \\$1' _ a\n```"),
+        (ACCIDENT, "[a]", "```sh\nsh -c 'echo $1' _ a\n```", "```sh\nsh -c 'echo ${1}' _ a\n```"),
         (ACCIDENT, "[a]", "```sh\ncase $1 in *) VALUES=$1;; esac\nshift\n```", "```sh\ncase ${1} in *) VALUES=${1};; esac\nshift\n```"),
         (ACCIDENT, "", "```sh\nf() { # it's a test\n  psql -c 'id = $1' \"it's $2\"\n}\n```", "```sh\nf() { # it's a test\n  psql -c 'id = \\$1' \"it's ${2}\"\n}\n```"),
         (ACCIDENT, "", "```\n#!/bin/node\na.replace(b, '$1')\n```", "```\n#!/bin/node\na.replace(b, '\\$1')\n```"),
