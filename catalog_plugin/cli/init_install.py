@@ -55,7 +55,7 @@ class Install:
 def chosen(top: Path, source: str | None, *, vendor: bool) -> Install:
     if source is not None:
         return _given(source, top)
-    return _vendored() if vendor else _derived(top)
+    return (None if vendor else _derived(top)) or _vendored()
 
 
 def _given(source: str, top: Path) -> Install:
@@ -84,26 +84,38 @@ def _vendored() -> Install:
     return Install(f"./{path}", note, {path: content})
 
 
-def _derived(top: Path) -> Install:
-    """Returns the way that this copy was installed. Where a runner could not do the same, it is vendored."""
+def _derived(top: Path) -> Install | None:
+    """Returns the way that this copy was installed, if a runner could do the same."""
     record: dict[str, Any] = json.loads(installed().read_text("direct_url.json") or "{}")
     url, subdirectory = record.get("url", ""), record.get("subdirectory", "")
+    if "dir_info" not in record:
+        return _fetched(url, record.get("vcs_info"), subdirectory)
+    folder = Path(url2pathname(url.removeprefix("file://")), subdirectory).resolve()
+    clone = git.top_level(folder)
+    # A folder that merely lies inside some repository is not in its clones.
+    if clone is None or not git.ask(folder, "ls-files", "--", f"{PACKAGE.name}/__init__.py"):
+        return None
+    if clone == top:
+        return Install(_from_top(folder, top))
+    is_pushed = git.ask(folder, "for-each-ref", "--contains", "HEAD", "refs/remotes/origin")
+    if not is_pushed or git.ask(folder, "status", "--porcelain", "--", PACKAGE.name, "pyproject.toml"):
+        return None
+    origin = git.ask(folder, "remote", "get-url", "origin") or ""
+    vcs = {"vcs": "git", "commit_id": git.commit_of(folder, "HEAD")}
+    return _fetched(origin, vcs, git.prefix_from(clone, folder).rstrip("/"))
+
+
+def _fetched(url: str, vcs: Mapping[str, object] | None, subdirectory: str) -> Install | None:
     # A runner has no SSH key, and a query is often a token that expires.
-    if not (_OVER_SSH.search(url) or "?" in url) and (source := web_address(url)):
-        if vcs := record.get("vcs_info"):
-            source = f"{vcs['vcs']}+{source}@{vcs['commit_id']}"
-        source += f"#subdirectory={subdirectory}" if subdirectory else ""
-        return Install(
-            source,
-            f"The workflows install this tool from {source}. A runner fetches it without logging in: "
-            "if it is private, delete the workflows and run `init --vendor`.",
-        )
-    if "dir_info" in record:
-        folder = Path(url2pathname(url.removeprefix("file://")), subdirectory).resolve()
-        # A folder that merely lies inside the repository is not in its clones.
-        if git.top_level(folder) == top and git.ask(folder, "ls-files", "--", f"{PACKAGE.name}/__init__.py"):
-            return Install(_from_top(folder, top))
-    return _vendored()
+    if _OVER_SSH.search(url) or "?" in url or not (address := web_address(url)):
+        return None
+    source = f"{vcs['vcs']}+{address}@{vcs['commit_id']}" if vcs else address
+    source += f"#subdirectory={subdirectory}" if subdirectory else ""
+    return Install(
+        source,
+        f"The workflows install this tool from {source}. A runner fetches it without logging in: "
+        "if it is private, delete the workflows and run `init --vendor`.",
+    )
 
 
 def _from_top(place: Path, top: Path) -> str:

@@ -196,11 +196,20 @@ def test_an_install_that_a_runner_cannot_repeat_is_vendored(repo, tmp_path, reco
     assert (repo / requirement(repo)).is_file()
 
 
-def test_a_checkout_elsewhere_is_vendored(repo, tmp_path):
+@pytest.mark.parametrize("state", ["pushed", "unpushed", "edited", "over ssh"])
+def test_a_checkout_is_named_by_its_remote_only_if_that_has_the_same_code(repo, tmp_path, state):
     tool = commit(write(tmp_path / "the tool", {"catalog_plugin/__init__.py": ""}))
-    git(tool, "remote", "add", "origin", "https://git.example/tool.git")
+    git(tool, "remote", "add", "origin", "https://me:secret@git.example/tool.git")
+    git(tool, "update-ref", "refs/remotes/origin/main", "HEAD")
+    if state == "over ssh":
+        git(tool, "remote", "set-url", "origin", "git@git.example:tool.git")
+    elif state != "pushed":
+        write(tool, {"catalog_plugin/__init__.py": "# edited"})
+    if state == "unpushed":
+        commit(tool)
     run("init", repo, env=installed_as(tmp_path, {"url": tool.as_uri(), "dir_info": {}}))
-    assert requirement(repo).endswith(".whl")
+    by_url = f"git+https://git.example/tool.git@{git(tool, 'rev-parse', 'HEAD').strip()}"
+    assert requirement(repo) == by_url if state == "pushed" else requirement(repo).endswith(".whl")
 
 
 def test_a_copy_inside_the_repository_is_installed_from_there(repo, tmp_path):
