@@ -12,6 +12,7 @@ from catalog_plugin.core import git
 from catalog_plugin.core.catalog import Checkup
 from catalog_plugin.core.config_file import config_files
 from catalog_plugin.core.errors import CatalogError
+from catalog_plugin.core.exclusions import exclusions_in
 from catalog_plugin.core.findings import flattened
 from catalog_plugin.core.project import Project
 from catalog_plugin.core.repositories import key_of
@@ -59,7 +60,9 @@ def _is_a_skill_of(repository: Path, folder: Path) -> bool:
         return False
     path = git.prefix_from(repository, folder).rstrip("/")
     is_left_out = is_clutter(f"{path}/") or reason_to_leave_out(path) or git.is_ignored(repository, folder)
-    return repository not in (folder, Path.home()) and not is_left_out
+    roots = [root for file in config_files(repository) for root in exclusions_in(file)] or [repository]
+    is_scanned = not is_left_out and any(map(folder.is_relative_to, roots))
+    return is_scanned and repository not in (folder, Path.home())
 
 
 def keys_of(paths: Sequence[Path], project: Project) -> dict[Path, str]:

@@ -57,13 +57,14 @@ def kept_out_of(folder: Path, files: Iterable[Path], open_file: Opener = from_di
     patterns = (
         _seen_from(folder, root, pattern)
         for file in files
-        for root, exclude in _exclusions_in(file, open_file).items()
+        for root, exclude in exclusions_in(file, open_file).items()
         for pattern in exclude
     )
     return tuple(filter(None, patterns))
 
 
-def _exclusions_in(file: Path, open_file: Opener) -> dict[Path, tuple[str, ...]]:
+def exclusions_in(file: Path, open_file: Opener = from_disk) -> dict[Path, tuple[str, ...]]:
+    """Returns them by each folder that the file scans."""
     try:
         written = our_entry(file, read_config(file, open_file))
         if not isinstance(written, dict):

@@ -49,6 +49,13 @@ def test_a_skill_that_no_repository_holds_is_checked_by_itself(tmp_path, folder,
     assert reported(tmp_path, folder) == [("SKILL.md", "misspelt-key")]
 
 
+def test_a_skill_outside_the_configured_root_is_checked_by_itself(tmp_path):
+    config = "site_name: S\nplugins:\n  - skills-catalog: {root: kit}\n"
+    write(tmp_path, {**FILES, "new/SKILL.md": FILES[B], "mkdocs.yml": config})
+    assert reported(tmp_path, "new") == [("SKILL.md", "misspelt-key")]
+    assert reported(tmp_path, "kit/skills/b") == [("skills/b/SKILL.md", "misspelt-key")]
+
+
 def test_a_file_shows_the_harm_that_another_does_to_it(root):
     assert reported(root, CLERK) == [(CLERK, "preload-skipped")]
     assert reported(root, CLERK, "kit/skills/lost", expect=1) == [(LOST, "file-not-loaded")]
