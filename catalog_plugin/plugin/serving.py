@@ -58,7 +58,7 @@ _RELOAD_SCRIPT = b"""<script>(async () => {
 
 
 def _watched(project: Project, catalog: Catalog) -> set[str]:
-    """Returns the real paths of the files and folders to watch, whether or not they exist yet."""
+    """Returns the files and folders to watch, whether or not they exist yet, and where links lead."""
     paths = {
         *_USUAL_PLACES,
         *project.options.saved_files,
@@ -69,7 +69,8 @@ def _watched(project: Project, catalog: Catalog) -> set[str]:
         *(path for plugin in catalog.plugins for path in plugin.declared_in),
         *catalog.script_paths,
     }
-    return {os.path.realpath(os.path.join(project.root, str(path))) for path in paths}
+    places = {str(project.root / str(path)) for path in paths}
+    return places | set(map(os.path.realpath, places))
 
 
 def _neighbourhood(path: str) -> str:

@@ -27,6 +27,15 @@ def test_added_edited_and_deleted_skills(tmp_path):
         assert "other/b/" in get("", lambda text: "skills/a/" not in text)
 
 
+def test_a_removed_link_is_noticed(tmp_path):
+    write(tmp_path, {"skills/a/SKILL.md": skill(), "notes.md": "Be brief."})
+    (tmp_path / "CLAUDE.md").symlink_to("notes.md")
+    with serving(tmp_path, "catalog_plugin", "serve") as (get, _):
+        get("catalog.json", "notes.md")
+        (tmp_path / "CLAUDE.md").unlink()
+        get("catalog.json", lambda text: "notes.md" not in text)
+
+
 def test_a_tab_follows_its_skill_away_and_back(tmp_path, browser):
     files = {"skills/a/SKILL.md": skill(body="First text.")}
     with serving(write(tmp_path, files), "catalog_plugin", "serve") as (get, url), browser.new_page() as tab:
