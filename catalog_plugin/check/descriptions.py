@@ -6,6 +6,7 @@ from catalog_plugin.check.checked import Checked, on_agents, on_skills
 from catalog_plugin.claude import claude_code, listing
 from catalog_plugin.core.entries import Entry, Skill
 from catalog_plugin.core.findings import Problem, RuleName
+from catalog_plugin.scan.frontmatter_edits import quoted_field
 
 
 @on_skills
@@ -14,21 +15,23 @@ def description(checked: Checked[Skill]) -> Iterator[Problem]:
     if checked.fields.description or skill.source.lost_frontmatter or skill.not_loaded_because:
         return
     is_collection = "description" in checked.fields.filled_keys
-    cause = "`description` is a list or mapping, not text" if is_collection else "There is no `description`"
-    fix = (
-        "Write it as one text."
-        if is_collection
-        else "Add a `description` that says what it does and when to use it."
-    )
+    cause, edits = "There is no `description`", []
+    fix = "Add a `description` that says what it does and when to use it."
+    if is_collection:
+        cause, fix = "`description` is a list or mapping, not text", "Write it as one text."
+        line = skill.source.line_of("description")
+        if checked.text_of(line).rstrip().endswith(("]", "}")):
+            edits = quoted_field(skill.source.frontmatter, line)
     if skill.scope == "plugin" and skill.model_invocable:
         message = cause + ", so Claude is never told that this plugin {kind} exists."
-        yield checked.problem("missing-description", "description", message, fix, kind=skill.kind)
+        problem = checked.problem("missing-description", "description", message, fix, kind=skill.kind)
     else:
         is_typed = not is_collection and (skill.kind == "command" or not skill.model_invocable)
         rule: RuleName = "described-by-first-line" if is_typed else "missing-description"
         message = cause + ", so it is described by its first line: “{line}”."
         first_line = listing.full_text(skill.source)[:100]
-        yield checked.problem(rule, "description", message, fix, line=first_line)
+        problem = checked.problem(rule, "description", message, fix, line=first_line)
+    yield problem.corrected_by(*edits)
 
 
 @on_skills

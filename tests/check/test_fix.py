@@ -33,6 +33,7 @@ MENDED = {
     "backslash": (skill('description: "In C:\\docs"'), skill("description: 'In C:\\docs'")),
     "hint": (described("argument-hint: [a] [b]"), described('argument-hint: "[a] [b]"')),
     "comment": (skill("description: Files #12 too"), skill('description: "Files #12 too"')),
+    "a list by accident": (skill("description: [draft]"), skill('description: "[draft]"')),
     "wrapped": (
         skill("description: Use when: asked\n  to go"),
         skill('description: "Use when: asked to go"'),
@@ -92,7 +93,6 @@ def test_only_the_fault_changes(tmp_path, name, start, line_end):
         described("context: subagent"),
         described("description: Twice"),
         described("argument: a"),
-        skill("description: [draft]"),
         skill("description: Audits # to be reworded"),
         skill("description: Audits\ncontext: Fork", ASKS),
         "A command may start like this.\n\n" + skill(),
