@@ -76,9 +76,7 @@ class FileCosts:
             if target in found or not target:
                 continue
             if target.startswith((claude_code.SKILL_DIRECTORY_VARIABLE, claude_code.PLUGIN_ROOT_VARIABLE)):
-                path = self._scan.public_file(
-                    written_paths.candidates(target, skill.path, folder, skill.plugin_root)[0]
-                )
+                path = self._scan.public_file(written_paths.in_body(target, skill)[0])
             elif skill.scope != "plugin" and (path := self._scan.public_file(target)):
                 pass  # for a plugin, the project root is the user's and not this one
             elif target.startswith(("./", "../", "~/", "/")) or self._scan.public_file(join(folder, target)):

@@ -36,16 +36,16 @@ def agent_tools(agent: EntryFile) -> ToolSet:
     return _less(tools, [*map(granted_by, read.withheld_tools), *lacking])
 
 
-def resolve(skill: EntryFile, lookup: NameLookup) -> Execution:
-    read = skill.source.effect
+def resolve(skill: EntryFile, lookup: NameLookup, fields: Frontmatter | None = None) -> Execution:
+    """Returns how it runs, or how it would with other `fields`."""
+    read = fields or skill.source.effect
     denied = _denied(read.disallowed_tools)
     if not read.forks:
         return Execution("inline", model=model_of(read), tools=_less(ToolSet(), denied))
-    background = read.background
     name = read.agent or claude_code.DEFAULT_AGENT
     if not lookup.agent(name, skill):
         if skill.home_plugin and name.startswith(f"{skill.home_plugin.name}:"):
-            return Execution("fork", background=background)  # it refuses to run
+            return Execution("fork", background=read.background)  # it refuses to run
         if name not in (*claude_code.BUILT_IN_AGENTS, *lookup.external_agents):
             name = claude_code.DEFAULT_AGENT
     agent = lookup.agent(name, skill)
@@ -53,13 +53,13 @@ def resolve(skill: EntryFile, lookup: NameLookup) -> Execution:
     is_read_only = agent is None and name in claude_code.READ_ONLY_AGENTS
     if is_read_only:
         tools = _less(tools, claude_code.READ_ONLY_AGENTS_LACK)
-    if background:
+    if read.background:
         tools = _less(tools, claude_code.FOREGROUND_TOOLS)
     return Execution(
         "fork",
         agent=name,
         agent_key=agent.key if agent else None,
-        background=background,
+        background=read.background,
         model=model_of(read) or (model_of(agent.source.effect) if agent else None),
         tools=_less(tools, denied),
         preloads=lookup.preloads(agent) if agent else (),

@@ -5,6 +5,7 @@ import re
 from urllib.parse import unquote
 
 from catalog_plugin.claude import claude_code
+from catalog_plugin.core.entries import EntryFile
 
 SKILL_VARIABLES = (claude_code.SKILL_DIRECTORY_VARIABLE, "$CLAUDE_SKILL_DIR", "{baseDir}")
 _SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//")
@@ -33,5 +34,9 @@ def candidates(written: str, file: str, skill_folder: str, plugin_root: str | No
         bases = [posixpath.dirname(file), skill_folder]
         if first != "..":
             bases += [plugin_root or "", ""]
-    paths = (posixpath.normpath(posixpath.join(base, written)) for base in bases)
+    paths = (posixpath.normpath(posixpath.join(base, written)) for base in dict.fromkeys(bases))
     return list(dict.fromkeys("" if path == "." else path for path in paths))
+
+
+def in_body(written: str, skill: EntryFile) -> list[str]:
+    return candidates(written, skill.path, posixpath.dirname(skill.path), skill.plugin_root)

@@ -17,34 +17,25 @@ _BREAK_A_FORK: frozenset[RuleName] = frozenset({
 
 
 def with_tried_advice(assessed: Skill, lookup: NameLookup, checker: Checker) -> Skill:
-    skill = advised(assessed, lookup)
-    edit = skill.advice.edit
-    edited = advised(after_edit(assessed, edit, lookup), lookup) if edit else None
-    return replace(skill, advice=_tried(skill, edited, checker))
-
-
-def _tried(skill: Skill, edited: Skill | None, checker: Checker) -> Advice:
-    advice, forks = skill.advice, skill.execution.mode == "fork"
-
     def warnings(version: Skill) -> set[RuleName]:
-        return {
-            problem.rule for problem in checker.of_entry(version) if rule(problem.rule).severity != "info"
-        }
+        return {found.rule for found in checker.of_entry(version) if rule(found.rule).severity != "info"}
 
-    if edited:
+    skill = advised(assessed, lookup)
+    advice, forks = skill.advice, skill.execution.mode == "fork"
+    if advice.edit:
         # Nobody can edit the keys of a frontmatter that Claude Code does not read as written.
         blocked = {
             problem.rule
             for problem in skill.source.problems
             if rule(problem.rule).severity == "error" or problem.rule == "duplicate-key"
         }
-        after = warnings(edited)
-        blocked |= after - warnings(skill)
+        if after := warnings(advised(after_edit(assessed, advice.edit, lookup), lookup)):
+            blocked |= after - warnings(skill)
         if not blocked and (left := after & _BREAK_A_FORK):
-            return replace(advice, blocked_by=tuple(sorted(left)))
+            return replace(skill, advice=replace(advice, blocked_by=tuple(sorted(left))))
     else:
         blocked = warnings(skill) & _BREAK_A_FORK if forks else set()
     if not blocked:
-        return advice
+        return skill
     held = Advice("mend-fork", agent=advice.agent) if forks else Advice("hold-back")
-    return replace(held, blocked_by=tuple(sorted(blocked)))
+    return replace(skill, advice=replace(held, blocked_by=tuple(sorted(blocked))))

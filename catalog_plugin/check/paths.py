@@ -3,7 +3,7 @@
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from catalog_plugin.analysis import written_paths
 from catalog_plugin.analysis.inspection import FileMention
@@ -32,13 +32,8 @@ def _without_variable(path: str) -> str:
     return rest if first in (*written_paths.SKILL_VARIABLES, claude_code.PLUGIN_ROOT_VARIABLE) else path
 
 
-def _places(checked: Checked[Skill], written: str) -> Sequence[str]:
-    file = checked.entry.path
-    return written_paths.candidates(written, file, posixpath.dirname(file), checked.entry.plugin_root)
-
-
 def _target(checked: Checked[Skill], written: str) -> Node | None:
-    nodes = map(checked.scan.tree.find, _places(checked, written))
+    nodes = map(checked.scan.tree.find, written_paths.in_body(written, checked.entry))
     return next((node for node in nodes if node.kind != "missing"), None)
 
 
@@ -132,7 +127,7 @@ def attachments(checked: Checked[Skill]) -> Iterator[Problem]:
         written = attachment.written
         lines = places[written]
         if _without_variable(written) != written:
-            place = _places(checked, written)[0]
+            place = written_paths.in_body(written, checked.entry)[0]
             if tree.find(place).kind == "missing" and not _PLACEHOLDER.search(_without_variable(written)):
                 message = "`@{subject}` names no file, so nothing is attached."
                 yield checked.problem("attachment-not-found", lines, message, "Correct the path.", written)

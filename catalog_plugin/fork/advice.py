@@ -214,4 +214,4 @@ class _Adviser:
     def _awaited_in(self, agent: str | None) -> Execution:
         """Returns how it would run as an awaited fork, which has all of its agent's tools."""
         fields = replace(self._fields, context="fork", agent=agent or "", background=False)
-        return resolve(replace(self._skill, source=replace(self._skill.source, effect=fields)), self._lookup)
+        return resolve(self._skill, self._lookup, fields)

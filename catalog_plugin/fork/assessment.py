@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
@@ -17,11 +16,9 @@ from catalog_plugin.core.repositories import key_of
 from catalog_plugin.core.source import Source
 from catalog_plugin.core.workers import Workers
 from catalog_plugin.fork.estimate import BRIEF_CHARACTERS, estimate, needs_alone
-from catalog_plugin.fork.linked_files import linked_files
 from catalog_plugin.fork.reviewed import ReviewCheck, calls_of, reviewed
 from catalog_plugin.fork.reviews import Reviews
 from catalog_plugin.scan.frontmatter import read_source
-from catalog_plugin.scan.tree import UnreadableError
 
 _FORK_KEY = re.compile("cont|agent$|background$", re.IGNORECASE)  # `context` may be misspelt
 _MOST_HOPS, _LONGEST_QUOTE = 3, 240
@@ -66,11 +63,11 @@ class Assessor:
             if not call.fault
         )
         self._judged, self._estimate_at = cache(self._judge), cache(self._estimate)
-        self._links = cache(lambda key: linked_files(survey.skills[key], survey))
 
     def assessed(self, skill: Skill) -> Skill:
         """Returns the skill with all of its fork part but the advice."""
         verdict, needs = self._judged(skill.key, _MOST_HOPS)
+        required = (path for path, line in self._reviews.links(skill.key).items() if line)
         return replace(
             skill,
             fork=verdict,
@@ -78,7 +75,7 @@ class Assessor:
             review=self._reviews.holding.get(skill.key),
             has_ended_review=self._reviews.has_ended(skill),
             callers=tuple(sorted(self._callers[skill.key])),
-            required_files=tuple(sorted(path for path, line in self._links(skill.key).items() if line)),
+            required_files=tuple(sorted(required)),
         )
 
     def _judge(self, key: str, hops: int) -> Estimate:
@@ -86,7 +83,9 @@ class Assessor:
         review = self._reviews.holding.get(key)
         if own is None or (own.verdict == NOT_ASSESSED and not review):
             own = self._workers.once(estimate, skill.source)
-        verdict, needs = reviewed(review, own, skill.source) if review else own
+        verdict, needs = (
+            reviewed(review, self._reviews.evidence_of(review, skill.source), own.needs) if review else own
+        )
         for lead in self._leads(skill, hops - 1) if hops and not review else ():
             if lead.counts and _is_an_obstacle(lead.estimate.verdict):
                 verdict = _held_back(verdict, lead, skill.source)
@@ -99,17 +98,17 @@ class Assessor:
             if call.kind == "skill" and (called := self._survey.skills.get(call.key or "")):
                 runs_apart = called.source.effect.forks
                 yield _Lead(call.name, call.lines[0], self._judged(called.key, hops), not runs_apart)
-        for path, line in self._links(skill.key).items():
+        for path, line in self._reviews.links(skill.key).items():
             if line and (key := key_of(skill.repository, path)) in self._survey.skills:
                 yield _Lead(path, line, self._judged(key, hops), counts=True)
             elif line and path.endswith(".md"):
-                with suppress(UnreadableError):  # The costs report such a file.
-                    found = self._estimate_at(skill.repository, path)
-                    # The model knows only skills, so a file counts only with a quoted line.
-                    yield _Lead(path, line, found, bool(found.verdict.evidence))
+                found = self._estimate_at(skill.repository, path)
+                # The model knows only skills, so a file counts only with a quoted line.
+                yield _Lead(path, line, found, bool(found.verdict.evidence))
 
     def _estimate(self, repository: str, path: str) -> Estimate:
-        return self._workers.once(estimate, read_source(path, self._survey.scans[repository].tree.read(path)))
+        data = self._survey.scans[repository].tree.read_if_any(path)  # The costs report an unreadable one.
+        return self._workers.once(estimate, read_source(path, data))
 
 
 def _is_an_obstacle(verdict: ForkVerdict) -> bool:

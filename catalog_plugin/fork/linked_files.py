@@ -1,7 +1,7 @@
 """The files of the repository that a skill's body names, and those that it has Claude read on every run."""
 
-import posixpath
 import re
+from functools import cache, partial
 from itertools import islice
 
 from catalog_plugin.analysis import written_paths
@@ -28,8 +28,9 @@ def linked_files(skill: EntryFile, survey: Survey) -> dict[str, int | None]:
         if "." in text and _SUFFIX.search(text)
         for match in _PATH.finditer(text)
     )
+    file_named = cache(partial(_file, skill, survey))
     for line, match in islice(paths, _MOST_PATHS):
-        path = _file(match[0], skill, survey)
+        path = file_named(match[0])
         if path and path != skill.path and not found.get(path):
             in_code = any(line in code for code in survey.inspections[skill.key].code_lines)
             found[path] = line if not in_code and _orders_reading(match) else None
@@ -44,12 +45,12 @@ def _orders_reading(path: re.Match[str]) -> bool:
     return bool(patterns.READS_FILE.search(sentence)) and not is_hedged
 
 
-def _file(written: str, skill: EntryFile, survey: Survey) -> str | None:
+def _file(skill: EntryFile, survey: Survey, written: str) -> str | None:
     """Returns one that comes with the skill. A bare `README.md` is the user's, and no instruction."""
-    path, plugin_root, scan = skill.path, skill.plugin_root, survey.scans[skill.repository]
-    beside = [file.path for file in scan.support.get(path, ())]
+    plugin_root, scan = skill.plugin_root, survey.scans[skill.repository]
+    beside = [file.path for file in scan.support.get(skill.path, ())]
     is_shared = written.startswith(("../", claude_code.PLUGIN_ROOT_VARIABLE, claude_code.PROJECT_FOLDER))
-    for place in written_paths.candidates(written, path, posixpath.dirname(path), plugin_root):
+    for place in written_paths.in_body(written, skill):
         if place in beside or (key_of(scan.repository, place) in survey.skills and "/" in written):
             return place
         is_in_plugin = "/" in written and plugin_root and is_within(place, plugin_root)

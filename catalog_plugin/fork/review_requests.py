@@ -17,7 +17,7 @@ from catalog_plugin.core.project import Project
 from catalog_plugin.core.saved_files import replace_file
 from catalog_plugin.core.words import rounded
 from catalog_plugin.fork.review_format import Digests
-from catalog_plugin.fork.reviewed import ReviewCheck, linked_texts, named_in_body
+from catalog_plugin.fork.reviewed import ReviewCheck, named_in_body
 from catalog_plugin.fork.reviews import Reviews, SavedReview, body_digest, digest
 from catalog_plugin.privacy.secrets import Secrets
 
@@ -107,21 +107,22 @@ class ReviewFile:
             self._save(new, left)
 
     def _save(self, new: Collection[SavedReview], without: Collection[str]) -> None:
-        self.reviews = self.reviews.updated(new, without)
+        replaced = {*without, *(item.path for item in new)}
+        self.reviews = Reviews([*(item for item in self.reviews.saved if item.path not in replaced), *new])
         replace_file(self.file, self.reviews.lines())
 
 
 def review_files(
     project: Project, survey: Survey, saved: Mapping[str, Reviews], secrets: Secrets
 ) -> list[ReviewFile]:
+    found, check = [], ReviewCheck(survey, saved)
     linked = {
-        key: {item.name: item.text for item in linked_texts(skill, survey)}
+        key: {item.name: item.text for item in check.linked_texts(skill)}
         for key, skill in survey.skills.items()
     }
     # A file that a plugin's skills share belongs to none of them, and has not been searched yet.
     texts = {text for by_name in linked.values() for text in by_name.values()}
     secrets = secrets.with_those_in(texts)
-    found, check = [], ReviewCheck(survey, saved)
     for part in project.parts:
         file, reviews = part.root / project.options.reviews, saved[part.name]
         if reviews.problems:

@@ -1,10 +1,9 @@
 """A repository's saved reviews, and what one means for a skill's verdict, needs and calls."""
 
 import posixpath
-from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from catalog_plugin.analysis.calls import by_target
@@ -15,17 +14,20 @@ from catalog_plugin.core.advice import Estimate, Evidence, ForkVerdict, Needs, R
 from catalog_plugin.core.entries import Call, EntryFile
 from catalog_plugin.core.errors import CatalogError
 from catalog_plugin.core.findings import stated
+from catalog_plugin.core.grouping import grouped
 from catalog_plugin.core.repositories import key_of
 from catalog_plugin.core.source import Source
 from catalog_plugin.core.words import HIDDEN
 from catalog_plugin.fork.estimate import outranked
 from catalog_plugin.fork.linked_files import linked_files
-from catalog_plugin.fork.reviews import Quotable, Reviews, SavedReview, digest, load_reviews
+from catalog_plugin.fork.reviews import Quotable, Reviews, SavedReview, body_digest, digest, load_reviews
 from catalog_plugin.scan.encoding import readable_text
 from catalog_plugin.scan.repository import Scan
 from catalog_plugin.scan.tree import UnreadableError
 
 _PROSE = (".md", ".markdown", ".txt")
+_MOST_SOUGHT = 200
+"""Of the reviews that no skill claims, so many have their quotations sought in each body."""
 
 
 def saved_reviews(scan: Scan, written: str) -> Reviews:
@@ -47,17 +49,6 @@ class ReadText(NamedTuple):
     text: str
 
 
-def linked_texts(skill: EntryFile, survey: Survey) -> list[ReadText]:
-    """Returns the prose that a review reads: the files that the skill names, and the skills that it calls."""
-    links = linked_files(skill, survey)
-    required_first = sorted(links, key=lambda path: not links[path])
-    texts = [_text_at(path, survey.scans[skill.repository], survey) for path in required_first]
-    for call in calls_of(skill, None, survey):
-        if call.kind == "skill" and (called := survey.skills.get(call.key or "")):
-            texts.append(ReadText(call.name, called.name, called.source.readable_body))
-    return list(filter(None, texts))
-
-
 def _text_at(path: str, scan: Scan, survey: Survey) -> ReadText | None:
     if skill := survey.skills.get(key_of(scan.repository, path)):
         return ReadText(path, skill.name, skill.source.readable_body)
@@ -72,54 +63,82 @@ class ReviewCheck:
 
     def __init__(self, survey: Survey, saved: Mapping[str, Reviews]) -> None:
         self._survey, self._saved = survey, saved
+        self.evidence_of = cache(_evidence_of)
+        self.links = cache(lambda key: linked_files(survey.skills[key], survey))
+        self._earlier = {
+            key: saved[skill.repository].about(skill.source) for key, skill in survey.skills.items()
+        }
         self.holding = {
             key: review for key, skill in survey.skills.items() if (review := self._review_of(skill))
         }
         """By the skill's key."""
-        self._left_behind = {
-            (name, description)
-            for name, reviews in saved.items()
-            for item in reviews.saved
-            if key_of(name, item.path) not in survey.skills
-            for description in item.descriptions
-        }
-        """The descriptions in reviews whose skill is no longer at its path, each with its repository."""
+
+    def linked_texts(self, skill: EntryFile) -> list[ReadText]:
+        """Returns the prose that a review reads: the files that the skill names, and the skills it calls."""
+        survey, links = self._survey, self.links(skill.key)
+        required_first = sorted(links, key=lambda path: not links[path])
+        texts = [_text_at(path, survey.scans[skill.repository], survey) for path in required_first]
+        for call in calls_of(skill, None, survey):
+            if call.kind == "skill" and (called := survey.skills.get(call.key or "")):
+                texts.append(ReadText(call.name, called.name, called.source.readable_body))
+        return list(filter(None, texts))
 
     def _review_of(self, skill: EntryFile) -> Review | None:
-        earlier = self._saved[skill.repository].about(skill.source)
-        return next((item.review for item in earlier if self._holds(item, skill)), None)
-
-    def has_ended(self, skill: EntryFile) -> bool:
-        """Returns whether the skill has had a review, and none holds."""
-        if skill.key in self.holding:
-            return False
-        # A review of its body or its description under another path is its own if no skill is there any more.
-        earlier = self._saved[skill.repository].about(skill.source)
-        description = skill.source.intent.description
-        keys = (key_of(skill.repository, item.path) for item in earlier)
-        had_one = any(key == skill.key or key not in self._survey.skills for key in keys)
-        return had_one or bool(description and (skill.repository, digest(description)) in self._left_behind)
+        return next((item.review for item in self._earlier[skill.key] if self._holds(item, skill)), None)
 
     def _holds(self, item: SavedReview, skill: EntryFile) -> bool:
+        source, description = skill.source, digest(skill.source.intent.description)
+        is_same = description in item.descriptions and item.read.body == body_digest(source)
         # The file can be edited by hand, so its quotations are checked again.
-        if not (item.is_about(skill.source) and evidence_of(item.review, skill.source)):
+        if not (is_same and self.evidence_of(item.review, source)):
             return False
-        linked = linked_texts(skill, self._survey) if item.read.linked else []
+        linked = self.linked_texts(skill) if item.read.linked else []
         elsewhere = set(item.read.linked) - {digest(text.text) for text in linked}
         # An old copy does not stand in for a linked text that has changed.
         stems = {text.stem for text in linked}
-        return all(self._stems[wanted] - stems for wanted in elsewhere)
+        return not any(stems.issuperset(self._stems[wanted]) for wanted in elsewhere)
 
     @cached_property
-    def _stems(self) -> Mapping[str, set[str]]:
+    def _stems(self) -> Mapping[str, list[str]]:
         """Of all prose, by digest."""
-        stems = defaultdict(set)
+        texts: list[tuple[str, str]] = []
         for scan in self._survey.scans.values():
             paths = {*filter(scan.public_file, scan.markdown_files), *(file.path for file in scan.files)}
             paths.update(file.path for files in scan.support.values() for file in files)
-            for item in filter(None, (_text_at(path, scan, self._survey) for path in paths)):
-                stems[digest(item.text)].add(item.stem)
-        return stems
+            found = (_text_at(path, scan, self._survey) for path in paths)
+            texts += ((digest(item.text), item.stem) for item in found if item)
+        return grouped(texts)
+
+    def has_ended(self, skill: EntryFile) -> bool:
+        """Returns whether the skill has had a review, and none holds."""
+        # A review of its body under another path is its own if no skill is there any more.
+        keys = (key_of(skill.repository, item.path) for item in self._earlier[skill.key])
+        had_one = any(key == skill.key or key not in self._survey.skills for key in keys)
+        return skill.key not in self.holding and (had_one or self._left_one_behind(skill))
+
+    def _left_one_behind(self, skill: EntryFile) -> bool:
+        """Returns whether a review that no skill claims has its description, or quotes only its words."""
+        lost, source = self._lost[skill.repository], skill.source
+        if not lost:
+            return False
+        body = Quotable(source.readable_body, source.body_line)
+        is_quoted = any(all(map(body.find, item.review.quotes)) for item in lost[:_MOST_SOUGHT])
+        description = source.intent.description and digest(source.intent.description)
+        return is_quoted or (skill.repository, description) in self._lost_descriptions
+
+    @cached_property
+    def _lost_descriptions(self) -> set[tuple[str, str]]:
+        return {
+            (name, known) for name, lost in self._lost.items() for item in lost for known in item.descriptions
+        }
+
+    @cached_property
+    def _lost(self) -> Mapping[str, list[SavedReview]]:
+        """The reviews that no skill claims by its path or by its body, by repository."""
+        skills = self._survey.skills
+        claimed = {(skills[key].repository, item) for key, items in self._earlier.items() for item in items}
+        all_saved = ((name, item) for name, reviews in self._saved.items() for item in reviews.saved)
+        return grouped(pair for pair in all_saved if pair not in claimed)
 
 
 def named_in_body(skill: EntryFile, survey: Survey) -> Iterator[tuple[str, int, EntryFile]]:
@@ -147,26 +166,25 @@ def calls_of(skill: EntryFile, review: Review | None, survey: Survey) -> tuple[C
     return by_target([*exact, *named])
 
 
-def evidence_of(review: Review, source: Source) -> tuple[Evidence, ...]:
+def _evidence_of(review: Review, source: Source) -> tuple[Evidence, ...]:
     body = Quotable(source.readable_body, source.body_line)
     # The model saw a mask where the file has a credential.
     found = (body.find(quote) or body.find(max(quote.split(HIDDEN), key=len)) for quote in review.quotes)
     return tuple(Evidence(*quote, "Quoted by its review") for quote in found if quote)
 
 
-def reviewed(review: Review, estimate: Estimate, source: Source) -> Estimate:
+def reviewed(review: Review, evidence: tuple[Evidence, ...], estimated: Needs) -> Estimate:
     # The review takes the estimate's place. The tools that the file declares or names stand.
-    evidence = evidence_of(review, source)
     sign = Sign(evidence[0].line, "", review.sure)
     listed = {tool: sign._replace(sure=False) for tool in review.tools if tool in claude_code.KNOWN_TOOLS}
     needs = Needs(
         asks=sign if "asks" in review.needs else None,
         conversation=sign if "conversation" in review.needs else None,
-        request=estimate.needs.request,
+        request=estimated.request,
         writes=sign if "writes" in review.needs else None,
         agents=sign if "agents" in review.needs else None,
-        conventions=estimate.needs.conventions,
-        tools={**listed, **estimate.needs.tools},
+        conventions=estimated.conventions,
+        tools={**listed, **estimated.tools},
         only_reads={"writes", "agents", "commands"}.isdisjoint(review.needs),
     )
     verdict = ForkVerdict(

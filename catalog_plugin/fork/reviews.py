@@ -3,7 +3,7 @@
 import hashlib
 import json
 from bisect import bisect_right
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict
 from itertools import accumulate
 from typing import TYPE_CHECKING, NamedTuple
@@ -20,20 +20,21 @@ if TYPE_CHECKING:
 _FEWEST_CHARACTERS = 8
 
 
-def _bare(text: str) -> str:
-    return "".join(text.replace("*", "").replace("`", "").split())
+def _bare_lines(text: str) -> list[str]:
+    lines = text.replace("*", "").replace("`", "").split("\n")
+    return list(map("".join, map(str.split, lines)))
 
 
 class Quotable:
     """Wrapping and emphasis make no difference. The words do."""
 
     def __init__(self, text: str, first_line: int) -> None:
-        lines = [_bare(line) for line in text.split("\n")]
+        lines = _bare_lines(text)
         self._text, self._first_line = "".join(lines), first_line
         self._ends = list(accumulate(map(len, lines)))
 
     def find(self, quote: str) -> Quote | None:
-        bare = _bare(quote)
+        bare = "".join(_bare_lines(quote))
         start = self._text.find(bare)
         if start < 0 or not bare or len(bare.encode()) < min(_FEWEST_CHARACTERS, len(self._text)):
             return None
@@ -64,11 +65,6 @@ class SavedReview(NamedTuple):
         shorter = self.review.description
         return {self.read.description, digest(shorter)} if shorter else {self.read.description}
 
-    def is_about(self, source: Source) -> bool:
-        """Links are left aside."""
-        is_described = digest(source.intent.description) in self.descriptions
-        return is_described and self.read.body == body_digest(source)
-
 
 class Reviews:
     def __init__(self, saved: Iterable[SavedReview] = (), problems: tuple[Problem, ...] = ()) -> None:
@@ -83,10 +79,6 @@ class Reviews:
         if not self.saved:
             return []
         return [*self._by_path.get(source.path, ()), *self._by_body.get(body_digest(source), ())]
-
-    def updated(self, new: Collection[SavedReview], without: Collection[str] = ()) -> "Reviews":
-        replaced = {*without, *(item.path for item in new)}
-        return Reviews([*(item for item in self.saved if item.path not in replaced), *new])
 
     def lines(self) -> Iterator[str]:
         from msgspec import to_builtins

@@ -75,7 +75,7 @@ def test_a_review_is_known_to_have_ended_after_a_rename_too(tmp_path):
     edits = {
         "new-rows/SKILL.md": skill("description: Another", texts["rows"]),
         "new-cells/SKILL.md": skill("description: Counts cells", "Quite another text."),
-        "new-keys/SKILL.md": skill("description: Counts keys", texts["keys"] + "Be brief."),
+        "new-keys/SKILL.md": skill("description: A third", texts["keys"] + "Be brief."),
         "fresh/SKILL.md": skill("description: Never reviewed", "Tidy the imports."),
     }
     catalog = Listed(tmp_path, edits)
@@ -83,6 +83,14 @@ def test_a_review_is_known_to_have_ended_after_a_rename_too(tmp_path):
         name for name in (path.split("/")[0] for path in edits) if catalog.named(name)["fork"]["review_ended"]
     ]
     assert ended == ["new-rows", "new-cells", "new-keys"]
+
+
+def test_the_review_of_a_moved_skill_is_no_other_skills(tmp_path):
+    files = {"rows/SKILL.md": skill("description: Counts", "Count the rows of each module.")}
+    reviewed(tmp_path, files, rows={})
+    (tmp_path / "rows").rename(tmp_path / "moved")
+    catalog = Listed(tmp_path, {"cells/SKILL.md": skill("description: Counts", "Count the cells.")})
+    assert not catalog.named("cells")["fork"]["review_ended"]
 
 
 @pytest.mark.parametrize(
