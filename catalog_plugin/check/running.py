@@ -20,10 +20,10 @@ from catalog_plugin.check.checked import Checked, on_agents, on_skills
 from catalog_plugin.check.hooks import hook_problems
 from catalog_plugin.check.server_names import ServerNames
 from catalog_plugin.claude import claude_code
-from catalog_plugin.claude.structured_files import StructuredFile, said_once
+from catalog_plugin.claude.structured_files import Change, StructuredFile, correction_for, items_in, said_once
 from catalog_plugin.core.entries import Entry, EntryFile
 from catalog_plugin.core.findings import Correction, Problem, RuleName, ScriptRepair, Value, stated, unplaced
-from catalog_plugin.core.plugins import PluginId, Programs, Script, Server
+from catalog_plugin.core.plugins import PluginId, Program, Programs, Script, Server
 from catalog_plugin.scan.json_file import parse_json
 from catalog_plugin.scan.programs import FrontmatterPlaces
 from catalog_plugin.scan.tree import is_within
@@ -81,13 +81,15 @@ def _program_problems(
     programs: Programs, surroundings: Surroundings, servers: ServerNames, plugin: PluginId | None,
     documents: Documents, agents: Mapping[str, str],
 ) -> list[Problem]:  # fmt: skip
-    problems = list(_broken_scripts(programs, surroundings))
+    problems = list(_broken_scripts(programs, surroundings, documents))
     for hook in programs.hooks:
         problems += hook_problems(hook, documents(hook.path), servers, plugin, agents)
     return said_once(problems)
 
 
-def _broken_scripts(programs: Programs, surroundings: Surroundings) -> Iterator[Problem]:
+def _broken_scripts(
+    programs: Programs, surroundings: Surroundings, documents: Documents
+) -> Iterator[Problem]:
     # A file that several commands name has each fault once, however they spell its path.
     repairs: dict[ScriptRepair, Problem] = {}
     for program in programs.all:
@@ -97,7 +99,17 @@ def _broken_scripts(programs: Programs, surroundings: Surroundings) -> Iterator[
             for problem in script_problems(script, surroundings.of(program), effect):
                 if problem.correction and problem.correction.script:
                     problem = repairs.setdefault(problem.correction.script, problem)
+                elif problem.rule in ("invalid-hook", "invalid-server"):
+                    problem = _respelt(problem, program, documents(program.path))
                 yield problem.at(program.path, program.line)
+
+
+def _respelt(problem: Problem, program: Program, document: StructuredFile) -> Problem:
+    """Returns the problem with an edit, if its path is the whole of the command or of an argument."""
+    command, arguments = (*program.trail, "command"), (*program.trail, "args")
+    words = [(command, document.value_at(command)), *items_in(document.value_at(arguments), arguments)]
+    changes = (Change(at, "value", problem.data["meant"]) for at, word in words if word == problem.subject)
+    return replace(problem, correction=correction_for(document, next(changes, None)))
 
 
 def script_problems(script: Script, surroundings: Surroundings, effect: str) -> Iterator[Problem]:

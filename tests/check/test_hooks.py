@@ -187,7 +187,8 @@ def test_the_fix_names_the_spelling_of_a_path_that_works(tmp_path, path, data, m
     text = data if isinstance(data, str) else json.dumps(data)
     (finding,) = findings(tmp_path, {path: text})
     assert finding.fix == f"Write `{meant}`."
-    assert findings(tmp_path, {path: text.replace(finding.subject, meant)}) == []
+    assert corrected(text, finding) == text.replace(finding.subject, meant)
+    assert findings(tmp_path, {path: corrected(text, finding)}) == []
 
 
 @pytest.mark.parametrize(
