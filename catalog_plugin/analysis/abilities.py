@@ -3,7 +3,6 @@
 import posixpath
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 from typing import cast
 
 from catalog_plugin.claude import claude_code
@@ -13,7 +12,7 @@ from catalog_plugin.core.plugins import Ability, AbilityKind, Plugin, PluginId
 from catalog_plugin.scan.encoding import client_text
 from catalog_plugin.scan.ignoring import EXCLUDED
 from catalog_plugin.scan.repository import Scan
-from catalog_plugin.scan.tree import UnreadableError, is_within, join
+from catalog_plugin.scan.tree import is_within, join
 
 _HOST = re.compile(
     r"(?:://(?:[^\s/@\"']{1,200}@)?|\(domain:)((?:[a-z0-9*][a-z0-9-]{0,62}\.){1,8}[a-z0-9-]{1,63}|localhost)(?![\w$<{-]|\.[\w$<{])",
@@ -64,8 +63,8 @@ def _abilities(plugin: Plugin, root: str, entries: Sequence[Skill | Agent], scan
         )
         scripts += (file.path for file in skill.files if file.kind == "script")
     for path in filter(scan.publicity.shows, dict.fromkeys(scripts)):
-        with suppress(UnreadableError):  # The pages say that large files are not searched.
-            yield from _hosts("address", client_text(scan.tree.read(path)), path)
+        # The pages say that large files are not searched.
+        yield from _hosts("address", client_text(scan.tree.read_if_any(path)), path)
     for entry in (entry for entry in entries if scan.publicity.shows(entry.path)):
         yield from _hosts("address-in-text", entry.source.readable_body, entry.path, entry.source.body_line)
 

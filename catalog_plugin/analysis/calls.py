@@ -280,9 +280,11 @@ class CallResolver:
     def __init__(self, lookup: NameLookup, plugins: Collection[Plugin]) -> None:
         self._lookup = lookup
         self._local_prefixes = {plugin.name for plugin in plugins if plugin.root is not None}
-        self._local_prefixes.update(name.partition(":")[0] for name in lookup.skill_names() if ":" in name)
+        self._local_prefixes.update(name.partition(":")[0] for name in lookup.skills if ":" in name)
         named = (name for plugin in plugins for name in (plugin.name, *plugin.dependencies))
-        self._declared_plugins = {name.partition("@")[0] for name in (*named, *lookup.enabled_plugins)}
+        self._declared_plugins = {
+            name.partition("@")[0] for name in (*named, *lookup.settings.enabled_plugins)
+        }
 
     def of(self, caller: EntryFile, orders: Collection[Order]) -> tuple[Call, ...]:
         spelt_out = {(order.name, order.line) for order in orders if order.is_syntax}
@@ -302,7 +304,7 @@ class CallResolver:
         call = Call("skill", name, (order.line,))
         exact = lookup.invoked_skill(name, caller)
         skill = exact or lookup.skill(name, caller)
-        is_from_elsewhere = name in claude_code.BUNDLED_SKILLS or name in lookup.external_skills
+        is_from_elsewhere = name in claude_code.BUNDLED_SKILLS or name in lookup.options.external_skills
         if is_from_elsewhere and not (exact if order.firmness == "literal" else skill):
             return None if order.firmness == "loose" else call
         if not skill and name in claude_code.BUILT_IN_COMMANDS:

@@ -12,15 +12,11 @@ from catalog_plugin.claude.tokens import TokenCounter
 from catalog_plugin.core.catalog import Instruction
 from catalog_plugin.core.entries import Attachment, EntryFile, Skill
 from catalog_plugin.core.findings import Problem
-from catalog_plugin.core.source import Quote, SupportFile
+from catalog_plugin.core.source import Quote
 from catalog_plugin.core.workers import Workers
 from catalog_plugin.scan.encoding import client_text, encoding_problem
 from catalog_plugin.scan.repository import Scan
 from catalog_plugin.scan.tree import UnreadableError, join
-
-
-def _tokens_in(data: bytes, count: TokenCounter) -> int:
-    return count(client_text(data))
 
 
 class FileCosts:
@@ -40,23 +36,18 @@ class FileCosts:
         with suppress(UnreadableError):
             data = self._scan.tree.read(path)
             if path.endswith(".md") or 0 not in data:
-                return self._workers.once(_tokens_in, data, self._count)
+                return self._workers.once(self._count, client_text(data))
         return None
 
-    def _of(self, file: SupportFile) -> int | None:
-        return self.tokens(file.path) if file.kind in ("markdown", "text") else None
-
-    def on_demand(self, skill: Skill) -> int:
-        attached = {attachment.path for attachment in skill.attachments}
-        return sum(self._of(file) or 0 for file in skill.files if file.path not in attached)
-
     def with_files_counted(self, skill: Skill) -> Skill:
-        required = set(skill.required_files) - {attachment.path for attachment in skill.attachments}
-        must_read = sum(self.tokens(path) or 0 for path in required)
-        cost = replace(skill.cost, on_demand=self.on_demand(skill), must_read=must_read)
-        return replace(
-            skill, files=tuple(replace(file, tokens=self._of(file)) for file in skill.files), cost=cost
+        files = tuple(
+            replace(file, tokens=self.tokens(file.path)) if file.kind in ("markdown", "text") else file
+            for file in skill.files
         )
+        attached = {attachment.path for attachment in skill.attachments}
+        on_demand = sum(file.tokens or 0 for file in files if file.path not in attached)
+        must_read = sum(self.tokens(path) or 0 for path in skill.required_files if path not in attached)
+        return replace(skill, files=files, cost=replace(skill.cost, on_demand=on_demand, must_read=must_read))
 
     def problems_in(self, skill: Skill) -> Iterator[Problem]:
         """Yields the problems of its Markdown files. Large or binary data is only listed as not counted."""

@@ -46,7 +46,7 @@ def resolve(skill: EntryFile, lookup: NameLookup, fields: Frontmatter | None = N
     if not lookup.agent(name, skill):
         if skill.home_plugin and name.startswith(f"{skill.home_plugin.name}:"):
             return Execution("fork", background=read.background)  # it refuses to run
-        if name not in (*claude_code.BUILT_IN_AGENTS, *lookup.external_agents):
+        if name not in (*claude_code.BUILT_IN_AGENTS, *lookup.options.external_agents):
             name = claude_code.DEFAULT_AGENT
     agent = lookup.agent(name, skill)
     tools = agent_tools(agent) if agent else _less(ToolSet(), claude_code.SUBAGENTS_LACK)

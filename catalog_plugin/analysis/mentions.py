@@ -1,6 +1,5 @@
 """Which entries each file of a repository names, in any language."""
 
-import posixpath
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -186,10 +185,9 @@ class NameIndex:
         ]
 
 
-def _siblings_folder(file: EntryFile) -> tuple[str, str]:
+def _siblings_folder(file: EntryFile) -> tuple[str, list[str]]:
     """Returns the folder of an entry and its siblings. A library can keep a second set for another client."""
-    folder = posixpath.dirname(file.path)
-    return file.repository, posixpath.dirname(folder) if file.kind == "skill" else folder
+    return file.repository, file.path.split("/")[: -2 if file.kind == "skill" else -1]
 
 
 def _spellings(file: EntryFile) -> set[str]:

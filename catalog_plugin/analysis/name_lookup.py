@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -27,19 +27,14 @@ def offered_elsewhere(files: Iterable[EntryFile]) -> list[EntryFile]:
 
 class NameLookup:
     def __init__(self, files: Sequence[EntryFile], settings: Settings, options: Options) -> None:
-        self.external_agents = options.external_agents
-        self.external_skills = options.external_skills
-        self.enabled_plugins = settings.enabled_plugins
-        self._settings = settings
+        self.settings, self.options = settings, options
         self._by_key = {file.key: file for file in files}
         agents = [file for file in files if file.kind == "agent"]
         self._agents = grouped((name, file) for file in agents for name in _names(file))
         self._folded_agents = grouped(
             (_as_agent_type(name), file) for file in agents for name in _names(file)
         )
-        self._skills = grouped(
-            (name, file) for file in files if file.kind != "agent" for name in _names(file)
-        )
+        self.skills = grouped((name, file) for file in files if file.kind != "agent" for name in _names(file))
         self._by_short_name = grouped(
             ((file.kind == "agent", name), file) for file in files for name in short_names(file)
         )
@@ -56,12 +51,12 @@ class NameLookup:
         return self.agent(name, user) or _nearest(self._folded_agents.get(_as_agent_type(name), ()), user)
 
     def agent_from_elsewhere(self, name: str) -> str | None:
-        known = (*claude_code.AGENT_TOOL_TYPES, *self.external_agents)
+        known = (*claude_code.AGENT_TOOL_TYPES, *self.options.external_agents)
         return next((agent for agent in known if _as_agent_type(agent) == _as_agent_type(name)), None)
 
     def invoked_skill(self, name: str, user: EntryFile) -> EntryFile | None:
         """Returns what the Skill tool loads. A plugin skill's bare name works only if `name` gives it."""
-        exact = _nearest(self._skills.get(name, ()), user)
+        exact = _nearest(self.skills.get(name, ()), user)
         return exact or _preferring_same_plugin(self._by_name_field.get(name, ()), user)
 
     def by_short_name(
@@ -94,12 +89,12 @@ class NameLookup:
 
     def not_loading(self, kind: str, name: str, user: EntryFile) -> EntryFile | None:
         """Returns the file that would have the name, if it loaded."""
-        known = self._agents if kind == "agent" else self._skills
+        known = self._agents if kind == "agent" else self.skills
         files = (file for spelling in _spellings(name, user) for file in known.get(spelling, ()))
         return next((file for file in files if file.stopped_by), None)
 
     def claude_may_invoke(self, skill: EntryFile) -> bool:
-        states = {listing.override(registration, self._settings) for registration in skill.registrations}
+        states = {listing.override(registration, self.settings) for registration in skill.registrations}
         is_turned_off = states and states <= {"off", "user-invocable-only"}
         return skill.source.effect.model_invocable and not is_turned_off
 
@@ -107,13 +102,13 @@ class NameLookup:
         return self._skill_spellings.closest(written, cutoff=0.85, is_usable=self._loads)
 
     def _loads(self, skill: str) -> bool:
-        return any(not file.not_loaded_because for file in self._skills.get(skill, ()))
+        return any(not file.not_loaded_because for file in self.skills.get(skill, ()))
 
     def meant_agent(self, written: str, user: EntryFile) -> str | None:
         """Returns the likely name, for one that leads to no agent."""
         if agent := self.by_short_name("agent", written, user, is_sole=False):
             return full if (full := _names(agent)[0]) != written else None
-        elsewhere = (*claude_code.BUILT_IN_AGENTS, *self.external_agents)
+        elsewhere = (*claude_code.BUILT_IN_AGENTS, *self.options.external_agents)
         return self._agent_spellings.closest(
             written, is_usable=lambda name: self.agent(name, user) or name in elsewhere
         )
@@ -134,26 +129,23 @@ class NameLookup:
 
     @cached_property
     def _agent_spellings(self) -> Spellings:
-        return Spellings([*claude_code.BUILT_IN_AGENTS, *self.external_agents, *self._agents])
+        return Spellings([*claude_code.BUILT_IN_AGENTS, *self.options.external_agents, *self._agents])
 
     @cached_property
     def _skill_spellings(self) -> Spellings:
-        return Spellings([*(name.partition(":")[2] or name for name in self._skills), *self._skills])
-
-    def skill_names(self) -> Collection[str]:
-        return self._skills.keys()
+        return Spellings([*(name.partition(":")[2] or name for name in self.skills), *self.skills])
 
     def preloads(self, agent: EntryFile) -> tuple[Preload, ...]:
         return tuple(self._preload(name, agent) for name in agent.source.effect.skills)
 
     def skill(self, name: str, user: EntryFile) -> EntryFile | None:
         """Returns the nearest skill of that name. Inside a plugin, a bare name can mean one of its skills."""
-        found = (_nearest(self._skills.get(spelling, ()), user) for spelling in _spellings(name, user))
+        found = (_nearest(self.skills.get(spelling, ()), user) for spelling in _spellings(name, user))
         return next(filter(None, found), None)
 
     def _preload(self, name: str, agent: EntryFile) -> Preload:
         skill = self.skill(name, agent)
-        if skill is None and name in self.external_skills:
+        if skill is None and name in self.options.external_skills:
             return Preload(name, None)
         if skill is None and self.not_loading("skill", name, agent):
             return Preload(name, None, say("its file does not load"))
@@ -165,7 +157,7 @@ class NameLookup:
             return Preload(name, None, say("no skill here has that name"))
         if not skill.source.effect.model_invocable:
             return Preload(name, skill.key, say("it sets `disable-model-invocation`"))
-        if skill.scope == "project" and self._settings.overrides.get(skill.name) == "off":
+        if skill.scope == "project" and self.settings.overrides.get(skill.name) == "off":
             return Preload(name, skill.key, say("`skillOverrides` turns it off"))
         return Preload(name, skill.key)
 

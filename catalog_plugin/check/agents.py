@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from catalog_plugin.analysis.execution import granted_by, is_tool
-from catalog_plugin.check.checked import Checked, on_agents
+from catalog_plugin.check.checked import Checked, checks
 from catalog_plugin.claude import claude_code
 from catalog_plugin.core.entries import Agent
 from catalog_plugin.core.findings import Problem
@@ -12,7 +12,7 @@ from catalog_plugin.core.suggestions import Spellings
 _TOOLS = Spellings(claude_code.KNOWN_TOOLS)
 
 
-@on_agents
+@checks(Agent)
 def fork_on_agent(checked: Checked[Agent]) -> Iterator[Problem]:
     if (checked.fields.context or "").strip().lower() == "fork":
         message = "`context` is a field of skills. On an agent it does nothing, and passes no history."
@@ -20,7 +20,7 @@ def fork_on_agent(checked: Checked[Agent]) -> Iterator[Problem]:
         yield checked.removing(checked.problem("misplaced-fork", "context", message, fix), "context")
 
 
-@on_agents
+@checks(Agent)
 def narrow_bans(checked: Checked[Agent]) -> Iterator[Problem]:
     banned, listed = checked.fields.withheld_tools, checked.fields.tools
     would_have = {granted_by(rule) for rule in (banned if listed is None else listed)}
@@ -35,7 +35,7 @@ def narrow_bans(checked: Checked[Agent]) -> Iterator[Problem]:
             yield checked.problem("ban-takes-whole-tool", "disallowedTools", message, fix, tool, ban=rule)
 
 
-@on_agents
+@checks(Agent)
 def unavailable_tools(checked: Checked[Agent]) -> Iterator[Problem]:
     listed, tools = checked.fields.tools or (), checked.entry.tools
     lacking = [tool for tool in listed if tool in claude_code.SUBAGENTS_LACK and not tools.has(tool)]
@@ -47,7 +47,7 @@ def unavailable_tools(checked: Checked[Agent]) -> Iterator[Problem]:
         yield checked.unlisting(problem, lacking)
 
 
-@on_agents
+@checks(Agent)
 def unknown_tools(checked: Checked[Agent]) -> Iterator[Problem]:
     agent, names = checked.entry, [granted_by(rule) for rule in checked.fields.tools or ()]
     # A retired name is harmless beside the tool that took its work over, or where that tool only reads.
@@ -67,7 +67,7 @@ def unknown_tools(checked: Checked[Agent]) -> Iterator[Problem]:
         yield problem if meant else checked.unlisting(problem, unknown)
 
 
-@on_agents
+@checks(Agent)
 def skipped_preloads(checked: Checked[Agent]) -> Iterator[Problem]:
     for preload in checked.entry.preloads:
         name, cause = preload.name, preload.skipped_because
@@ -80,7 +80,7 @@ def skipped_preloads(checked: Checked[Agent]) -> Iterator[Problem]:
         yield problem if preload.key else checked.naming(problem, "skill")
 
 
-@on_agents
+@checks(Agent)
 def undescribed_plugin_agent(checked: Checked[Agent]) -> Iterator[Problem]:
     agent = checked.entry
     loads = agent.scope == "plugin" and agent.registrations

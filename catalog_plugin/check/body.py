@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from catalog_plugin.check.checked import Checked, on_agents, on_skills
+from catalog_plugin.check.checked import Checked, checks
 from catalog_plugin.claude import claude_code
 from catalog_plugin.claude.placeholders import Positional
 from catalog_plugin.core import limits
@@ -17,8 +17,7 @@ _CALLED_SECOND = re.compile(
 )
 
 
-@on_skills
-@on_agents
+@checks(Entry)
 def nesting(checked: Checked[Entry]) -> Iterator[Problem]:
     if line := checked.inspection.too_deep_at:
         message = "The Markdown nests more than {limit} levels deep, so its page shows plain text."
@@ -26,15 +25,15 @@ def nesting(checked: Checked[Entry]) -> Iterator[Problem]:
         yield checked.problem("markdown-too-deep", line, message, fix, limit=limits.MARKDOWN_DEPTH)
 
 
-@on_skills
+@checks(Skill)
 def empty_body(checked: Checked[Skill]) -> Iterator[Problem]:
-    source = checked.entry.source
-    if not source.body.strip():
+    if not checked.source.body.strip():
         message = "There is no text after the frontmatter, so invoking it tells Claude nothing."
-        yield checked.problem("empty-body", max(source.body_line - 1, 1), message, "Write the instructions.")
+        line = max(checked.source.body_line - 1, 1)
+        yield checked.problem("empty-body", line, message, "Write the instructions.")
 
 
-@on_skills
+@checks(Skill)
 def positionals(checked: Checked[Skill]) -> Iterator[Problem]:
     """Arguments count from `$0`. A `$N` that does not fit that count is a fault, whatever it stands for."""
     skill, found = checked.entry, checked.inspection.positionals

@@ -16,7 +16,7 @@ from catalog_plugin.check import (  # noqa: F401  # Their checks register themse
     running,
     shell_commands,
 )
-from catalog_plugin.check.checked import AGENT_CHECKS, SKILL_CHECKS, Checked
+from catalog_plugin.check.checked import CHECKS, Checked
 from catalog_plugin.check.listing import cut_descriptions, shared_triggers
 from catalog_plugin.check.registry import severity_of
 from catalog_plugin.check.running import project_and_plugin_problems
@@ -82,23 +82,20 @@ def with_effects(finding: Finding, effects: list[Finding], chosen: Mapping[str, 
 
 class Checker:
     def __init__(self, analysis: Analysis, options: Options) -> None:
-        self._scan, self._analysis, self._options = analysis.scan, analysis, options
+        self._analysis, self._options = analysis, options
         self._servers = ServerNames(analysis.survey.plugins)
 
     def of_entry(self, entry: Skill | Agent) -> list[Problem]:
         if not entry.source.digest:  # It could not be read, and that is its one finding.
             return []
-        analysis, inspection = self._analysis, self._analysis.survey.inspections[entry.key]
-        checked = Checked(
-            entry, inspection, analysis.lookup, self._scan, analysis.costs, self._servers, self._options
-        )
+        checked = Checked(entry, self._analysis, self._servers)
         silenced = (*self._options.ignore, *entry.source.intent.ignored_rules)
-        checks = AGENT_CHECKS if isinstance(entry, Agent) else SKILL_CHECKS
-        return [problem for check in checks for problem in check(checked) if problem.rule not in silenced]
+        found = (problem for kind, check in CHECKS if isinstance(entry, kind) for problem in check(checked))
+        return [problem for problem in found if problem.rule not in silenced]
 
     def findings(self, entries: Sequence[Skill | Agent], others: Iterable[Problem]) -> tuple[Finding, ...]:
         """Returns all findings. `entries` have their advice, and `others` are problems met elsewhere."""
-        scan, analysis = self._scan, self._analysis
+        scan, analysis = self._analysis.scan, self._analysis
         skills = [entry for entry in entries if isinstance(entry, Skill)]
         problems = [
             *scan.problems,
@@ -111,7 +108,7 @@ class Checker:
             *others,  # Last, since the workers may still be searching for them.
         ]
         ignored = {entry.path: entry.source.intent.ignored_rules for entry in entries}
-        owner_of, chosen = self._owner_lookup(), self._options.severity
+        owner_of, chosen = _owner_lookup(analysis), self._options.severity
         findings = dict.fromkeys(
             Finding(
                 **vars(problem),
@@ -124,15 +121,16 @@ class Checker:
         )
         return tuple(by_cause(sorted(findings, key=lambda finding: finding.identity), chosen))
 
-    def _owner_lookup(self) -> Callable[[str], str]:
-        """A file's owner is its entry's, else that in CODEOWNERS, else its plugin's."""
-        scan, entries = self._scan, self._analysis.skills_and_agents
-        owners = {file.path: entry.owner for entry in entries for file in scan.support.get(entry.path, ())}
-        owners |= {entry.path: entry.owner for entry in entries}
-        by_root = {plugin.root: plugin.owner for plugin in scan.plugins}
 
-        def owner_of(path: str) -> str:
-            of_plugins = filter(None, map(by_root.get, folders_above(path)))
-            return owners.get(path) or scan.owners.of(path) or next(of_plugins, "")
+def _owner_lookup(analysis: Analysis) -> Callable[[str], str]:
+    """A file's owner is its entry's, else that in CODEOWNERS, else its plugin's."""
+    scan, entries = analysis.scan, analysis.skills_and_agents
+    owners = {file.path: entry.owner for entry in entries for file in scan.support.get(entry.path, ())}
+    owners |= {entry.path: entry.owner for entry in entries}
+    by_root = {plugin.root: plugin.owner for plugin in scan.plugins}
 
-        return owner_of
+    def owner_of(path: str) -> str:
+        of_plugins = filter(None, map(by_root.get, folders_above(path)))
+        return owners.get(path) or scan.owners.of(path) or next(of_plugins, "")
+
+    return owner_of

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from catalog_plugin.check.checked import Checked, on_agents, on_skills
+from catalog_plugin.check.checked import Checked, checks
 from catalog_plugin.claude import claude_code, listing
 from catalog_plugin.core.entries import Entry, Skill
 from catalog_plugin.core.findings import Problem, RuleName
 from catalog_plugin.scan.frontmatter_edits import quoted_field
 
 
-@on_skills
+@checks(Skill)
 def description(checked: Checked[Skill]) -> Iterator[Problem]:
     skill = checked.entry
     if checked.fields.description or skill.source.lost_frontmatter or skill.not_loaded_because:
@@ -34,9 +34,9 @@ def description(checked: Checked[Skill]) -> Iterator[Problem]:
     yield problem.corrected_by(*edits)
 
 
-@on_skills
+@checks(Skill)
 def long_description(checked: Checked[Skill]) -> Iterator[Problem]:
-    length, cap = len(listing.full_text(checked.entry.source)), listing.text_cap(checked.scan.settings)
+    length, cap = len(listing.full_text(checked.source)), listing.text_cap(checked.scan.settings)
     if length > cap and checked.entry.model_invocable:
         message = "The listing text has {length:,} characters. Claude sees only the first {limit:,}."
         fix = "Move the detail of `description` and `when_to_use` into the body."
@@ -45,7 +45,7 @@ def long_description(checked: Checked[Skill]) -> Iterator[Problem]:
         )
 
 
-@on_skills
+@checks(Skill)
 def nobody_can_invoke(checked: Checked[Skill]) -> Iterator[Problem]:
     if not (checked.fields.user_invocable or checked.fields.model_invocable):
         message = "It is hidden from users and from Claude, and no agent can preload it."
@@ -53,8 +53,7 @@ def nobody_can_invoke(checked: Checked[Skill]) -> Iterator[Problem]:
         yield checked.problem("nobody-can-invoke", "user-invocable", message, fix)
 
 
-@on_skills
-@on_agents
+@checks(Entry)
 def internal(checked: Checked[Entry]) -> Iterator[Problem]:
     entry = checked.entry
     if entry.is_internal and checked.scan.publicity.shows(entry.path):
@@ -63,8 +62,7 @@ def internal(checked: Checked[Entry]) -> Iterator[Problem]:
         yield checked.problem("internal-published", "metadata", message, fix)
 
 
-@on_skills
-@on_agents
+@checks(Entry)
 def readme(checked: Checked[Entry]) -> Iterator[Problem]:
     entry = checked.entry
     is_readme = entry.kind != "skill" and entry.name.lower().rpartition(":")[2] == "readme"
@@ -75,7 +73,7 @@ def readme(checked: Checked[Entry]) -> Iterator[Problem]:
         yield checked.problem("readme-loaded", 1, message, fix, kind=entry.kind, name=entry.label)
 
 
-@on_skills
+@checks(Skill)
 def compaction(checked: Checked[Skill]) -> Iterator[Problem]:
     skill, most = checked.entry, claude_code.COMPACTION_TOKENS_PER_SKILL
     if skill.execution.mode == "inline" and skill.cost.body > most:
@@ -91,15 +89,14 @@ def compaction(checked: Checked[Skill]) -> Iterator[Problem]:
         )
 
 
-@on_skills
+@checks(Skill)
 def token_limits(checked: Checked[Skill]) -> Iterator[Problem]:
-    cost = checked.entry.cost
-    layers = {"always_on": cost.always_on_if_loaded, "on_invoke": cost.on_invoke}
-    if "on_demand" in checked.options.limits:
-        layers["on_demand"] = checked.costs.on_demand(checked.entry)
-    for layer, most in checked.options.limits.items():
+    skill, limits = checked.entry, checked.lookup.options.limits
+    cost = (checked.costs.with_files_counted(skill) if "on_demand" in limits else skill).cost
+    layers = {"always_on": cost.always_on_if_loaded, "on_invoke": cost.on_invoke, "on_demand": cost.on_demand}
+    for layer, most in limits.items():
         if layers[layer] > most:
             message = "It costs {tokens:,} tokens " + layer.replace("_", " ") + "; the limit is {limit:,}."
             fix, tokens = "Shorten it, or raise `limits.{subject}`.", layers[layer]
-            at = "description" if layer == "always_on" else checked.entry.source.body_line
+            at = "description" if layer == "always_on" else checked.source.body_line
             yield checked.problem("token-limit-exceeded", at, message, fix, layer, tokens=tokens, limit=most)

@@ -4,18 +4,17 @@ import re
 from collections.abc import Iterator
 
 from catalog_plugin.analysis.execution import lacking_tools
-from catalog_plugin.check.checked import Checked, on_skills
+from catalog_plugin.check.checked import Checked, checks
 from catalog_plugin.claude import claude_code
-from catalog_plugin.claude.frontmatter import VERDICT_KEY
+from catalog_plugin.claude.frontmatter import VERDICT_KEY, field_line
 from catalog_plugin.claude.placeholders import takes_arguments
-from catalog_plugin.core.advice import Advice
+from catalog_plugin.core.advice import Edit
 from catalog_plugin.core.entries import Entry, Skill
 from catalog_plugin.core.findings import Problem, RuleName
 from catalog_plugin.core.grouping import grouped
 from catalog_plugin.core.suggestions import is_slip_for
 from catalog_plugin.fork.advice import edits_in_background, may_break_in_a_fork
 from catalog_plugin.fork.estimate import BRIEF_CHARACTERS, tool_that_forks_lack
-from catalog_plugin.fork.wording import as_fix
 
 _STACK = re.compile(r"/(?<![\w/]/)([\w:-]{1,100}) /([\w:-]{1,100})")
 _UNSUITABLE = {
@@ -49,13 +48,19 @@ def would_break_in_a_fork(checked: Checked[Entry]) -> bool:
 
 def _as_advised(checked: Checked[Skill], fix: str) -> str:
     """Returns the page's edit where that starts or stops a fork, and otherwise `fix`."""
-    advice = checked.entry.advice
-    return _in_words(advice) if "context" in advice.edit.set or "context" in advice.edit.remove else fix
+    edit = checked.entry.advice.edit
+    return _in_words(edit) if "context" in edit.set or "context" in edit.remove else fix
 
 
-def _in_words(advice: Advice) -> str:
+def _in_words(edit: Edit) -> str:
+    """Returns the edit as one sentence, since a finding has no room for a difference."""
+    added = "`, `".join(field_line(key, value) for key, value in edit.set.items())
+    removed = "`, `".join(edit.remove)
     # A name in it comes from a file, so its braces stand for no value.
-    return as_fix(advice).replace("{", "{{").replace("}", "}}")
+    added = added.replace("{", "{{").replace("}", "}}")
+    if added and removed:
+        return f"Set `{added}`, and remove `{removed}`."
+    return f"Set `{added}`." if added else f"Remove `{removed}`."
 
 
 def _fork_or_remove(checked: Checked[Skill], fix: str) -> tuple[str, bool]:
@@ -66,7 +71,7 @@ def _fork_or_remove(checked: Checked[Skill], fix: str) -> tuple[str, bool]:
     return f"{_as_advised(checked, fix)} To keep it inline, remove the line.", not loses_its_agent
 
 
-@on_skills
+@checks(Skill)
 def context_value(checked: Checked[Skill]) -> Iterator[Problem]:
     written = checked.fields.context
     if written is None or written in ("fork", "inline"):
@@ -80,7 +85,7 @@ def context_value(checked: Checked[Skill]) -> Iterator[Problem]:
     yield checked.replacing(problem, written, "fork" if means_fork and may_fork else None)
 
 
-@on_skills
+@checks(Skill)
 def misplaced_fork(checked: Checked[Skill]) -> Iterator[Problem]:
     key, line = checked.fields.misplaced_fork, checked.inspection.fork_in_prose_at
     if checked.entry.execution.mode == "fork" or not (key or line):
@@ -91,7 +96,7 @@ def misplaced_fork(checked: Checked[Skill]) -> Iterator[Problem]:
         problem = checked.problem("misplaced-fork", key, f"{message} does nothing.", fix)
         is_free = may_fork and "context" not in checked.fields.keys
         yield checked.replacing(problem, "fork: true", "context: fork" if is_free else None)
-    elif line and not checked.entry.source.lost_frontmatter:
+    elif line and not checked.source.lost_frontmatter:
         fix = (
             "If the skill needs neither the user nor the conversation, move the line into the frontmatter. "
             "Otherwise remove it."
@@ -99,7 +104,7 @@ def misplaced_fork(checked: Checked[Skill]) -> Iterator[Problem]:
         yield checked.problem("misplaced-fork", line, "In the body, `context: fork` is only text.", fix)
 
 
-@on_skills
+@checks(Skill)
 def settings_without_fork(checked: Checked[Skill]) -> Iterator[Problem]:
     keys = tuple(key for key in ("agent", "background") if key in checked.fields.filled_keys)
     if keys and checked.fields.context in (None, "inline"):
@@ -111,7 +116,7 @@ def settings_without_fork(checked: Checked[Skill]) -> Iterator[Problem]:
         yield checked.removing(problem, *keys)
 
 
-@on_skills
+@checks(Skill)
 def unknown_agent(checked: Checked[Skill]) -> Iterator[Problem]:
     execution, written = checked.entry.execution, checked.fields.agent
     if execution.mode == "inline" or not written or written == execution.agent:
@@ -128,14 +133,14 @@ def unknown_agent(checked: Checked[Skill]) -> Iterator[Problem]:
     problem = checked.problem(rule, "agent", message, fix, written, meant=meant, agent=execution.agent)
     if meant and is_advised and meant.rpartition(":")[2].casefold() == written.casefold():
         # The default agent runs it today, so a reading one takes tools away. A long text may need them.
-        is_plain = checked.entry.fork.is_assessed and len(checked.entry.source.body) <= BRIEF_CHARACTERS
+        is_plain = checked.entry.fork.is_assessed and len(checked.source.body) <= BRIEF_CHARACTERS
         is_safe = meant not in claude_code.READ_ONLY_AGENTS or checked.entry.needs.only_reads or is_plain
         yield checked.replacing(problem, written, meant, is_safe=is_safe)
     else:
         yield checked.naming(problem, "agent")
 
 
-@on_skills
+@checks(Skill)
 def fork_lacks_tool(checked: Checked[Skill]) -> Iterator[Problem]:
     skill, execution = checked.entry, checked.entry.execution
     agent, file = execution.agent, execution.agent_key
@@ -147,7 +152,7 @@ def fork_lacks_tool(checked: Checked[Skill]) -> Iterator[Problem]:
         yield checked.problem("fork-lacks-tool", "agent", message, fix, agent, file=file)
         return
     for tool, sign in lacking_tools(checked.entry.needs, execution.tools, skill.disallowed_tools).items():
-        line = sign.line or checked.entry.source.line_of("agent")
+        line = sign.line or checked.source.line_of("agent")
         if tool == claude_code.ASK_TOOL:
             message = "The skill counts on `{tool}`, which no fork has."
             fix = "Take the answer as an argument, or run it inline."
@@ -167,7 +172,7 @@ def fork_lacks_tool(checked: Checked[Skill]) -> Iterator[Problem]:
         yield checked.problem("fork-lacks-tool", line, message, fix, tool, agent=agent, file=file)
 
 
-@on_skills
+@checks(Skill)
 def fork_needs_arguments(checked: Checked[Skill]) -> Iterator[Problem]:
     skill, request = checked.entry, checked.entry.needs.request
     if skill.execution.mode == "fork" and request and request.sure and not takes_arguments(skill.source):
@@ -176,22 +181,22 @@ def fork_needs_arguments(checked: Checked[Skill]) -> Iterator[Problem]:
         yield checked.problem("fork-needs-arguments", request.line, message, fix)
 
 
-@on_skills
+@checks(Skill)
 def fork_verdict(checked: Checked[Skill]) -> Iterator[Problem]:
     verdict, advice = checked.entry.fork, checked.entry.advice
     if checked.entry.execution.mode == "fork" and verdict.verdict == "unsuitable" and verdict.clear:
         at = verdict.evidence[0].line if verdict.evidence else "context"
         message = _UNSUITABLE[verdict.reason] + _SOURCES[verdict.basis]
         doubt = "Read that line." if verdict.evidence else "No one line shows it, so read the skill."
-        edit = _in_words(advice) if advice.edit else "Run it inline."
+        edit = _in_words(advice.edit) if advice.edit else "Run it inline."
         fix = edit if verdict.is_settled else f"{doubt} If it is so: {edit}"
         yield checked.problem("unsuitable-fork", at, message, fix, basis=verdict.basis)
     elif advice.action == "fork":
         message = "It runs inline, but suits a fork: only its answer is needed." + _SOURCES[verdict.basis]
-        yield checked.problem("fork-recommended", 1, message, _in_words(advice), basis=verdict.basis)
+        yield checked.problem("fork-recommended", 1, message, _in_words(advice.edit), basis=verdict.basis)
 
 
-@on_skills
+@checks(Skill)
 def contradicted_override(checked: Checked[Skill]) -> Iterator[Problem]:
     skill = checked.entry
     if skill.fork.basis != "author":
@@ -208,7 +213,7 @@ def contradicted_override(checked: Checked[Skill]) -> Iterator[Problem]:
         yield checked.problem("contradicted-override", "metadata", message, fix, **data)
 
 
-@on_skills
+@checks(Skill)
 def background_edits(checked: Checked[Skill]) -> Iterator[Problem]:
     if edits_in_background(checked.entry.needs, checked.entry.execution):
         message = "It edits files in the background, where `/rewind` cannot undo them."
@@ -216,12 +221,12 @@ def background_edits(checked: Checked[Skill]) -> Iterator[Problem]:
         yield checked.problem("edits-beyond-rewind", "context", message, fix)
 
 
-@on_skills
+@checks(Skill)
 def stacking(checked: Checked[Skill]) -> Iterator[Problem]:
     skill = checked.entry
     if skill.execution.mode != "fork":
         return
-    names, known = (skill.name, *skill.names), checked.lookup.skill_names()
+    names, known = (skill.name, *skill.names), checked.lookup.skills
     stacks = grouped(
         (found.groups(), line)
         for line, text in enumerate(skill.source.readable_body.split("\n"), skill.source.body_line)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
-from catalog_plugin.check.checked import Checked, on_agents, on_skills
+from catalog_plugin.check.checked import Checked, checks
 from catalog_plugin.check.forks import STAY_INLINE, would_break_in_a_fork
 from catalog_plugin.check.registry import RULE_NAMES
 from catalog_plugin.claude import claude_code
@@ -62,8 +62,7 @@ def _meant_key(key: str, is_agent: bool) -> str | None:
     return None if meant in _INERT_FIELDS else meant
 
 
-@on_skills
-@on_agents
+@checks(Entry)
 def misspelt_keys(checked: Checked[Entry]) -> Iterator[Problem]:
     is_agent = checked.entry.kind == "agent"
     for key in checked.fields.keys:
@@ -88,8 +87,7 @@ def _misspelt(checked: Checked[Entry], key: str, meant: str) -> Problem:
     return checked.removing(problem, key) if is_to_go else problem
 
 
-@on_skills
-@on_agents
+@checks(Entry)
 def invalid_booleans(checked: Checked[Entry]) -> Iterator[Problem]:
     for key, word in checked.fields.odd_booleans:
         if checked.entry.kind != "agent" or key in claude_code.AGENT_FIELDS:
@@ -100,10 +98,9 @@ def invalid_booleans(checked: Checked[Entry]) -> Iterator[Problem]:
             yield checked.replacing(problem, word, meant)
 
 
-@on_skills
-@on_agents
+@checks(Entry)
 def catalog_metadata(checked: Checked[Entry]) -> Iterator[Problem]:
-    for name in checked.entry.source.intent.ignored_rules:
+    for name in checked.source.intent.ignored_rules:
         if name not in RULE_NAMES:
             message = f"`{IGNORE_KEY}` names `{{subject}}`, which is no rule.{{hint}}"
             fix, meant = "Use a rule's exact name.", Spellings(RULE_NAMES).closest(name)
@@ -115,8 +112,7 @@ def catalog_metadata(checked: Checked[Entry]) -> Iterator[Problem]:
         yield checked.problem("invalid-catalog-metadata", "metadata", message, fix, VERDICT_KEY)
 
 
-@on_skills
-@on_agents
+@checks(Entry)
 def ignored_fields(checked: Checked[Entry]) -> Iterator[Problem]:
     kind, scope = checked.entry.kind, checked.entry.scope
     is_ignored = {
@@ -129,7 +125,7 @@ def ignored_fields(checked: Checked[Entry]) -> Iterator[Problem]:
             yield checked.removing(checked.problem("field-ignored", key, message, fix, key, kind=kind), key)
 
 
-@on_skills
+@checks(Skill)
 def differing_name(checked: Checked[Skill]) -> Iterator[Problem]:
     skill, written = checked.entry, checked.fields.name
     if not written or written == skill.name:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from catalog_plugin.analysis import written_paths
 from catalog_plugin.analysis.inspection import FileMention
 from catalog_plugin.analysis.scripts import body_surroundings
-from catalog_plugin.check.checked import Checked, on_skills
+from catalog_plugin.check.checked import Checked, checks
 from catalog_plugin.check.running import MOVE_IN, working_path
 from catalog_plugin.claude import claude_code
 from catalog_plugin.core.entries import Skill
@@ -49,7 +49,7 @@ def _linked(checked: Checked[Skill]) -> dict[str, list[int]]:
     return grouped((written_paths.split_link(target)[0], line) for line, target in local)
 
 
-@on_skills
+@checks(Skill)
 def links(checked: Checked[Skill]) -> Iterator[Problem]:
     for path, lines in _linked(checked).items():
         if not _FILE_NAME.search(path) or _PLACEHOLDER.search(_without_variable(path)) or path[0] in "/~":
@@ -64,7 +64,7 @@ def links(checked: Checked[Skill]) -> Iterator[Problem]:
             yield from lfs_pointers(checked.scan.tree, [node.path])
 
 
-@on_skills
+@checks(Skill)
 def named_files(checked: Checked[Skill]) -> Iterator[Problem]:
     inspection = checked.inspection
     # Links and `!` commands have rules of their own.
@@ -117,7 +117,7 @@ def _should_be_there(checked: Checked[Skill], mention: FileMention) -> bool:
     return signs.count(True) >= 2
 
 
-@on_skills
+@checks(Skill)
 def attachments(checked: Checked[Skill]) -> Iterator[Problem]:
     folder, tree = posixpath.dirname(checked.entry.path), checked.scan.tree
     places = grouped((written, line) for line, written in checked.inspection.at_paths)

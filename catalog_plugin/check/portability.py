@@ -8,7 +8,7 @@ from contextlib import suppress
 
 import yaml
 
-from catalog_plugin.check.checked import Checked, on_skills
+from catalog_plugin.check.checked import Checked, checks
 from catalog_plugin.check.keys import ignored_fields, misspelt_keys
 from catalog_plugin.claude import claude_code
 from catalog_plugin.core.entries import Skill
@@ -29,15 +29,14 @@ _Objection = tuple[str, str, list[str]]
 """A cause, its remedy, and the keys that they are about."""
 
 
-@on_skills
+@checks(Skill)
 def portability(checked: Checked[Skill]) -> Iterator[Problem]:
     # A cause that another rule reports, such as a missing description, is left to that rule.
-    source = checked.entry.source
     if checked.entry.kind != "skill" or not checked.fields.keys:
         return
     if objections := list(_objections(checked)):
         causes, remedies, keys = zip(*objections, strict=True)
-        line = min(source.line_of(key) for some in keys for key in some)
+        line = min(checked.source.line_of(key) for some in keys for key in some)
         message = "The Agent Skills validator refuses it: {causes}."
         fix = "If other clients should load it, {remedies}."
         yield checked.problem(

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from catalog_plugin.check.checked import Checked, on_agents, on_skills
+from catalog_plugin.check.checked import Checked, checks
 from catalog_plugin.claude.frontmatter import REPLACEMENT_KEY
 from catalog_plugin.core.entries import Entry, EntryFile, Skill
 from catalog_plugin.core.findings import Problem
@@ -22,8 +22,7 @@ _REFUSALS = {
 """The message and the fix for each fault of a call."""
 
 
-@on_skills
-@on_agents
+@checks(Entry)
 def broken_calls(checked: Checked[Entry]) -> Iterator[Problem]:
     for call in checked.entry.calls:
         if not call.fault:
@@ -37,19 +36,17 @@ def broken_calls(checked: Checked[Entry]) -> Iterator[Problem]:
         yield checked.naming(problem, call.kind) if call.fault == "absent" else problem
 
 
-@on_skills
-@on_agents
+@checks(Entry)
 def replacement(checked: Checked[Entry]) -> Iterator[Problem]:
     gone = checked.entry.deprecation
-    elsewhere = (*checked.options.external_skills, *checked.options.external_agents)
+    elsewhere = (*checked.lookup.options.external_skills, *checked.lookup.options.external_agents)
     if gone and (name := gone.replaced_by) and not gone.replacement_key and name not in elsewhere:
         message = f"`{REPLACEMENT_KEY}` names `{{subject}}`, which is no other skill or agent here.{{hint}}"
         fix, meant = "Correct the name, or list it under `external_skills`.", checked.lookup.meant_call(name)
         yield checked.problem("unknown-replacement", "metadata", message, fix, name, meant=meant)
 
 
-@on_skills
-@on_agents
+@checks(Entry)
 def deprecated_calls(checked: Checked[Entry]) -> Iterator[Problem]:
     entry = checked.entry
     uses = [(call.key, call.name, call.lines) for call in entry.calls]
@@ -63,8 +60,7 @@ def deprecated_calls(checked: Checked[Entry]) -> Iterator[Problem]:
             yield checked.problem("calls-deprecated", lines, message, fix, name, meant=theirs.replaced_by)
 
 
-@on_skills
-@on_agents
+@checks(Entry)
 def drift(checked: Checked[Entry]) -> Iterator[Problem]:
     copy = checked.entry.copy_of
     if copy and not copy.is_same and not checked.entry.deprecation:
@@ -73,7 +69,7 @@ def drift(checked: Checked[Entry]) -> Iterator[Problem]:
         yield checked.problem("drifted-copy", 1, message, fix, original=copy.key)
 
 
-@on_skills
+@checks(Skill)
 def alike(checked: Checked[Skill]) -> Iterator[Problem]:
     skill = checked.entry
     if skill.deprecation or skill.not_loaded_because:

@@ -3,7 +3,6 @@
 import posixpath
 import re
 import shlex
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import cache
@@ -16,13 +15,14 @@ from catalog_plugin.analysis.scripts import (
     hook_surroundings,
     plugin_surroundings,
 )
-from catalog_plugin.check.checked import Checked, on_agents, on_skills
+from catalog_plugin.check.checked import Checked, checks
 from catalog_plugin.check.hooks import hook_problems
 from catalog_plugin.check.server_names import ServerNames
 from catalog_plugin.claude import claude_code
 from catalog_plugin.claude.structured_files import Change, StructuredFile, correction_for, items_in, said_once
 from catalog_plugin.core.entries import Entry, EntryFile
 from catalog_plugin.core.findings import Correction, Problem, RuleName, ScriptRepair, Value, stated, unplaced
+from catalog_plugin.core.grouping import grouped
 from catalog_plugin.core.plugins import PluginId, Program, Programs, Script, Server
 from catalog_plugin.scan.json_file import parse_json
 from catalog_plugin.scan.programs import FrontmatterPlaces
@@ -46,25 +46,21 @@ def project_and_plugin_problems(analysis: Analysis, servers: ServerNames) -> Ite
     of_plugins = {path for plugin in analysis.plugins for path in plugin.declared_in}
     agents = _plugins_agents(scan.files)
     enabled = [p.id for p in analysis.plugins if scan.settings.enabled_plugins.get(p.install_id or "")]
-    at_hand = {short: full for plugin in enabled for short, full in agents[plugin].items()}
+    at_hand = {short: full for plugin in enabled for short, full in agents[plugin]}
     of_project = _program_problems(analysis.programs, PROJECT, servers, None, documents, at_hand)
     yield from (problem for problem in of_project if problem.path not in of_plugins)
     yield from _disabled_hooks(analysis)
     for plugin in analysis.plugins:
-        inside, names = plugin_surroundings(plugin.root or ""), agents[plugin.id]
+        inside, names = plugin_surroundings(plugin.root or ""), dict(agents[plugin.id])
         yield from _program_problems(plugin.programs, inside, servers, plugin.id, documents, names)
 
 
-def _plugins_agents(files: Iterable[EntryFile]) -> dict[PluginId, dict[str, str]]:
-    """The full names, by each short one that means no other agent."""
+def _plugins_agents(files: Iterable[EntryFile]) -> Mapping[PluginId | None, list[tuple[str, str]]]:
+    """Returns each short name that means no other agent, with the full one."""
     agents = [file for file in files if file.kind == "agent"]
     taken = {*claude_code.BUILT_IN_AGENTS, *(file.name for file in agents if file.scope == "project")}
-    by_plugin: dict[PluginId, dict[str, str]] = defaultdict(dict)
-    for file in agents:
-        for registration in file.registrations:
-            if registration.plugin_id and file.name not in taken:
-                by_plugin[registration.plugin_id][file.name] = registration.name
-    return by_plugin
+    free = (file for file in agents if file.name not in taken)
+    return grouped((one.plugin_id, (file.name, one.name)) for file in free for one in file.registrations)
 
 
 def _disabled_hooks(analysis: Analysis) -> Iterator[Problem]:
@@ -162,8 +158,7 @@ def working_path(file: str | None, surroundings: Surroundings, otherwise: str = 
     return f"{surroundings.spelling(name)}/{posixpath.relpath(file, folder or '.') if file else otherwise}"
 
 
-@on_skills
-@on_agents
+@checks(Entry)
 def declared_programs(checked: Checked[Entry]) -> Iterator[Problem]:
     # Other clients have hooks and servers of their own shapes.
     if checked.entry.scope != "library":
@@ -172,14 +167,13 @@ def declared_programs(checked: Checked[Entry]) -> Iterator[Problem]:
     if programs:
         places, surroundings = FrontmatterPlaces(file.source), hook_surroundings(file)
         starts_agents = any(hook.event in claude_code.AGENT_EVENTS for hook in programs.hooks)
-        agents = _plugins_agents(checked.scan.files)[plugin] if starts_agents and plugin else {}
+        agents = dict(_plugins_agents(checked.scan.files)[plugin]) if starts_agents and plugin else {}
         yield from _program_problems(
             programs, surroundings, checked.servers, plugin, lambda _: places, agents
         )
 
 
-@on_skills
-@on_agents
+@checks(Entry)
 def mcp_tools(checked: Checked[Entry]) -> Iterator[Problem]:
     read = checked.fields
     by_key: dict[str, Iterable[str]] = (
@@ -189,4 +183,4 @@ def mcp_tools(checked: Checked[Entry]) -> Iterator[Problem]:
     )
     for key, tools in by_key.items():
         for problem in checked.servers.mistakes(tools, checked.entry.home_plugin):
-            yield problem.at(checked.entry.path, checked.entry.source.line_of(key))
+            yield problem.at(checked.entry.path, checked.source.line_of(key))

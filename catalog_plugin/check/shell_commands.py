@@ -5,7 +5,7 @@ import textwrap
 from collections.abc import Iterator, Mapping, Sequence
 
 from catalog_plugin.analysis.scripts import Surroundings, body_surroundings
-from catalog_plugin.check.checked import Checked, on_skills
+from catalog_plugin.check.checked import Checked, checks
 from catalog_plugin.check.running import script_problems, working_path
 from catalog_plugin.claude import placeholders
 from catalog_plugin.claude.placeholders import Opening
@@ -19,7 +19,7 @@ _LONGEST_QUOTE = 60
 _STAND_IN = re.compile(r"<[\w -]+>|…|\.\.\.|command|cmd")
 
 
-@on_skills
+@checks(Skill)
 def shell_commands(checked: Checked[Skill]) -> Iterator[Problem]:
     skill, surroundings = checked.entry, body_surroundings(checked.entry)
     if not skill.shell_commands:
@@ -75,11 +75,10 @@ def _permissions(checked: Checked[Skill], surroundings: Surroundings) -> Permiss
 
 
 def _examples(checked: Checked[Skill]) -> list[Opening]:
-    source = checked.entry.source
     lines = {line for lines in checked.inspection.examples for line in lines}
     return sorted(
         found
-        for found in placeholders.openings(source.readable_body, source.body_line)
+        for found in placeholders.openings(checked.source.readable_body, checked.source.body_line)
         if found.is_in_span or found.line in lines or _STAND_IN.fullmatch(found.command)
     )
 

@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from catalog_plugin.claude import claude_code
 from catalog_plugin.core.findings import Problem, RuleName, stated
 from catalog_plugin.scan.repository import Scan
-from catalog_plugin.scan.tree import UnreadableError
 
 _REFUSED_NAME = re.compile(
     r"""(?i)(?:con|prn|aux|nul|com[1-9]|lpt[1-9]|conin\$|conout\$) *(?:\..*)?|.*[:<>"|?*\\].*|.*[. ]"""
@@ -43,10 +42,7 @@ def _link_as_text(scan: Scan, path: str) -> str | None:
     """Returns the file's whole text, if that is the path from there to another file or a folder."""
     if not 0 < scan.tree.size(path) <= _LONGEST_LINK:
         return None
-    try:
-        text = scan.tree.read(path).decode("utf-8-sig", errors="replace").strip()
-    except UnreadableError:
-        return None
+    text = scan.tree.read_if_any(path).decode("utf-8-sig", errors="replace").strip()
     if not _ONLY_A_PATH.fullmatch(text):
         return None
     node = scan.tree.find(posixpath.join(posixpath.dirname(path), text))

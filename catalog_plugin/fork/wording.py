@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Literal
 
-from catalog_plugin.claude.frontmatter import field_line, set_lines
+from catalog_plugin.claude.frontmatter import set_lines
 from catalog_plugin.core.advice import Action, Advice, Caveat
 from catalog_plugin.core.entries import Skill
 from catalog_plugin.core.messages import say
@@ -120,12 +120,3 @@ def _naming_notes(skill: Skill) -> Mapping[Caveat, str]:
 
 def _as_code(names: Iterable[str]) -> list[str]:
     return [f"`{name}`" for name in names]
-
-
-def as_fix(advice: Advice) -> str:
-    """Returns the edit as one sentence, since a finding has no room for a difference."""
-    added = "`, `".join(field_line(key, value) for key, value in advice.edit.set.items())
-    removed = "`, `".join(advice.edit.remove)
-    if added and removed:
-        return f"Set `{added}`, and remove `{removed}`."
-    return f"Set `{added}`." if added else f"Remove `{removed}`." if removed else _headline(advice)
