@@ -3,13 +3,17 @@
 A run that waits for its instructions, or for a result from the background, is incomplete until they come.
 """
 
-from collections.abc import Callable
+from collections.abc import Sequence
+from datetime import date
 from pathlib import Path
 from typing import Literal
 
 from catalog_plugin.claude.claude_code import BUILT_IN_COMMANDS
+from catalog_plugin.claude.tokens import TokenCounter
+from catalog_plugin.core.usage_figures import YEARS
 from catalog_plugin.runs import events as e
 from catalog_plugin.runs.entry_names import EntryNames
+from catalog_plugin.runs.json_lines import Damage, DamageReport, records
 from catalog_plugin.runs.run import Run, RunMode, Size, opaque
 from catalog_plugin.runs.transcript_files import UNKNOWN_NAME, Tasks, is_agent_file
 
@@ -17,14 +21,21 @@ _NO_END = "its end is not in the transcript"
 _IN_BACKGROUND = "it went to the background, and its result is not in the transcript"
 
 
-class Conversation:
-    def __init__(self, file: Path, names: EntryNames, size_of: Callable[[str], Size]) -> None:
+class Conversation(DamageReport):
+    """Its public figures are complete once it is made."""
+
+    def __init__(self, file: Path, names: EntryNames, counters: Sequence[TokenCounter]) -> None:
+        super().__init__()
         self.runs: list[Run] = []
         self.tasks: Tasks = {}
+        self.days: set[date] = set()
+        self.messages = 0
+        self.sidechain_messages = 0
         self.failed_calls = 0
         self.in_whole_turns: set[str] = set()
         """The id that a run would get from each reply, in a file that lacks the start of its turn."""
-        self._file, self._names, self._size_of, self._is_main = file, names, size_of, not is_agent_file(file)
+        self._file, self._names, self._counters = file, names, counters
+        self._is_main = not is_agent_file(file)
         self._record: e.Record = {}
         self._line = 0
         self._background: dict[tuple[str | None, str], tuple[Run, Run | None]] = {}
@@ -41,8 +52,36 @@ class Conversation:
         self._without_body: dict[str, Run] = {}
         self._pending: dict[str, tuple[e.ToolCall, Run | None, Run | None]] = {}
         """Each call that awaits its result, with the run that made it and the run that it starts."""
+        self._follow()
 
-    def read(self, line: int, record: e.Record, events: list[e.Event]) -> None:
+    def _follow(self) -> None:
+        seen = set[str]()
+        for line, record in records(self._file):
+            if isinstance(record, Damage):
+                self.note_damage(line, record.cause)
+                was_a_message = '"parentUuid"' in record.start and '"message"' in record.start
+                if was_a_message and self._ending != "stated":
+                    self._spoil(f"line {line} of {self._file.name} is damaged")
+                continue
+            events = list(e.events(record))
+            uuid = e.text_of(record.get("uuid"))
+            if not events or (uuid and uuid in seen):
+                continue
+            seen.add(uuid)
+            self.messages += 1
+            if (time := e.time_of(record)) and time.year in YEARS:
+                self.days.add(time.date())
+            if self._is_main and record.get("isSidechain") is True:
+                self.sidechain_messages += 1
+            else:
+                self._read(line, record, events)
+        # Text with no stop reason may be a message still being written. For a subagent, its caller knows.
+        if self._is_main and self._ending != "stated":
+            self._go_on()
+        self._end_turn()
+        self._record = {}  # No text outlasts the reading.
+
+    def _read(self, line: int, record: e.Record, events: list[e.Event]) -> None:
         self._line, self._record = line, record
         for event in events:
             match event:
@@ -71,18 +110,10 @@ class Conversation:
                     self._go_on()
         self._prompt_id = e.text_of(record.get("promptId")) or self._prompt_id
 
-    def lose(self, line: int) -> None:
-        # A message could not be read.
-        if self._ending != "stated":
-            self._spoil(f"line {line} of {self._file.name} is damaged")
-
-    def finish(self) -> None:
-        # Text with no stop reason may be a message still being written. For a subagent, its caller knows.
-        if self._is_main and self._ending != "stated":
-            self._go_on()
-        self._end_turn()
-
     # Who pays
+
+    def _size_of(self, text: str) -> Size:
+        return Size(len(text), *(count(text) for count in self._counters))
 
     def _owner(self) -> Run | None:
         return self._open[-1] if self._open else self._task

@@ -1,8 +1,6 @@
 """From transcripts to runs: reads each conversation, and joins forks and subagents to their callers."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from datetime import date
 from pathlib import Path
 
 from catalog_plugin.claude.tokens import TokenCounter
@@ -12,12 +10,11 @@ from catalog_plugin.core.usage_figures import YEARS
 from catalog_plugin.runs import events
 from catalog_plugin.runs.conversation import Conversation
 from catalog_plugin.runs.entry_names import EntryNames
-from catalog_plugin.runs.json_lines import Damage, DamageReport, records
-from catalog_plugin.runs.run import Run, Size, fullness
+from catalog_plugin.runs.json_lines import records
+from catalog_plugin.runs.run import Run, fullness
 from catalog_plugin.runs.transcript_files import (
     UNKNOWN_NAME,
     AgentFiles,
-    Tasks,
     agent_id_of,
     is_agent_file,
     transcripts_at,
@@ -26,32 +23,19 @@ from catalog_plugin.runs.usage_counts import Group
 from catalog_plugin.runs.usage_tally import CountedRun
 
 
-@dataclass
-class FileReport(DamageReport):
-    """What in a file became part of no run."""
-
-    messages: int = 0
-    sidechain_messages: int = 0
-    failed_calls: int = 0
-
-
 class Transcripts:
     def __init__(
         self, paths: Iterable[Path], names: EntryNames, counters: Sequence[TokenCounter] = ()
     ) -> None:
         """The runs have tokens only if there is a counter for each tokenizer, since that is slow."""
-        self.files: dict[Path, FileReport] = {}
-        self.days: set[date] = set()
-        self._names, self._counters = names, counters
-        self._tasks: dict[Path, Tasks] = {}
+        self._names = names
         files = transcripts_at(paths)
-        runs, in_whole_turns = list[Run](), set[str]()
-        for file in Progress("Reading", len(files)).over(files):
-            conversation = self._follow(file)
-            runs += conversation.runs
-            in_whole_turns |= conversation.in_whole_turns
-            if is_agent_file(file):
-                self._tasks[file] = conversation.tasks
+        self.files = {
+            file: Conversation(file, names, counters) for file in Progress("Reading", len(files)).over(files)
+        }
+        self.days = {day for read in self.files.values() for day in read.days}
+        runs = [run for read in self.files.values() for run in read.runs]
+        in_whole_turns = {run_id for read in self.files.values() for run_id in read.in_whole_turns}
         # A run whose start is missing is no run of its own if another file has that start.
         runs = self._joined([run for run in runs if run.invoked_by or run.id not in in_whole_turns])
         for run in runs:
@@ -76,37 +60,10 @@ class Transcripts:
                 group, name, run.started, run.invoked_by, run.session_id, run.prompt_id, run.agent_id
             )
 
-    def _size_of(self, text: str) -> Size:
-        return Size(len(text), *(count(text) for count in self._counters))
-
-    def _follow(self, file: Path) -> Conversation:
-        conversation, seen = Conversation(file, self._names, self._size_of), set[str]()
-        report = self.files[file] = FileReport()
-        for line, record in records(file):
-            if isinstance(record, Damage):
-                report.note_damage(line, record.cause)
-                if '"parentUuid"' in record.start and '"message"' in record.start:
-                    conversation.lose(line)
-                continue
-            found = list(events.events(record))
-            uuid = events.text_of(record.get("uuid"))
-            if not found or (uuid and uuid in seen):
-                continue
-            seen.add(uuid)
-            report.messages += 1
-            if (time := events.time_of(record)) and time.year in YEARS:
-                self.days.add(time.date())
-            if record.get("isSidechain") is True and not is_agent_file(file):
-                report.sidechain_messages += 1
-            else:
-                conversation.read(line, record, found)
-        conversation.finish()
-        report.failed_calls = conversation.failed_calls
-        return conversation
-
     def _joined(self, runs: list[Run]) -> list[Run]:
         """Returns the runs with their work in subagents' files, and one for each file without a caller."""
-        files, callers = AgentFiles(self._tasks), dict[str, Run]()
+        files = AgentFiles({file: read.tasks for file, read in self.files.items() if is_agent_file(file)})
+        callers: dict[str, Run] = {}
         for run in runs:
             agent = None if run.mode == "inline" else files.of(run)
             if agent and agent.file != run.file:
@@ -126,7 +83,7 @@ class Transcripts:
 
     def _join(self, run: Run, agent: Run) -> None:
         run.agent_id, run.prompt_id = agent.agent_id, run.prompt_id or agent.prompt_id
-        tasks = self._tasks[agent.file]
+        tasks = self.files[agent.file].tasks
         # An agent that is resumed adds its next task to the same file.
         if work := tasks.get(run.task) or next(iter(tasks.values()), None):
             run.fork, run.images = work.main, work.images
