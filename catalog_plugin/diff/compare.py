@@ -60,11 +60,8 @@ def _mended(gone: Iterable[Finding], pairs: Sequence[Pair], files: ComparedFiles
         text = "\n".join(f"{source.frontmatter}\n{source.readable_body}" for source in owners[finding.path])
         is_still_named = any(posixpath.basename(path) in text for path in about)
         is_of_a_review = finding.data.get("basis") == "review" or "reviewed" in finding.data
-        if not (
-            files.is_private(finding.path)
-            or is_still_named
-            or (is_of_a_review and finding.path in unreviewed)
-        ):
+        is_out_of_sight = files.is_private(finding.path) or is_still_named
+        if not (is_out_of_sight or (is_of_a_review and finding.path in unreviewed)):
             yield finding
 
 
@@ -81,10 +78,9 @@ def _entries_and_setup(
     }
     of_entries = {entry_sides(*pair): pair for pair in entry_pairs}
     of_plugins = {plugin_sides(pair, old, new): pair for pair in plugin_pairs(before.plugins, after.plugins)}
-    of_projects = {
-        project_sides(folder, old, new): folder for folder in sorted({"", *old.projects, *new.projects})
-    }
-    powers = compare_powers([*of_entries, *of_plugins, *of_projects], files, guarding)
+    folders = sorted({"", *old.projects, *new.projects})
+    of_projects = {project_sides(folder, old, new, guarding): folder for folder in folders}
+    powers = compare_powers([*of_entries, *of_plugins, *of_projects], files)
 
     changes = (entry_change(*pair, powers[sides], files, options) for sides, pair in of_entries.items())
     entries = [change for change in changes if change]
@@ -108,12 +104,10 @@ def _entries_and_setup(
             plugin_change(pair, powers[sides], files, accounted_for, edited)
             for sides, pair in of_plugins.items()
         ),
-    ]
-    return entries, [
-        *filter(None, setup),
         *instruction_changes(before, after, files),
         *_unread_submodules(files),
     ]
+    return entries, [change for change in setup if change]
 
 
 def _unread_submodules(files: ComparedFiles) -> Iterator[SetupChange]:

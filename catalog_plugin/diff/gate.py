@@ -41,17 +41,38 @@ class Difference(NamedTuple):
 
 
 def differences(
-    before: Sequence[Declaration], after: Sequence[Declaration], guarding_plugins: Collection[str] = ()
+    before: Sequence[Declaration], after: Sequence[Declaration], guarding_plugins: Collection[str]
 ) -> list[Difference]:
-    # `guarding_plugins` have a hook that can stop an action, so switching one off lifts a restriction.
     old, new = list(before), list(after)
     take_pairs(old, new, _identity)
     edited = take_pairs(old, new, _hooks_action, _place)
-    judge = _Judge(before, after, guarding_plugins)
+    rules_before, rules_after = _rules_by_key(before), _rules_by_key(after)
+    still_there = {item.keys[:depth] for item in after for depth in (1, 2)}
+
+    def power(item: Declaration, was: Declaration | None, now: Declaration | None) -> Power | None:
+        if item.kind != "key":
+            return _OF_PROGRAMS[item.kind] if now else "lifted restriction" if is_guard(item) else None
+        if is_harmless_key(item) or (now is None and _is_no_field(item)):
+            return None
+        if item.key in powers.ALLOWING_LISTS:
+            is_harmless = now is None or _is_covered(item, rules_before[item.key])
+        elif item.key in powers.FORBIDDING_LISTS:
+            stricter = rules_after["permissions.deny"] if item.key == "permissions.ask" else []
+            is_still_forbidden = now or _is_covered(item, [*rules_after[item.key], *stricter])
+            return None if is_still_forbidden else "lifted restriction"
+        elif item.keys[0] == claude_code.ENABLED_PLUGINS_SETTING and item.keys[-1] in guarding_plugins:
+            is_harmless = False
+        elif key := _listed(item, powers.STRICTEST_FIRST):
+            is_harmless = _is_as_strict(was, now, powers.STRICTEST_FIRST[key])
+        else:
+            depth = powers.ONLY_ADD_POWER.get(item.keys[0])
+            is_harmless = depth is not None and item.keys[:depth] not in still_there
+        return None if is_harmless else _OF_KEYS.get(item.key, "setting")
+
     return [
-        *(Difference(now, was, now, judge.power(now, was, now)) for was, now in edited),
-        *(Difference(now, None, now, judge.power(now, None, now)) for now in new),
-        *(Difference(was, was, None, judge.power(was, was, None)) for was in old),
+        *(Difference(now, was, now, power(now, was, now)) for was, now in edited),
+        *(Difference(now, None, now, power(now, None, now)) for now in new),
+        *(Difference(was, was, None, power(was, was, None)) for was in old),
     ]
 
 
@@ -78,11 +99,9 @@ def _identity(item: Declaration) -> Hashable:
 
 
 def _hooks_action(item: Declaration) -> Hashable:
-    return (
-        (item.keys, declared_action(fields.mapping(item.value), is_hook=True)[1])
-        if item.kind == "hook"
-        else None
-    )
+    if item.kind != "hook":
+        return None
+    return item.keys, declared_action(fields.mapping(item.value), is_hook=True)[1]
 
 
 def _place(item: Declaration) -> Hashable:
@@ -101,37 +120,6 @@ def _rules_by_key(declarations: Iterable[Declaration]) -> dict[str, list[str]]:
     return grouped(
         (item.key, item.value) for item in declarations if is_in_a_list(item) and isinstance(item.value, str)
     )
-
-
-class _Judge:
-    def __init__(
-        self, before: Sequence[Declaration], after: Sequence[Declaration], guarding_plugins: Collection[str]
-    ) -> None:
-        self._rules_before, self._rules_after = _rules_by_key(before), _rules_by_key(after)
-        self._guarding_plugins = guarding_plugins
-        self._still_there = {item.keys[:depth] for item in after for depth in (1, 2)}
-
-    def power(self, item: Declaration, old: Declaration | None, new: Declaration | None) -> Power | None:
-        if item.kind != "key":
-            return _OF_PROGRAMS[item.kind] if new else "lifted restriction" if is_guard(item) else None
-        if is_harmless_key(item) or (new is None and _is_no_field(item)):
-            return None
-        if item.key in powers.ALLOWING_LISTS:
-            is_harmless = new is None or _is_covered(item, self._rules_before[item.key])
-        elif item.key in powers.FORBIDDING_LISTS:
-            return None if new or self._is_still_forbidden(item) else "lifted restriction"
-        elif item.keys[0] == claude_code.ENABLED_PLUGINS_SETTING and item.keys[-1] in self._guarding_plugins:
-            is_harmless = False
-        elif key := _listed(item, powers.STRICTEST_FIRST):
-            is_harmless = _is_as_strict(old, new, powers.STRICTEST_FIRST[key])
-        else:
-            depth = powers.ONLY_ADD_POWER.get(item.keys[0])
-            is_harmless = depth is not None and item.keys[:depth] not in self._still_there
-        return None if is_harmless else _OF_KEYS.get(item.key, "setting")
-
-    def _is_still_forbidden(self, rule: Declaration) -> bool:
-        stricter = self._rules_after["permissions.deny"] if rule.key == "permissions.ask" else []
-        return _is_covered(rule, [*self._rules_after[rule.key], *stricter])
 
 
 def _is_covered(item: Declaration, rules: Iterable[str]) -> bool:

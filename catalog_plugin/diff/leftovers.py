@@ -29,7 +29,7 @@ from catalog_plugin.privacy.search import Unmasked
 from catalog_plugin.scan.clutter import is_clutter
 from catalog_plugin.scan.encoding import readable_text
 from catalog_plugin.scan.repository import Scan
-from catalog_plugin.scan.tree import Tree, UnreadableError, folders_above
+from catalog_plugin.scan.tree import Tree, folders_above
 
 # At the top or in a hidden folder. Elsewhere such files are mostly data.
 _CONFIGURATION = re.compile(r"^(?:\..*/)?[^/]*\.(?:json|ya?ml|toml)$|(?:Makefile|justfile)$")
@@ -119,11 +119,10 @@ def _scripts_with(
     plugins = {plugin.root: (plugin.id,) for plugin in scan.plugins}
     for path in paths:
         if not (path in saved_files or is_clutter(path) or scan.ignoring.reason(path)):
-            with suppress(UnreadableError):
-                text = readable_text(scan.tree.read(path))
-                if is_script(path, text) or _CONFIGURATION.search(path) or path in scan.setup_files:
-                    ids = next((plugins[folder] for folder in folders_above(path) if folder in plugins), ())
-                    yield SearchedFile(scan.repository, path, None, ids), text
+            text = readable_text(scan.tree.read_if_any(path))
+            if is_script(path, text) or _CONFIGURATION.search(path) or path in scan.setup_files:
+                ids = next((plugins[folder] for folder in folders_above(path) if folder in plugins), ())
+                yield SearchedFile(scan.repository, path, None, ids), text
 
 
 def _by_path(scripts: Iterable[tuple[SearchedFile, str]], gone: Mapping[str, str], today: Tree) -> _Places:

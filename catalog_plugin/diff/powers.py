@@ -30,9 +30,7 @@ class PowerChanges(NamedTuple):
     """The changed files that it can come to run."""
 
 
-def compare_powers(
-    owners: Iterable[Sides], files: ComparedFiles, guarding_plugins: Collection[str]
-) -> dict[Sides, PowerChanges]:
+def compare_powers(owners: Iterable[Sides], files: ComparedFiles) -> dict[Sides, PowerChanges]:
     """Takes all at once, since a script that several can run is reported for only one of them."""
     # A new owner's commands are grants in themselves, so a script that it shares goes to the old one.
     owners = sorted(owners, key=lambda sides: sides.before is None)
@@ -49,9 +47,7 @@ def compare_powers(
         for path, lead in sorted(reached.items())
         if not files.is_setup(path)
     )
-    return {
-        sides: _power_changes(sides, scripts[sides], guarding, files, guarding_plugins) for sides in owners
-    }
+    return {sides: _power_changes(sides, scripts[sides], guarding, files) for sides in owners}
 
 
 def _reached(owners: Mapping[Sides, Powers], files: ComparedFiles) -> dict[str, Lead]:
@@ -103,10 +99,9 @@ def _power_changes(
     reached: Sequence[tuple[str, str | None]],
     guarding_scripts: Collection[str],
     files: ComparedFiles,
-    guarding_plugins: Collection[str],
 ) -> PowerChanges:
     """`reached` has each script, with the folder by which it counts if nothing names it."""
-    found = sides.differences(guarding_plugins)
+    found = sides.differences()
     details = [_detail(difference, files) for difference in found]
     scripts, script_grants = [], []
     for path, folder in reached:

@@ -8,7 +8,6 @@ import posixpath
 import re
 from collections import deque
 from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
-from contextlib import suppress
 from itertools import filterfalse
 from typing import NamedTuple
 
@@ -16,7 +15,7 @@ from catalog_plugin.claude import claude_code, fields, shell
 from catalog_plugin.core.grouping import grouped
 from catalog_plugin.scan.encoding import client_text
 from catalog_plugin.scan.json_file import parse_json
-from catalog_plugin.scan.tree import Tree, UnreadableError, folders_above, is_within, join
+from catalog_plugin.scan.tree import Tree, folders_above, is_within, join
 
 _PROSE = re.compile(
     r"\.(?:md|markdown|mdx|rst|adoc|log|jsonl|png|jpe?g|gif|webp|avif|svg|ico|pdf)$"
@@ -134,9 +133,8 @@ class Reach:
         return reached
 
     def _follow_file(self, lead: Lead, path: str) -> None:
-        node = self._tree.find(path)
-        if node.path != path:
-            self._add(lead, [node.path], even_prose=True)
+        if (target := self._tree.find(path).path) != path:
+            self._add(lead, [target], even_prose=True)
         text = client_text(self._content(path))
         is_code = is_script(path, text)
         folder, name = posixpath.split(path)
@@ -264,11 +262,8 @@ class Reach:
 
     def _content(self, path: str) -> bytes:
         """Returns nothing for what is no readable text."""
-        node = self._tree.find(path)
-        with suppress(UnreadableError):
-            if node.kind == "file" and 0 not in (data := self._tree.read(node.path)):
-                return data
-        return b""
+        data = self._tree.read_if_any(path)
+        return b"" if 0 in data else data
 
 
 def _runs_nothing(command: shell.Step) -> bool:

@@ -33,15 +33,20 @@ class Powers:
 class Sides:
     before: Powers | None
     after: Powers | None
+    guarding_plugins: Collection[str] = ()
+    """Those with a hook that can stop an action, so that switching one off lifts a restriction."""
 
-    def differences(self, guarding_plugins: Collection[str] = ()) -> list[Difference]:
+    def differences(self) -> list[Difference]:
         before, after = (side.declarations if side else () for side in (self.before, self.after))
-        return differences(before, after, guarding_plugins)
+        return differences(before, after, self.guarding_plugins)
 
 
-def project_sides(folder: str, old: SetupFiles, new: SetupFiles) -> Sides:
-    home = join(folder, claude_code.PROJECT_FOLDER)
-    return Sides(*(Powers(setup.projects.get(folder, ()), (home, folder)) for setup in (old, new)))
+def project_sides(
+    folder: str, old: SetupFiles, new: SetupFiles, guarding_plugins: Collection[str] = ()
+) -> Sides:
+    folders = join(folder, claude_code.PROJECT_FOLDER), folder
+    before, after = (Powers(setup.projects.get(folder, ()), folders) for setup in (old, new))
+    return Sides(before, after, guarding_plugins)
 
 
 def plugin_pairs(before: Iterable[Plugin], after: Iterable[Plugin]) -> list[PluginPair]:

@@ -44,13 +44,8 @@ def for_the_site(changes: Changes, withheld: Collection[str], packed: Collection
     in_zips = {
         (skill.repository, file.path) for skill in skills if skill.key in packed for file in skill.files
     }
-    texts = list(
-        {
-            file.texts
-            for file, c in files
-            if file.texts and (file.is_public or (c.repository, file.path) in in_zips)
-        }
-    )
+    public = (file for file, c in files if file.is_public or (c.repository, file.path) in in_zips)
+    texts = list({file.texts for file in public if file.texts})
     lines = dict(zip(texts, hunks(texts), strict=True))  # Git is started once, for all files.
 
     def shown(file: FileChange) -> FileChange:

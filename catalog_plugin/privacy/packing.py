@@ -42,6 +42,8 @@ _PICTURE_OR_FONT = re.compile(
 _READABLE_RUN = re.compile(rb"[\t\n\r -~]{8,}")
 _ZIP, _PDF = b"PK\x03\x04", b"%PDF-"
 _MOST_UNPACKED_BYTES = 16 * 2**20
+# No other method can be stopped at the size that a member claims.
+_BOUNDED_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 
 
 def pack_skills(
@@ -63,12 +65,9 @@ def _pack(
             data = scan.tree.read(path)
         except UnreadableError:
             return "unsearchable"
-        is_searched = path in search.searched and 0 not in data
-        return (
-            "credential"
-            if path in search.with_secrets
-            else _objection_to(data, secrets, is_searched=is_searched)
-        )
+        if path in search.with_secrets:
+            return "credential"
+        return _objection_to(data, secrets, is_searched=path in search.searched and 0 not in data)
 
     folder = posixpath.dirname(skill.path)
     listed = {file.name: scan.tree.find(join(folder, file.name)) for file in skill.files}
@@ -217,11 +216,7 @@ def _in_archive(data: bytes, secrets: Secrets) -> Objection | None:
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             members = archive.infolist()
-            # No other method can be stopped at the size that a member claims.
-            is_bounded = {member.compress_type for member in members} <= {
-                zipfile.ZIP_STORED,
-                zipfile.ZIP_DEFLATED,
-            }
+            is_bounded = all(member.compress_type in _BOUNDED_METHODS for member in members)
             if not is_bounded or sum(member.file_size for member in members) > _MOST_UNPACKED_BYTES:
                 return "unsearchable"
             contents = [archive.comment, *(member.comment + member.filename.encode() for member in members)]
