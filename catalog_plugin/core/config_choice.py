@@ -34,7 +34,7 @@ def configured_project(config_file: Path, options: Options, host: Host, here: Pa
     if not options.sources:
         return site
     roots = _roots(config_file, options.sources)
-    sources = (_source(site, source, folder, roots) for folder, source in roots.items())
+    sources = (_source(site, config_file.resolve(), folder, roots) for folder in roots)
     return replace(site, root=here or root, sources=tuple(sources))
 
 
@@ -61,9 +61,9 @@ def _roots(config_file: Path, sources: tuple[SourceOptions, ...]) -> dict[Path, 
     return roots
 
 
-def _source(site: Project, source: SourceOptions, root: Path, roots: dict[Path, SourceOptions]) -> Project:
-    top = git.top_level(root)
-    stands_alone = top not in (None, root) and not git.tracks_anything(root)
+def _source(site: Project, site_file: Path, root: Path, roots: dict[Path, SourceOptions]) -> Project:
+    source, top = roots[root], git.top_level(root)
+    stands_alone = top not in (None, root) and not git.ask(root, "ls-files", "-z")
     # The site's own address and branch are right only for its own repository.
     is_at_home = root == site.root or (top is not None and not stands_alone and top == site.top)
     host = site.host if is_at_home else replace(site.host, repo_url=None, edit_uri=None)
@@ -73,7 +73,7 @@ def _source(site: Project, source: SourceOptions, root: Path, roots: dict[Path, 
         sources=(),
         include=(*site.options.include, *source.include),
         exclude=(
-            *kept_out_of(root, (file for file in config_files_around(root) if not _is_the_sites(file, site))),
+            *kept_out_of(root, (file for file in config_files_around(root) if file.resolve() != site_file)),
             *site.options.exclude,
             *source.exclude,
             *other_sources_in(root, roots),
@@ -88,10 +88,6 @@ def _source(site: Project, source: SourceOptions, root: Path, roots: dict[Path, 
         branch=source.branch,
         stands_alone=stands_alone,
     )
-
-
-def _is_the_sites(file: Path, site: Project) -> bool:
-    return site.config_file is not None and file.resolve() == site.config_file.resolve()
 
 
 class Choice(NamedTuple):

@@ -27,7 +27,7 @@ _GIT = ("git", "-c", "core.fsmonitor=", "--no-optional-locks")
 
 
 class GitError(CatalogError):
-    pass
+    """Git cannot be started, or has refused."""
 
 
 def top_level(folder: Path) -> Path | None:
@@ -37,8 +37,7 @@ def top_level(folder: Path) -> Path | None:
 def run(folder: Path, *arguments: str, given: bytes = b"", most_status: int = 0) -> bytes:
     import subprocess  # a folder outside any repository never asks
 
-    command = [*_GIT, *_without_filters(folder, arguments[0]), "-C", str(folder), *arguments]
-    environment = _environment(folder, arguments[0])
+    command, environment = _invocation(folder, *arguments)
     try:
         done = subprocess.run(command, input=given, capture_output=True, env=environment, check=False)
     except OSError as error:
@@ -69,7 +68,7 @@ def blob_reader(folder: Path) -> Iterator[Callable[[str], bytes]]:
             raise CatalogError(f"Git lacks the object {object_id} of the base. Run `git fetch --refetch`.")
         return git.stdout.read(int(header[2]) + 1)[:-1]
 
-    command, environment = [*_GIT, "-C", str(folder), "cat-file", "--batch"], _environment(folder, "cat-file")
+    command, environment = _invocation(folder, "cat-file", "--batch")
     with (
         TemporaryFile() as complaint,
         Popen(command, stdin=PIPE, stdout=PIPE, stderr=complaint, env=environment) as git,
@@ -99,22 +98,20 @@ def records(folder: Path, *arguments: str) -> list[str]:
     return os.fsdecode(run(folder, *arguments)).split("\0")[:-1]
 
 
-def _without_filters(folder: Path, command: str) -> list[str]:
-    """Returns the options that turn off the programs which a repository has git run on its files."""
-    if command not in _READS_WORKING_FILES:
-        return []
-    keys = ask(folder, "config", "-z", "--name-only", "--get-regexp", r"^filter\.") or ""
-    return [f"--config-env={key}={_EMPTY}" for key in keys.split("\0") if key]  # `-c` would stop at any `=`
-
-
-def _environment(folder: Path, command: str) -> dict[str, str]:
+def _invocation(folder: Path, action: str, *arguments: str) -> tuple[list[str], dict[str, str]]:
+    """Returns the command and its environment."""
+    command = [*_GIT, "-C", str(folder)]
     environment = {name: value for name, value in os.environ.items() if name not in _ANOTHER_REPOSITORYS}
+    # This turns off the programs which a repository has git run on its files. `-c` would stop at any `=`.
+    if action in _READS_WORKING_FILES:
+        keys = ask(folder, "config", "-z", "--name-only", "--get-regexp", r"^filter\.") or ""
+        command += [f"--config-env={key}={_EMPTY}" for key in keys.split("\0") if key]
     # `commit -a` and `commit PATH` show a hook a temporary index, which lies beside the usual one.
-    if command in _READS_THE_INDEX and (named := os.environ.get("GIT_INDEX_FILE")):
+    if action in _READS_THE_INDEX and (named := os.environ.get("GIT_INDEX_FILE")):
         index, git_folder = Path(named).resolve(), ask(folder, "rev-parse", "--absolute-git-dir")
         if git_folder and index.parent == Path(git_folder).resolve():
             environment["GIT_INDEX_FILE"] = str(index)
-    return environment | {_EMPTY: ""}
+    return [*command, action, *arguments], environment | {_EMPTY: ""}
 
 
 def prefix_from(origin: Path | None, folder: Path) -> str:
@@ -233,15 +230,14 @@ def _newest_dates(folder: Path, places: Collection[str], *options: str) -> dict[
 
 def _has_history(folder: Path) -> bool:
     # A shallow clone's oldest commit seems to add every file.
-    if ask(folder, "rev-parse", "--is-shallow-repository") != "false":
-        return False
     # A clone without trees would fetch them, one commit at a time. Blobs are not needed.
-    return all(name.startswith("blob:") for name in partial_clone_filters(folder))
+    return ask(folder, "rev-parse", "--is-shallow-repository") == "false" and left_out(folder) <= {"blob"}
 
 
-def partial_clone_filters(folder: Path) -> list[str]:
+def left_out(folder: Path) -> set[str]:
+    """Returns the kinds of a partial clone's filters, such as `blob` or `tree`."""
     filters = ask(folder, "config", "--get-regexp", r"^remote\..*\.partialclonefilter$") or ""
-    return [line.rpartition(" ")[2] for line in filters.splitlines()]
+    return {line.rpartition(" ")[2].partition(":")[0] for line in filters.splitlines()}
 
 
 _OPTIONS = (
@@ -283,10 +279,6 @@ class Index(NamedTuple):
 
 def is_ignored(folder: Path, path: Path) -> bool:
     return ask(folder, "check-ignore", "--quiet", "--", str(path)) is not None
-
-
-def tracks_anything(folder: Path) -> bool:
-    return bool(ask(folder, "ls-files", "-z"))
 
 
 def ignored_paths(folder: Path) -> list[str]:
@@ -401,10 +393,9 @@ def _is_checkout_of(working: Path, blob: bytes) -> bool:
     if working.is_symlink() or not working.is_file():
         return False
     with suppress(OSError), working.open("rb") as file:
-        if (pointer := _LFS_POINTER.match(blob)) and file.read(len(blob) + 1) != blob:
+        content = file.read(2 * len(blob) + 1)
+        if (pointer := _LFS_POINTER.match(blob)) and content != blob:
             file.seek(0)
             return hashlib.file_digest(file, "sha256").hexdigest() == pointer[1].decode()
-        file.seek(0)
-        content = file.read(2 * len(blob) + 1)
         return blob in (content, content.replace(b"\r\n", b"\n"))
     return False

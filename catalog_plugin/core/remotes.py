@@ -53,7 +53,7 @@ def origin(folder: Path) -> str | None:
 
 
 def address_of(project: Project) -> str | None:
-    return project.host.repo_url or (None if project.stands_alone else origin(project.root))
+    return project.host.repo_url or (origin(project.root) if project.top else None)
 
 
 def without_suffix(address: str) -> str:

@@ -79,13 +79,12 @@ class Hosting:
 
 
 def find_hosting(project: Project) -> Hosting:
-    root, host = project.root, project.host
-    top = project.top
+    root, host, top = project.root, project.host, project.top
     origin = top or (
         project.config_file.parent.resolve() if project.config_file and not project.name else None
     )
     prefix = git.prefix_from(origin, root)
-    address = host.repo_url or (remotes.origin(root) if top else None)
+    address = remotes.address_of(project)
     if not address:
         return Hosting(prefix=prefix)
     known = git.branches(root) if top else []

@@ -164,25 +164,21 @@ def replace_site(built: Path, folder: Path) -> list[str]:
         if digest != new[name] and not _has_been_used(folder):
             _refuse_if_taken(folder / name)
     with take_turn(folder):
-        return _replace(built, folder, new)
-
-
-def _replace(built: Path, folder: Path, new: dict[str, str]) -> list[str]:
-    recorded = _read_record(folder) or {}
-    present = _present(folder, sorted({*recorded, *new}))
-    ours = [name for name in present if name in recorded or present[name] == new[name]]
-    edited = [name for name in ours if present[name] not in (recorded.get(name), new.get(name))]
-    kept = {name for name in edited if name not in new}
-    # Where case is ignored, a stale file can be the very one that a new name seems to have already.
-    staying = kept | {name for name in ours if name in recorded and present[name] == new.get(name)}
-    emptied = {above for name in set(ours) - new.keys() for above in folders_above(name) if above}
-    with _staged(built, folder) as undo:
-        # Both lists first, so that a build that is killed from here on leaves no file unclaimed.
-        _write_record(folder, new | recorded)
-        for source, target in _renames(folder, set(ours) - staying | emptied, new.keys() - staying):
-            undo.callback(_rename_back, source, target)
-            source.rename(target)
-        _write_record(folder, new)
+        recorded = _read_record(folder) or {}
+        present = _present(folder, sorted({*recorded, *new}))
+        ours = [name for name in present if name in recorded or present[name] == new[name]]
+        edited = [name for name in ours if present[name] not in (recorded.get(name), new.get(name))]
+        kept = {name for name in edited if name not in new}
+        # Where case is ignored, a stale file can be the very one that a new name seems to have already.
+        staying = kept | {name for name in ours if name in recorded and present[name] == new.get(name)}
+        emptied = {above for name in set(ours) - new.keys() for above in folders_above(name) if above}
+        with _staged(built, folder) as undo:
+            # Both lists first, so that a build that is killed from here on leaves no file unclaimed.
+            _write_record(folder, new | recorded)
+            for source, target in _renames(folder, set(ours) - staying | emptied, new.keys() - staying):
+                undo.callback(_rename_back, source, target)
+                source.rename(target)
+            _write_record(folder, new)
     replaced = [name for name in edited if name in new][:_MOST_NAMED]
     return [
         *(f"Replaced {name}, which was edited after the last build." for name in replaced),

@@ -42,8 +42,8 @@ def read_histories(project: Project, workers: Workers) -> Iterator[tuple[str, Hi
 
 def _read_history(folder: Path, commit: str, pattern: str) -> History:
     """Follows the files whose names match the pattern. A clone that lacks trees has no history to follow."""
-    filters = git.partial_clone_filters(folder)
-    if not all(name.startswith("blob:") for name in filters):
+    filters = git.left_out(folder)
+    if filters - {"blob"}:
         return History({}, [])
     # To compare texts, a clone without blobs would fetch them. An exact move needs none.
     similarity = "-M100%" if filters else "-M"
