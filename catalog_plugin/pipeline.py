@@ -6,8 +6,8 @@ Project -> Scan -> Analysis -> Catalog -> Site
 Analysis and comparison work on the files as they are. What leaves this module has its credentials hidden.
 """
 
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property, partial
 from itertools import chain
 from typing import TYPE_CHECKING, Literal, NamedTuple
@@ -20,13 +20,11 @@ from catalog_plugin.check.registry import check_rule_names
 from catalog_plugin.core.catalog import Catalog, Checkup, DownloadGap, Pack, merged
 from catalog_plugin.core.entries import Agent, Skill
 from catalog_plugin.core.findings import Finding, Repair
-from catalog_plugin.core.options import Options
 from catalog_plugin.core.project import Draft, Project
 from catalog_plugin.core.repositories import key_of
 from catalog_plugin.core.workers import Workers
 from catalog_plugin.fork.assessment import Assessor, estimator_for, may_fork
 from catalog_plugin.fork.reviewed import saved_reviews
-from catalog_plugin.fork.reviews import Reviews
 from catalog_plugin.privacy.search import Search, Unmasked, secrets_in
 from catalog_plugin.privacy.secrets import Secrets
 from catalog_plugin.runs.saved_runs import SavedRuns
@@ -40,53 +38,118 @@ if TYPE_CHECKING:
     from catalog_plugin.site.values import Site
 
 
-@dataclass(frozen=True)
-class _Start:
-    """What every command needs of the files."""
-
-    scans: list[Scan]
-    searches: list[Search]
-    survey: Survey
-    saved: Mapping[str, Reviews]
-    assessed: Collection[str]
-    """The keys of the skills that get a verdict and advice."""
-
-    @cached_property
-    def secrets(self) -> Secrets:
-        return secrets_in(self.scans, self.searches)
-
-
 class _Checked(NamedTuple):
     """One repository."""
 
     analysis: Analysis
     entries: Sequence[Skill | Agent]
     """The assessed skills among them have their fork part."""
-    findings: tuple[Finding, ...]
+    checkup: Checkup
 
-    @property
-    def checkup(self) -> Checkup:
-        analysis, scanned = self.analysis, self.analysis.scan
-        counts = len(self.entries), len(analysis.plugins)
-        return Checkup(
-            self.findings,
-            *counts,
-            scanned.skipped,
-            scanned.notes,
-            scanned.paths,
-            repository=scanned.repository,
-        )
+
+class _Reading:
+    """One reading of the files. It starts with what every command needs, and goes on as it is asked."""
+
+    def __init__(
+        self,
+        project: Project,
+        workers: Workers,
+        assess: Literal["all", "forking", "none"] = "all",
+        *,
+        dated: bool = False,
+    ) -> None:
+        self._workers = workers
+        self._options = options = project.options
+        check_rule_names(options)
+        scans = [scan(part, workers, dated=dated) for part in project.parts]
+        self.scans = scans if project.heeds_ignores else [*map(_without_ignores, scans)]
+        self.saved = {part.repository: saved_reviews(part, options.reviews) for part in self.scans}
+        self._estimators = {
+            file.key: estimator_for(file, self.saved)
+            for scanned in self.scans
+            for file in scanned.files
+            if file.kind != "agent"
+            if assess == "all" or (assess == "forking" and may_fork(file, self.saved))
+        }
+        """By the keys of the skills that get a verdict and advice."""
+        self.survey = Survey(self.scans, self._estimators, options, workers, counts_agents=assess == "all")
+        self.searches = [Search(scanned, workers) for scanned in self.scans]
+
+    @cached_property
+    def secrets(self) -> Secrets:
+        return secrets_in(self.scans, self.searches)
+
+    def checked(self) -> Iterator[_Checked]:
+        assessor = Assessor(self.survey, self.saved, self._workers)
+        for scanned, found in zip(self.scans, self.searches, strict=True):
+            runs = SavedRuns(scanned, self.survey, self._options)
+            analysis = Analysis(scanned, self.survey, assessor.calls, runs, self._workers)
+            checker = Checker(analysis, self._options)
+            entries = [
+                with_tried_advice(assessor.assessed(entry), analysis.lookup, checker)
+                if isinstance(entry, Skill) and entry.key in self._estimators
+                else entry
+                for entry in analysis.skills_and_agents
+            ]
+            others = chain(runs.problems, found.problems(), self.saved[scanned.repository].problems)
+            checkup = Checkup(
+                findings=_judged(checker.findings(entries, others), analysis),
+                entry_count=len(entries),
+                plugin_count=len(analysis.plugins),
+                skipped=scanned.skipped,
+                notes=scanned.notes,
+                paths=scanned.paths,
+                repository=scanned.repository,
+            )
+            yield _Checked(analysis, entries, checkup)
+
+    def unmasked(self) -> Unmasked:
+        from catalog_plugin.analysis.abilities import abilities_of
+        from catalog_plugin.analysis.mentions import find_mentions, occurrences_in_files
+        from catalog_plugin.analysis.savings import find_savings
+        from catalog_plugin.fork.wording import worded
+
+        survey, parts = self.survey, []
+        # The workers search for names while this process assembles and checks the entries.
+        occurrences = {
+            name: occurrences_in_files(part, survey.names[name].spellings, self._workers)
+            for name, part in survey.scans.items()
+        }
+        for analysis, entries, checkup in self.checked():
+            scanned, name = analysis.scan, checkup.repository
+            skills = tuple(
+                analysis.costs.with_files_counted(replace(entry, advice=worded(entry)))
+                for entry in entries
+                if isinstance(entry, Skill)
+            )
+            agents = tuple(entry for entry in entries if isinstance(entry, Agent))
+            calls = {entry.key: entry.calls for entry in entries}
+            parts.append(
+                Catalog(
+                    **vars(checkup),
+                    skills=skills,
+                    agents=agents,
+                    plugins=analysis.plugins,
+                    settings=scanned.settings,
+                    programs=analysis.programs,
+                    instructions=analysis.costs.instructions,
+                    savings=find_savings(skills, scanned, survey, self._options),
+                    mentions=tuple(find_mentions(scanned, survey.names[name], occurrences[name], calls)),
+                    abilities=abilities_of(analysis.plugins, (*skills, *agents), scanned),
+                )
+            )
+        return Unmasked(merged(parts), self.secrets, survey)
 
 
 def load_catalog(project: Project, *, dated: bool = False) -> Catalog:
     """Returns the masked catalog. `dated` asks git when each entry last changed, which can take long."""
     with Workers().round(project.options.workers) as workers:
-        return _load(project, workers, dated=dated).masked()
+        return _Reading(project, workers, dated=dated).unmasked().masked()
 
 
 def load_checkups(project: Project) -> tuple[Checkup, ...]:
-    start, parts = _check(project, Workers())
-    return start.secrets.hidden(tuple(part.checkup for part in parts))
+    reading, parts = _check(project, Workers())
+    return reading.secrets.hidden(tuple(part.checkup for part in parts))
 
 
 def fix(
@@ -101,21 +164,21 @@ def fix(
     secrets: list[Secrets] = []
     sides: list[Side] = []
 
-    def checked(edited: Project) -> tuple[_Start, _Checked]:
-        parts = tuple(edited if other.name == name else other for other in project.parts)
-        start, results = _check(replace(project, sources=parts) if name else edited, workers)
-        return start, results[number]
+    def checked(edited: Project) -> tuple[_Reading, _Checked]:
+        parts = [edited if other.name == name else other for other in project.parts]
+        reading, results = _check(project.with_parts(parts), workers)
+        return reading, results[number]
 
     def examine(draft: Draft) -> Examined:
-        start, shown = checked(replace(part, draft=draft))
-        secrets.append(start.secrets)
+        reading, shown = checked(replace(part, draft=draft))
+        secrets.append(reading.secrets)
         if unsafe:
-            return Examined(shown.findings, {})
+            return Examined(shown.checkup.findings, {})
         whole = shown
         if part.options.exclude:  # Claude Code does not heed it, so neither does the gate.
             _, whole = checked(replace(part, draft=draft, options=replace(part.options, exclude=())))
         sides.append(_side(whole.analysis))
-        return Examined(shown.findings, risks(sides[0], sides[-1]))
+        return Examined(shown.checkup.findings, risks(sides[0], sides[-1]))
 
     outcome = Trial(part.root, examine, is_wanted, unsafe=unsafe).outcome()
     if saves:
@@ -125,10 +188,10 @@ def fix(
     return secrets[0].plus(secrets[-1].values).hidden(Repair(outcome.fixed, outcome.refused, files, left))
 
 
-def _check(project: Project, workers: Workers) -> tuple[_Start, list[_Checked]]:
+def _check(project: Project, workers: Workers) -> tuple[_Reading, list[_Checked]]:
     with workers.round(project.options.workers):
-        start = _start(project, workers, assess="forking")
-        return start, list(_checked(start, project.options, workers))
+        reading = _Reading(project, workers, "forking")
+        return reading, list(reading.checked())
 
 
 def _side(analysis: Analysis) -> "Side":
@@ -153,14 +216,14 @@ def load_reviewable(project: Project) -> "list[ReviewFile]":
     from catalog_plugin.fork.review_requests import review_files
 
     with Workers().round(project.options.workers) as workers:
-        start = _start(project, workers, assess="none")
-        return review_files(project, start.survey, start.saved, start.secrets)
+        reading = _Reading(project, workers, "none")
+        return review_files(project, reading.survey, reading.saved, reading.secrets)
 
 
 def load_changes(project: Project, base: str) -> tuple[Catalog, "Changes"]:
     # Most files are the same on both sides, and are analysed once.
     with Workers(remember=True).round(project.options.workers) as workers:
-        now = _load(project, workers)
+        now = _Reading(project, workers).unmasked()
         return now.masked(), _changes(project, now, base, workers)
 
 
@@ -174,56 +237,29 @@ def build_site(project: Project, base: str | None = None, workers: Workers | Non
 
     options = project.options
     with (workers or Workers(remember=bool(base))).round(options.workers) as workers:
-        start = _start(project, workers, assess="all", dated=True)
-        now = _unmasked(start, options, workers)
-        public = [
-            PublicFiles(scanned, found, start.secrets)
-            for scanned, found in zip(start.scans, start.searches, strict=True)
-        ]
+        reading = _Reading(project, workers, dated=True)
+        now, scans = reading.unmasked(), reading.scans
+        public = [PublicFiles(*pair, now.secrets) for pair in zip(scans, reading.searches, strict=True)]
         # Last, so that the workers render while this process fills the templates, which only it can do.
         renderings = [Rendering(files, options, workers) for files in public]
         changes = _changes(project, now, base, workers) if base else None
         packs: dict[str, Pack | DownloadGap] = {}
         if options.downloads:
-            for part, scanned, found in zip(now.catalog.parts, start.scans, start.searches, strict=True):
-                packs |= pack_skills(part, scanned, found, start.secrets, options.saved_files)
+            for part, scanned, found in zip(now.catalog.parts, scans, reading.searches, strict=True):
+                packs |= pack_skills(part, scanned, found, now.secrets, options.saved_files)
         catalog = now.masked()
-        withheld = {key_of(part.repository, path) for part in start.scans for path in part.publicity.withheld}
+        withheld = {key_of(part.repository, path) for part in scans for path in part.publicity.withheld}
         packed = {key for key, pack in packs.items() if isinstance(pack, Pack)}
         shown = without_texts(catalog, withheld), changes and for_the_site(changes, withheld, packed)
         site = assemble(project, public, *shown, renderings, workers, packs)
         # The log and a pull request's report are read only by those who can read the repository.
-        return replace(
-            site, catalog=catalog, changes=changes, notes=(*withheld_note(start.scans), *site.notes)
-        )
-
-
-def _load(project: Project, workers: Workers, *, dated: bool = False) -> Unmasked:
-    return _unmasked(_start(project, workers, assess="all", dated=dated), project.options, workers)
+        return replace(site, catalog=catalog, changes=changes, notes=(*withheld_note(scans), *site.notes))
 
 
 def _changes(project: Project, now: Unmasked, base: str, workers: Workers) -> "Changes":
     from catalog_plugin.diff.since import changes_since
 
-    return changes_since(base, project, now, partial(_load, workers=workers))
-
-
-def _start(
-    project: Project, workers: Workers, *, assess: Literal["all", "forking", "none"], dated: bool = False
-) -> _Start:
-    options = project.options
-    check_rule_names(options)
-    scans = [scan(part, workers, dated=dated) for part in project.parts]
-    scans = scans if project.heeds_ignores else [*map(_without_ignores, scans)]
-    saved = {scanned.repository: saved_reviews(scanned, options.reviews) for scanned in scans}
-    estimators = {
-        file.key: estimator_for(file, saved)
-        for scanned in scans
-        for file in scanned.files
-        if file.kind != "agent" and (assess == "all" or (assess == "forking" and may_fork(file, saved)))
-    }
-    survey = Survey(scans, estimators, options, workers, counts_agents=assess == "all")
-    return _Start(scans, [Search(scanned, workers) for scanned in scans], survey, saved, estimators.keys())
+    return changes_since(base, project, now, lambda other: _Reading(other, workers).unmasked())
 
 
 def _without_ignores(scanned: Scan) -> Scan:
@@ -232,64 +268,3 @@ def _without_ignores(scanned: Scan) -> Scan:
         for file in scanned.files
     )
     return replace(scanned, files=tuple(files))
-
-
-def _checked(start: _Start, options: Options, workers: Workers) -> Iterator[_Checked]:
-    assessor = Assessor(start.survey, start.saved, workers)
-    for scanned, found in zip(start.scans, start.searches, strict=True):
-        runs = SavedRuns(scanned, start.survey, options)
-        analysis = Analysis(scanned, start.survey, assessor.calls, runs, workers)
-        checker = Checker(analysis, options)
-        entries = [
-            with_tried_advice(assessor.assessed(entry), analysis.lookup, checker)
-            if isinstance(entry, Skill) and entry.key in start.assessed
-            else entry
-            for entry in analysis.skills_and_agents
-        ]
-        others = chain(runs.problems, found.problems(), start.saved[scanned.repository].problems)
-        yield _Checked(analysis, entries, _judged(checker.findings(entries, others), analysis))
-
-
-def _unmasked(start: _Start, options: Options, workers: Workers) -> Unmasked:
-    from catalog_plugin.analysis.abilities import abilities_of
-    from catalog_plugin.analysis.mentions import find_mentions, occurrences_in_files
-    from catalog_plugin.analysis.savings import find_savings
-    from catalog_plugin.fork.wording import worded
-
-    survey, parts = start.survey, []
-    # The workers search for names while this process assembles and checks the entries.
-    occurrences = {
-        name: occurrences_in_files(part, survey.names[name].spellings, workers)
-        for name, part in survey.scans.items()
-    }
-    for analysis, entries, findings in _checked(start, options, workers):
-        scanned = analysis.scan
-        skills = tuple(
-            analysis.costs.with_files_counted(replace(entry, advice=worded(entry)))
-            for entry in entries
-            if isinstance(entry, Skill)
-        )
-        agents = tuple(entry for entry in entries if isinstance(entry, Agent))
-        calls = {entry.key: entry.calls for entry in entries}
-        parts.append(
-            Catalog(
-                skills=skills,
-                agents=agents,
-                plugins=analysis.plugins,
-                findings=findings,
-                skipped=scanned.skipped,
-                settings=scanned.settings,
-                programs=analysis.programs,
-                instructions=analysis.costs.instructions,
-                savings=find_savings(skills, scanned, survey, options),
-                notes=scanned.notes,
-                mentions=tuple(
-                    find_mentions(
-                        scanned, survey.names[scanned.repository], occurrences[scanned.repository], calls
-                    )
-                ),
-                abilities=abilities_of(analysis.plugins, (*skills, *agents), scanned),
-                repository=scanned.repository,
-            )
-        )
-    return Unmasked(merged(parts), start.secrets, survey)

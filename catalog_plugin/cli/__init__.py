@@ -1,15 +1,15 @@
 """The `skills-catalog` command."""
 
+import atexit
+import gc
 import io
 import sys
 from importlib import import_module
-from typing import Any
 
 import click
 
 from catalog_plugin import __version__
-from catalog_plugin.core.errors import CatalogError
-from catalog_plugin.core.memory import collect_garbage_seldom, skip_last_collection
+from catalog_plugin.core.memory import collect_garbage_seldom
 
 # Each command's module is imported when it runs, so that `check` never pays for MkDocs.
 _COMMANDS = {
@@ -27,10 +27,6 @@ _COMMANDS = {
 }
 
 
-class _CouldNotRun(click.ClickException):
-    exit_code = 2
-
-
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(_COMMANDS)
@@ -42,19 +38,13 @@ class _Commands(click.Group):
         command: click.Command = getattr(module, f"{cmd_name}_command")
         return command
 
-    def invoke(self, ctx: click.Context) -> Any:
-        try:
-            return super().invoke(ctx)
-        except CatalogError as error:
-            raise _CouldNotRun(str(error)) from None
-
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(__version__)
 def main() -> None:
     """A handbook of a repository's Claude Code skills: what each will really do, and what it costs."""
     collect_garbage_seldom()
-    skip_last_collection()
+    atexit.register(gc.freeze)  # A process that is about to end need not search all that it made for cycles.
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Whatever the locale, since programs read it.
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")

@@ -62,11 +62,11 @@ def pass_choice(command: Callable[..., None]) -> Callable[..., None]:
 
 def read_catalog(project: Project, *, dated: bool = False) -> Catalog:
     catalog = load_catalog(project, dated=dated)
-    tell(*scan_notes(catalog.checkups))
+    tell(*scan_notes(catalog.parts))
     return catalog
 
 
 def read_changes(project: Project, base: str) -> tuple[Catalog, "Changes"]:
     catalog, changes = load_changes(project, base)
-    tell(*scan_notes(catalog.checkups))
+    tell(*scan_notes(catalog.parts))
     return catalog, changes

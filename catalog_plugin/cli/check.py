@@ -41,10 +41,10 @@ def gate_fails(
     checkups: Sequence[Checkup],
     changes: "Changes | None",
     selection: Selection,
-    *,
     form: str,
     fail_on: Severity | None,
-    fail_on_grants: bool,
+    *,
+    on_grants: bool,
     lists_notes: bool = False,
     counts_rules: bool = False,
 ) -> bool:
@@ -61,7 +61,7 @@ def gate_fails(
         click.echo(as_text(findings, prefixes, lists_notes=lists_notes or least == "info"))
     else:
         click.echo(FORMATS[form](findings, prefixes))
-    if changes and fail_on_grants and changes.grants:
+    if changes and on_grants and changes.grants:
         from catalog_plugin.diff.wording import grant_lines  # Plain `check` never pays for a comparison.
 
         for line in grant_lines(changes, prefixes, for_github=form == "github"):
@@ -169,19 +169,18 @@ def check_command(
         if diff:
             raise click.exceptions.Exit(int(has_edits))
     catalog, changes = (None, None) if base is None else pipeline.load_changes(project, base)
-    checkups = catalog.checkups if catalog else pipeline.load_checkups(project)
+    checkups = catalog.parts if catalog else pipeline.load_checkups(project)
     tell(*scan_notes(checkups))
-    is_checked = not keys or tell_of_unread(keys, pipeline.load_checkups(project) if changes else checkups)
-    if not is_checked and form == "text" and not fail_on_grants:
+    if keys and not tell_of_unread(keys, checkups) and form == "text" and not fail_on_grants:
         return  # "No findings" would say that all is well.
     if gate_fails(
         project,
         checkups,
         changes,
         selection,
-        form=form,
-        fail_on=fail_on,
-        fail_on_grants=fail_on_grants,
+        form,
+        fail_on,
+        on_grants=fail_on_grants,
         lists_notes=notes or bool(select),
         counts_rules=counts_rules,
     ):

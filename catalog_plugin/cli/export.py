@@ -19,13 +19,7 @@ from catalog_plugin.core.terminal import shown
 from catalog_plugin.pipeline import build_site
 from catalog_plugin.scan import installer
 from catalog_plugin.scan.report import scan_notes
-from catalog_plugin.site.output import (
-    is_foreign,
-    refuse_scanned_inside,
-    refuse_unusable,
-    replace_site,
-    reported_disk_failure,
-)
+from catalog_plugin.site import output
 from catalog_plugin.site.plain_pages import plain_files
 from catalog_plugin.site.values import CATALOG_JSON, LLMS_TXT, Site, SiteFile
 
@@ -77,19 +71,19 @@ def _read(file: Path) -> dict[str, Any]:
 def export_command(choice: Choice, directory: Path, base: str | None, language: str | None) -> None:
     """Write the site as plain pages, for Zensical or for MkDocs without the plugin."""
     folder = directory.resolve()
-    refuse_unusable(folder, may_hold_others=True)
+    output.refuse_unusable(folder, may_hold_others=True)
     project, site_file = _exported_to(choice.project, folder, language)
     site = build_site(project, base)
-    refuse_scanned_inside(folder, project, site.catalog)
-    tell(*scan_notes(site.catalog.checkups), *site.notes, report.tally(site.catalog))
+    output.refuse_scanned_inside(folder, project, site.catalog)
+    tell(*scan_notes(site.catalog.parts), *site.notes, report.tally(site.catalog))
     if failure := report.failure(site.catalog, project.options.fail_on):
         raise click.ClickException(failure)
-    with reported_disk_failure(), tempfile.TemporaryDirectory(prefix="skills-catalog-") as scratch:
+    with output.reported_disk_failure(), tempfile.TemporaryDirectory(prefix="skills-catalog-") as scratch:
         built = Path(scratch, "pages")
         for file in _files(site, project, folder):
             (built / file.name).parent.mkdir(parents=True, exist_ok=True)
             (built / file.name).write_bytes(file.read())
-        tell(*replace_site(built, folder))
+        tell(*output.replace_site(built, folder))
     if site_file:
         tell(
             f"The pages are in {shown(folder)}. In the `nav` of {shown(site_file)}, list these and no others:"
@@ -111,5 +105,5 @@ def _files(site: Site, project: Project, folder: Path) -> Iterator[SiteFile]:
         yield SiteFile(installer.INDEX_FILE, site.installer_index)
     prefix = project.file_url("")
     docs = folder.parents[prefix.count("/") - 1] if prefix else folder
-    if not is_foreign(docs, LLMS_TXT) and not is_foreign(folder, LLMS_TXT):
+    if not output.is_foreign(docs, LLMS_TXT) and not output.is_foreign(folder, LLMS_TXT):
         yield SiteFile(LLMS_TXT, site.llms_txt(prefix).encode())

@@ -5,15 +5,8 @@ from pathlib import Path
 import click
 
 from catalog_plugin.claude.tokens import TokenCounter
+from catalog_plugin.cli import recordings
 from catalog_plugin.cli.arguments import pass_choice, read_catalog, tell
-from catalog_plugin.cli.recordings import (
-    format_option,
-    paths_argument,
-    repo_option,
-    source_reading,
-    tell_if_pages_read_another,
-    tell_of_unknown_names,
-)
 from catalog_plugin.core.config_choice import Choice
 from catalog_plugin.core.errors import CatalogError
 from catalog_plugin.core.project import Project
@@ -29,9 +22,9 @@ from catalog_plugin.runs.transcripts import Transcripts
 
 
 @click.command("measure")
-@paths_argument
-@repo_option
-@format_option
+@recordings.paths_argument
+@recordings.repo_option
+@recordings.format_option
 @click.option(
     "-o",
     "--output",
@@ -48,7 +41,7 @@ def measure_command(paths: tuple[Path, ...], choice: Choice, form: str, output: 
     project = choice.project
     if output:
         read_before_saving(output, load_measurements)  # refuse it before the long part
-        project = source_reading(output, project, project.options.measurements)
+        project = recordings.source_reading(output, project, project.options.measurements)
     whole = read_catalog(choice.project)
     catalog = next((part for part in whole.parts if part.repository == project.name), whole)
     counters = TokenCounter("current", project.options.exact), TokenCounter("legacy", project.options.exact)
@@ -71,7 +64,7 @@ def measure_command(paths: tuple[Path, ...], choice: Choice, form: str, output: 
 
 def _save(runs: list[Run], output: Path, project: Project) -> None:
     unknown = [run.name for run in runs if run.entry is None]
-    tell_of_unknown_names(len(unknown), sorted(set(unknown)))
+    recordings.tell_of_unknown_names(len(unknown), sorted(set(unknown)))
     if runs and len(unknown) == len(runs):
         raise CatalogError(
             f"Nothing was saved: no name is in the catalog of {project.root}. "
@@ -85,4 +78,4 @@ def _save(runs: list[Run], output: Path, project: Project) -> None:
         return
     new = save(kept, output, project.root)
     tell(f"Saved {counted(len(kept), 'run')} to {output}: {new:,} new, {len(kept) - new:,} already there.")
-    tell_if_pages_read_another(output, project, "measurements")
+    recordings.tell_if_pages_read_another(output, project, "measurements")

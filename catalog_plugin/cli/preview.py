@@ -11,7 +11,6 @@ from catalog_plugin.cli.check import fail_on_option, format_option, gate_fails
 from catalog_plugin.cli.diff import preview_url_option
 from catalog_plugin.cli.site import build_into, site_dir_option, strict_option
 from catalog_plugin.core.config_choice import Choice
-from catalog_plugin.core.errors import CatalogError
 from catalog_plugin.core.findings import Severity
 from catalog_plugin.core.saved_files import replace_file
 from catalog_plugin.diff.report_json import changes_json
@@ -58,7 +57,7 @@ def preview_command(
         build_into(
             choice, site_dir, strict=strict, base=base, portable=True, language=language, receive=made.append
         )
-    except (CatalogError, click.ClickException) as error:
+    except click.ClickException as error:
         failure = error  # A pull request whose site does not build still gets its report and its findings.
     if made and made[-1].changes:
         catalog, changes = made[-1].catalog, made[-1].changes
@@ -69,15 +68,7 @@ def preview_command(
             with suppress(OSError):  # Saving then fails, and names the cause.
                 file.parent.mkdir(parents=True, exist_ok=True)
             replace_file(file, [worded(changes, project, preview_url), "\n"])
-    fails = gate_fails(
-        project,
-        catalog.checkups,
-        changes,
-        Selection(),
-        form=form,
-        fail_on=fail_on,
-        fail_on_grants=fail_on_grants,
-    )
+    fails = gate_fails(project, catalog.parts, changes, Selection(), form, fail_on, on_grants=fail_on_grants)
     if failure:
         raise failure
     if fails:

@@ -8,6 +8,7 @@ import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any, cast
 
 import click
 import yaml
@@ -20,15 +21,9 @@ from catalog_plugin.cli.default_site import default_config
 from catalog_plugin.core.config_choice import Choice
 from catalog_plugin.core.errors import CatalogError
 from catalog_plugin.core.git import merge_base
-from catalog_plugin.core.options import BASE_VARIABLE, REPO_VARIABLE
+from catalog_plugin.core.options import BASE_VARIABLE, PLUGIN_NAME, REPO_VARIABLE
 from catalog_plugin.plugin import SkillsCatalogPlugin
-from catalog_plugin.site.output import (
-    is_free,
-    refuse_scanned_inside,
-    refuse_unusable,
-    replace_site,
-    reported_disk_failure,
-)
+from catalog_plugin.site import output
 from catalog_plugin.site.values import Site
 
 
@@ -88,16 +83,9 @@ strict_option = click.option("--strict", is_flag=True, help="Fail on MkDocs's wa
 @click.option("--portable", is_flag=True, help="Make links work without a web server, for a downloaded copy.")
 @language_option
 @pass_choice
-def build_command(
-    choice: Choice,
-    site_dir: Path | None,
-    strict: bool,
-    base: str | None,
-    portable: bool,
-    language: str | None,
-) -> None:
+def build_command(choice: Choice, **flags: Any) -> None:
     """Build the site for REPO."""
-    build_into(choice, site_dir, strict=strict, base=base, portable=portable, language=language)
+    build_into(choice, **flags)
 
 
 def build_into(
@@ -112,11 +100,11 @@ def build_into(
 ) -> None:
     """`receive` is given the catalog's part of the site as soon as that is made."""
     _show_log()
-    with reported_disk_failure():
+    with output.reported_disk_failure():
         if site_dir is None and choice.project.config_file is None:
             site_dir = _default_folder(choice.project.root)
         if site_dir:
-            refuse_scanned_inside(site_dir, choice.project)
+            output.refuse_scanned_inside(site_dir, choice.project)
         with _config_file(choice, base, language) as config_file:
             config = load_config(
                 config_file,
@@ -132,7 +120,7 @@ def build_into(
 def _default_folder(root: Path) -> Path:
     """Never through a link, which a clone could aim anywhere."""
     for folder in (root / "site", root / "skills-site"):
-        if is_free(folder) and folder.resolve().is_relative_to(root):
+        if output.is_free(folder) and folder.resolve().is_relative_to(root):
             return folder
     raise CatalogError(
         f"Both site and skills-site in {root} hold other files. Name an output folder with -d."
@@ -141,10 +129,8 @@ def _default_folder(root: Path) -> Path:
 
 def _build_and_replace(config: MkDocsConfig, receive: Callable[[Site], None] | None) -> None:
     folder = Path(config.site_dir).resolve()
-    refuse_unusable(folder)
-    for plugin in config.plugins.values():
-        if isinstance(plugin, SkillsCatalogPlugin):
-            plugin.stage_for(folder, receive)
+    output.refuse_unusable(folder)
+    cast(SkillsCatalogPlugin, config.plugins[PLUGIN_NAME]).stage_for(folder, receive)
     with tempfile.TemporaryDirectory(prefix="skills-catalog-") as scratch:
         built = Path(scratch, "site")
         config.site_dir = str(built)
@@ -153,7 +139,7 @@ def _build_and_replace(config: MkDocsConfig, receive: Callable[[Site], None] | N
             build(config)
         finally:
             config.plugins.on_shutdown()
-        tell(*replace_site(built, folder))
+        tell(*output.replace_site(built, folder))
     tell(f"The site is in {folder}.")
 
 

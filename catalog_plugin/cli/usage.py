@@ -5,15 +5,8 @@ from pathlib import Path
 
 import click
 
+from catalog_plugin.cli import recordings
 from catalog_plugin.cli.arguments import pass_choice, read_catalog, tell
-from catalog_plugin.cli.recordings import (
-    format_option,
-    paths_argument,
-    repo_option,
-    source_reading,
-    tell_if_pages_read_another,
-    tell_of_unknown_names,
-)
 from catalog_plugin.core.catalog import Catalog
 from catalog_plugin.core.config_choice import Choice
 from catalog_plugin.core.errors import CatalogError
@@ -30,9 +23,9 @@ from catalog_plugin.runs.usage_tally import CountedRun, RunTally, each_once
 
 
 @click.command("usage")
-@paths_argument
-@repo_option
-@format_option
+@recordings.paths_argument
+@recordings.repo_option
+@recordings.format_option
 @click.option(
     "-o",
     "--output",
@@ -52,7 +45,7 @@ def usage_command(
     Each PATH is an OpenTelemetry log (OTLP/JSON lines), a Claude Code transcript, or a folder of them.
     """
     project = choice.project
-    readers = {file: source_reading(file, project, project.options.usage) for file in outputs}
+    readers = {file: recordings.source_reading(file, project, project.options.usage) for file in outputs}
     for file in outputs:
         _saved_counts(file)  # refuse it before the long part
     catalog = read_catalog(project)
@@ -78,7 +71,7 @@ def usage_command(
         replace_file(file, usage_lines(new[file]))
         replaced = f", in place of {extent(record)}" if (record := old[file]) else ""
         tell(f"Saved {extent(new[file])} to {file}{replaced}.")
-        tell_if_pages_read_another(file, reader, "usage")
+        recordings.tell_if_pages_read_another(file, reader, "usage")
 
 
 def _saved_counts(file: Path) -> Counts | None:
@@ -104,7 +97,7 @@ def _count(paths: tuple[Path, ...], catalog: Catalog, tally: RunTally) -> Period
     if others:
         number = counted(len(others), "file")
         tell(f"Passed over {number} with neither OTLP/JSON lines nor a conversation: {first_few(others)}.")
-    tell_of_unknown_names(tally.others.total(), [name for name, _ in tally.others.most_common()])
+    recordings.tell_of_unknown_names(tally.others.total(), [name for name, _ in tally.others.most_common()])
     if tally.elsewhere:
         runs, places = counted(tally.elsewhere.total(), "run"), first_few(sorted(tally.elsewhere))
         tell(f"Left out {runs} in other repositories, which have their own of these names: {places}.")

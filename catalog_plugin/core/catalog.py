@@ -139,31 +139,28 @@ class Checkup(InRepository):
     plugin_count: int
     skipped: tuple[Skipped, ...]
     notes: tuple[str, ...]
-    paths: frozenset[str] = frozenset()
-    """The files that were checked. A catalog does not keep them."""
+    """How this machine limited the scan. For the terminal, never for the site."""
+    paths: frozenset[str]
+    """The files that were checked."""
 
 
 @dataclass(frozen=True)
-class Catalog(InRepository):
+class Catalog(Checkup):
     skills: tuple[Skill, ...]
     agents: tuple[Agent, ...]
     plugins: tuple[Plugin, ...]
-    findings: tuple[Finding, ...]
-    skipped: tuple[Skipped, ...]
     settings: Settings
     programs: Programs
     """The project's own hooks and servers."""
     instructions: tuple[Instruction, ...]
     savings: tuple[Saving, ...]
     """In the order of `ranked`."""
-    notes: tuple[str, ...]
-    """How this machine limited the scan. For the terminal, never for the site."""
     mentions: tuple[Mention, ...]
     """Every call that finds its target is among them."""
     abilities: Mapping[PluginId, tuple[Ability, ...]]
     """Of each plugin whose files are here."""
     members: tuple["Catalog", ...] = ()
-    """Under `sources`, each repository's. Only those have settings, hooks, instruction files and notes."""
+    """Under `sources`, each repository's. Only those have settings, hooks, instructions, notes and paths."""
 
     @property
     def parts(self) -> tuple["Catalog", ...]:
@@ -198,20 +195,6 @@ class Catalog(InRepository):
     def mentions_by(self) -> Mapping[str | None, list[Mention]]:
         """By the key of the entry whose files hold them."""
         return dict(grouped((mention.by, mention) for mention in self.mentions))
-
-    @property
-    def checkups(self) -> tuple[Checkup, ...]:
-        return tuple(
-            Checkup(
-                part.findings,
-                len(part.entries),
-                len(part.plugins),
-                part.skipped,
-                part.notes,
-                repository=part.repository,
-            )
-            for part in self.parts
-        )
 
     @property
     def has_project_setup(self) -> bool:
@@ -255,6 +238,9 @@ def merged(parts: Sequence[Catalog]) -> Catalog:
         instructions=(),
         savings=ranked(savings),
         notes=(),
+        paths=frozenset(),
+        entry_count=sum(part.entry_count for part in parts),
+        plugin_count=sum(part.plugin_count for part in parts),
         mentions=tuple(mention for part in parts for mention in part.mentions),
         abilities={plugin: part.abilities[plugin] for part in parts for plugin in part.abilities},
         members=tuple(parts),

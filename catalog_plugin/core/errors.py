@@ -1,5 +1,9 @@
 """The one error that users see."""
 
+from click import ClickException
 
-class CatalogError(Exception):
-    """The work cannot go on. The message says why and what to do; commands exit with 2."""
+
+class CatalogError(ClickException):
+    """The work cannot go on. The message says why and what to do."""
+
+    exit_code = 2

@@ -1,6 +1,5 @@
 """Tunes Python's collector for a run that makes many objects and few cycles."""
 
-import atexit
 import gc
 
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000
@@ -8,8 +7,3 @@ _OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 def collect_garbage_seldom() -> None:
     gc.set_threshold(max(gc.get_threshold()[0], _OBJECTS_BETWEEN_COLLECTIONS))
-
-
-def skip_last_collection() -> None:
-    # A process that is about to end need not search all that it made for cycles.
-    atexit.register(gc.freeze)

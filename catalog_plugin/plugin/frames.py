@@ -5,6 +5,7 @@ The frame is the same header, navigation and footer on thousands of pages, and c
 
 import re
 from collections.abc import Hashable, Iterable, Sequence
+from copy import copy
 
 from jinja2 import ChoiceLoader, DictLoader, Environment
 from mkdocs.config.defaults import MkDocsConfig
@@ -86,20 +87,16 @@ class Frames:
 
     def _frame(self, page: CatalogPage, context: TemplateContext) -> list[str]:
         """Returns text and the numbers of the values between it, in turn."""
-        real = {name: getattr(page, name) for name in (*_FILLED, "toc")}
+        blank = copy(page)
         for number, name in enumerate(_FILLED):
             stand_in_text = _CONTENT_START + _gap(number) if name == "content" else _gap(number)
-            setattr(page, name, real[name] and stand_in_text)
+            setattr(blank, name, getattr(page, name) and stand_in_text)
         stand_in = AnchorLink("", _gap(len(_FILLED) + 1), 2)
-        page.toc = TableOfContents([stand_in] if page.toc else [])
+        blank.toc = TableOfContents([stand_in] if page.toc else [])
+        blank.file = copy(page.file)
         # From folders that no other page is in, every link goes through the root, and so suits any page.
-        url, page.file.url = page.file.url, "\ue002/" * page.url.count("/")
-        try:
-            frame = self._env.get_template("main.html").render(context)
-        finally:
-            page.file.url = url
-            for name, value in real.items():
-                setattr(page, name, value)
+        blank.file.url = "\ue002/" * page.url.count("/")
+        frame = self._env.get_template("main.html").render(context, page=blank)
         frame = frame.replace(self._rendered_item(stand_in), _gap(len(_FILLED)))
         return _GAP.split(frame.replace(_CONTENT_START, ""))
 

@@ -8,12 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from jinja2 import Environment
-from mkdocs.config.base import (
-    ConfigErrors,
-    ConfigWarnings,
-    LegacyConfig,
-    ValidationError,
-)
+from mkdocs.config.base import ConfigErrors, ConfigWarnings, LegacyConfig, ValidationError
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import PluginError
 from mkdocs.plugins import BasePlugin, CombinedEvent, event_priority
@@ -29,13 +24,7 @@ from catalog_plugin.core.config_file import host_of, read_config, theme_language
 from catalog_plugin.core.errors import CatalogError
 from catalog_plugin.core.language import language_for
 from catalog_plugin.core.memory import collect_garbage_seldom
-from catalog_plugin.core.options import (
-    BASE_VARIABLE,
-    PLUGIN_NAME,
-    REPO_VARIABLE,
-    Options,
-    parse_options,
-)
+from catalog_plugin.core.options import BASE_VARIABLE, PLUGIN_NAME, REPO_VARIABLE, Options, parse_options
 from catalog_plugin.core.progress import Progress
 from catalog_plugin.core.project import Project
 from catalog_plugin.core.terminal import one_line
@@ -64,11 +53,18 @@ if TYPE_CHECKING:
 _MATERIALS_404 = "<h1>404 - Not found</h1>"  # a host's own 404 page lacks it, and stays as it is
 
 
+@contextmanager
+def _reported() -> Iterator[None]:
+    try:
+        yield
+    except CatalogError as error:
+        raise PluginError(f"{PLUGIN_NAME}: {error}") from None
+
+
 class SkillsCatalogPlugin(BasePlugin[LegacyConfig]):
     _site: Site
 
     def __init__(self) -> None:
-        self._options = Options()
         self._workers = Workers()
         self._serving = False
         self._assets: set[str] = set()
@@ -77,6 +73,7 @@ class SkillsCatalogPlugin(BasePlugin[LegacyConfig]):
         self._final_folder: Path | None = None
         self._receive: Callable[[Site], None] | None = None
         self._turn = ExitStack()
+        """What a build holds until it ends: the output folder, or the watcher."""
 
     def stage_for(self, folder: Path, receive: Callable[[Site], None] | None) -> None:
         """Says that `site_dir` is temporary, and that the caller will move the site to this folder.
@@ -102,47 +99,44 @@ class SkillsCatalogPlugin(BasePlugin[LegacyConfig]):
 
     # After the offline plugin has turned directory URLs off.
     @event_priority(-50)
+    @_reported()
     def on_config(self, config: MkDocsConfig) -> None:
         file = Path(config.config_file_path or "mkdocs.yml").absolute()
         self._languages = Languages(config)
         self._workers.remembers = bool(self._serving or self._languages or os.environ.get(BASE_VARIABLE))
-        with _reported():
-            host = replace(
-                host_of(file, read_config(file) if file.is_file() else {}),
-                directory_urls=config.use_directory_urls,
-                repo_url=config.repo_url,
-                site_url=config.site_url,
-                language=self._languages.current or theme_language(config.theme),
-            )
-            here = os.environ.get(REPO_VARIABLE)
-            self._project = project = configured_project(
-                file, self._options, host, Path(here) if here else None
-            )
+        host = replace(
+            host_of(file, read_config(file) if file.is_file() else {}),
+            directory_urls=config.use_directory_urls,
+            repo_url=config.repo_url,
+            site_url=config.site_url,
+            language=self._languages.current or theme_language(config.theme),
+        )
+        here = os.environ.get(REPO_VARIABLE)
+        self._project = configured_project(file, self._options, host, Path(here) if here else None)
         # On every page, since instant navigation never loads a later page's assets.
-        style, script = (self._languages.folder + project.file_url(name) for name in (STYLE, SCRIPT))
+        style, script = (self._languages.folder + self._project.file_url(name) for name in (STYLE, SCRIPT))
         self._assets |= {style, script}  # some plugins build one configuration many times
         config.extra_css = [style, *(name for name in config.extra_css if name not in self._assets)]
         scripts = (name for name in config.extra_javascript if str(name) not in self._assets)
         config.extra_javascript = [*scripts, script]
 
+    @_reported()
     def on_pre_build(self, *, config: MkDocsConfig) -> None:
         """Before MkDocs empties the output folder, which might hold the sources."""
         if self._languages.is_repeat:
             if self._site.language is not language_for(self._project.host.language):
-                with _reported():
-                    self._site = self._build_site()
+                self._site = self._build_site()
             return
+        self._turn.close()
         if self._watcher:
-            self._watcher.building = True
+            self._turn.enter_context(self._watcher.lock)
         site_dir = Path(config.site_dir)
-        with _reported():
-            self._site = self._build_site()
-            refuse_scanned_inside(self._final_folder or site_dir, self._project, self._site.catalog)
+        self._site = self._build_site()
+        refuse_scanned_inside(self._final_folder or site_dir, self._project, self._site.catalog)
         if self._receive:
             self._receive(self._site)
         _report(self._site, self._options, stop=not (self._serving or self._receive))
         try:
-            self._turn.close()
             if self._final_folder is None and not self._serving:
                 self._turn.enter_context(take_turn(site_dir))
             mark_as_site(site_dir)
@@ -170,17 +164,16 @@ class SkillsCatalogPlugin(BasePlugin[LegacyConfig]):
 
     on_files = CombinedEvent(_files_without_languages, _files_with_languages)
 
+    @_reported()
     def _add_files(self, files: Files, config: MkDocsConfig) -> None:
         folder = self._languages.folder
-        with _reported():
-            urls = {
-                path: file.url.removeprefix(folder)
-                for _, path, file in _replaced_guides(self._project, files)
-            }
-            if any(self._project.host.page_url(path) != url for path, url in urls.items()):
-                self._project = replace(self._project, host=replace(self._project.host, page_urls=urls))
-                self._site = self._build_site()  # another plugin has moved a page that replaces a guide
-            self._pages = add_site(files, self._site, self._project, config, folder)
+        urls = {
+            path: file.url.removeprefix(folder) for _, path, file in _replaced_guides(self._project, files)
+        }
+        if any(self._project.host.page_url(path) != url for path, url in urls.items()):
+            self._project = replace(self._project, host=replace(self._project.host, page_urls=urls))
+            self._site = self._build_site()  # another plugin has moved a page that replaces a guide
+        self._pages = add_site(files, self._site, self._project, config, folder)
         self._languages.adopt(page.file for page in self._pages.values())
         self._writing = Progress("Writing", len(self._pages))
 
@@ -193,16 +186,16 @@ class SkillsCatalogPlugin(BasePlugin[LegacyConfig]):
         join_navigation(nav, self._site, self._options, self._pages, replacements, config.nav)
         self._languages.keep(nav, [item for item in nav.items if id(item) not in before])
 
+    @_reported()
     def on_page_content(self, html: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> str | None:
         if isinstance(page, CatalogPage):
             return None
         to_site = get_relative_url(self._languages.folder or ".", page.url).rstrip("/") + "/"
-        with _reported():
-            return self._site.embed(
-                html,
-                "" if to_site == "./" else to_site,
-                lambda message: log.warning(f"`{page.file.src_uri}` {message}"),
-            )
+        return self._site.embed(
+            html,
+            "" if to_site == "./" else to_site,
+            lambda message: log.warning(f"`{page.file.src_uri}` {message}"),
+        )
 
     def on_env(self, env: Environment, /, *, config: MkDocsConfig, files: Files) -> None:
         """All pages are rendered now, and none is written yet."""
@@ -215,24 +208,18 @@ class SkillsCatalogPlugin(BasePlugin[LegacyConfig]):
 
     # Search plugins read the page at priority 0. They get one short entry instead of the whole page.
     @event_priority(50)
-    def _before_search(
-        self, context: TemplateContext, /, *, page: Page, config: MkDocsConfig, nav: Navigation
-    ) -> None:
+    def _before_search(self, context: TemplateContext, /, *, page: Page, **_: object) -> None:
         if isinstance(page, CatalogPage):
             page.is_being_searched = True
 
     @event_priority(-50)
-    def _after_search(
-        self, context: TemplateContext, /, *, page: Page, config: MkDocsConfig, nav: Navigation
-    ) -> None:
+    def _after_search(self, context: TemplateContext, /, *, page: Page, **_: object) -> None:
         if isinstance(page, CatalogPage):
             page.is_being_searched = False
 
     # Last, when other plugins have added what they want the theme to show.
     @event_priority(-200)
-    def _frame(
-        self, context: TemplateContext, /, *, page: Page, config: MkDocsConfig, nav: Navigation
-    ) -> None:
+    def _frame(self, context: TemplateContext, /, *, page: Page, **_: object) -> None:
         if isinstance(page, CatalogPage):
             self._frames.fill(page, context)
             self._writing.step()
@@ -256,15 +243,12 @@ class SkillsCatalogPlugin(BasePlugin[LegacyConfig]):
     def on_post_build(self, *, config: MkDocsConfig) -> None:
         if self._fills_folder_alone and self._final_folder is None:
             record_all(Path(config.site_dir), [installer.INDEX_FILE] if self._site.installer_index else [])
-        self._turn.close()
         if self._watcher:
             self._watcher.follow(self._project, self._site.catalog)
-            self._watcher.building = False
+        self._turn.close()
 
     def on_build_error(self, *, error: Exception) -> None:
         self._turn.close()
-        if self._watcher:
-            self._watcher.building = False
 
     def on_serve(self, server: "LiveReloadServer", /, *, config: MkDocsConfig, builder: object) -> None:
         self._watcher = Watcher(self._project, self._site.catalog)
@@ -291,18 +275,10 @@ def _replaced_guides(project: Project, files: Files) -> Iterator[tuple[str, str,
             yield name, path, file
 
 
-@contextmanager
-def _reported() -> Iterator[None]:
-    try:
-        yield
-    except CatalogError as error:
-        raise PluginError(f"{PLUGIN_NAME}: {error}") from None
-
-
 def _report(site: Site, options: Options, *, stop: bool) -> None:
     # All is `info`, because `--strict` fails on warnings and only `fail_on` may fail a build.
     catalog = site.catalog
-    for note in (*scan_notes(catalog.checkups), *site.notes):
+    for note in (*scan_notes(catalog.parts), *site.notes):
         log.info(one_line(note))
     # The log of a preview is about its branch.
     findings = site.changes.new_findings if site.changes else catalog.findings

@@ -13,7 +13,6 @@ class Languages:
     """Each language gets a whole copy of the catalog, so that its relative links stay in that language."""
 
     def __init__(self, config: MkDocsConfig) -> None:
-        self._config = config
         found = (
             plugin
             for plugin in config.plugins.values()
@@ -47,7 +46,7 @@ class Languages:
         for file in pages if self else ():
             path, language = file.dest_uri.removeprefix(self.folder), self._plugin.current_language
             alternates = {
-                other: self._alternate(file, self._folder_of(other) + path)
+                other: _alternate(file, self._folder_of(other) + path)
                 for other in self._plugin.build_languages
             }
             vars(file).update(locale=language, locale_alternate_of=language, alternates=alternates)
@@ -61,7 +60,6 @@ class Languages:
             for home in homes[:1]:
                 home.children += items
 
-    def _alternate(self, file: File, dest_uri: str) -> File:
-        return File(
-            file.src_uri, None, self._config.site_dir, self._config.use_directory_urls, dest_uri=dest_uri
-        )
+
+def _alternate(file: File, dest_uri: str) -> File:
+    return File(file.src_uri, None, file.dest_dir, file.use_directory_urls, dest_uri=dest_uri)

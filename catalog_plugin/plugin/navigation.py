@@ -72,11 +72,9 @@ def _section(title: str, children: Sequence[StructureItem]) -> Section:
     return section
 
 
-def _pages_in(items: Sequence[StructureItem]) -> list[Page]:
-    pages = []
+def _pages_in(items: Sequence[StructureItem]) -> Iterator[Page]:
     for item in items:
         if isinstance(item, Page):
-            pages.append(item)
+            yield item
         elif isinstance(item, Section):
-            pages += _pages_in(item.children)
-    return pages
+            yield from _pages_in(item.children)

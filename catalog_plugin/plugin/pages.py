@@ -71,13 +71,12 @@ class CatalogPage(Page):
         self.markdown, self.meta = "", {}
 
     def render(self, config: MkDocsConfig, files: Files) -> None:
-        content = self.spec
         self.title = self._final_title
-        self._html = content.packed_html
-        self.toc = _table_of_contents(content.toc)
-        if not content.is_entry:
+        self._html = self.spec.packed_html
+        self.toc = _table_of_contents(self.spec.toc)
+        if not self.spec.is_entry:
             self.meta["search"] = {"boost": 0.2}
-        if not content.toc:
+        if not self.spec.toc:
             self.meta["hide"] = ["toc"]
 
     def find_anchors(self) -> None:

@@ -85,7 +85,8 @@ class Watcher(threading.Thread):
         super().__init__(daemon=True)
         self.signal_folder = TemporaryDirectory(prefix="skills-catalog-")
         """MkDocs watches it, and rebuilds when the file there grows."""
-        self.building = False
+        self.lock = threading.Lock()
+        """A build holds it, so that the search for edits takes no time from it."""
         self._stopped = threading.Event()
         self._first_folders: dict[Path, set[str]] = {}
         self._paths: set[str] = set()
@@ -101,10 +102,9 @@ class Watcher(threading.Thread):
     def run(self) -> None:
         pause = _POLL_SECONDS
         while not self._stopped.wait(pause):
-            if self.building:
-                continue
             start = time.thread_time()
-            state = self._state()
+            with self.lock:
+                state = self._state()
             pause = max(_POLL_SECONDS, (time.thread_time() - start) / _POLL_SHARE)
             if state != self._seen:
                 self._seen = state
