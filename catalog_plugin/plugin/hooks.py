@@ -199,10 +199,6 @@ class SkillsCatalogPlugin(BasePlugin[LegacyConfig]):
 
     def on_env(self, env: Environment, /, *, config: MkDocsConfig, files: Files) -> None:
         """All pages are rendered now, and none is written yet."""
-        for file in files.documentation_pages():
-            for target in (file.page.links_to_anchors or ()) if file.page else ():
-                if isinstance(target.page, CatalogPage):
-                    target.page.find_anchors()
         env.bytecode_cache = env.bytecode_cache or CompiledTemplates.shared("theme")
         self._frames = Frames(self._pages.values(), env, config)
 

@@ -5,6 +5,7 @@ Skill text must never be a page's Markdown or `meta`: snippets, macros and attr_
 
 import re
 from collections.abc import Sequence
+from functools import cached_property
 from html import escape
 from pathlib import Path
 
@@ -79,9 +80,10 @@ class CatalogPage(Page):
         if not self.spec.toc:
             self.meta["hide"] = ["toc"]
 
-    def find_anchors(self) -> None:
-        """For MkDocs's check of links from other pages."""
-        self.present_anchor_ids = set(_ID.findall(self.content or ""))
+    @cached_property
+    def present_anchor_ids(self) -> set[str]:  # type: ignore[override]
+        """MkDocs asks for them last, and only where another page links to one."""
+        return set(_ID.findall(self.content or ""))
 
 
 def _table_of_contents(headings: Sequence[Heading]) -> TableOfContents:

@@ -56,6 +56,11 @@ def test_a_skill_outside_the_configured_root_is_checked_by_itself(tmp_path):
     assert reported(tmp_path, "kit/skills/b") == [("skills/b/SKILL.md", "misspelt-key")]
 
 
+def test_a_comparison_knows_which_files_were_checked(root):
+    told = run("check", CLERK, "README.md", "--base", "HEAD", cwd=root).stderr
+    assert "Not checked: README.md" in told and f"Not checked: {CLERK}" not in told
+
+
 def test_a_file_shows_the_harm_that_another_does_to_it(root):
     assert reported(root, CLERK) == [(CLERK, "preload-skipped")]
     assert reported(root, CLERK, "kit/skills/lost", expect=1) == [(LOST, "file-not-loaded")]
