@@ -156,7 +156,7 @@ def fix(
     project: Project, name: str, is_wanted: Callable[[Finding], bool], *, saves: bool, unsafe: bool
 ) -> Repair:
     """Returns the corrections to the repository of that name, and saves them if asked to."""
-    from catalog_plugin.check.fix import Examined, Trial, file_repairs, save
+    from catalog_plugin.check.fix import Examined, Trial
     from catalog_plugin.diff.edits import risks
 
     workers, number = Workers(remember=True), [part.name for part in project.parts].index(name)
@@ -180,12 +180,8 @@ def fix(
         sides.append(_side(whole.analysis))
         return Examined(shown.checkup.findings, risks(sides[0], sides[-1]))
 
-    outcome = Trial(part.root, examine, is_wanted, unsafe=unsafe).outcome()
-    if saves:
-        save(part.root, outcome.draft, outcome.originals)
-    files = tuple(file_repairs(outcome.draft, outcome.originals))
-    left = 0 if unsafe else sum(bool(found.correction) and not found.has_safe_edit for found in outcome.left)
-    return secrets[0].plus(secrets[-1].values).hidden(Repair(outcome.fixed, outcome.refused, files, left))
+    repair = Trial(part.root, examine, is_wanted, unsafe=unsafe).repair(saves=saves)
+    return secrets[0].plus(secrets[-1].values).hidden(repair)
 
 
 def _check(project: Project, workers: Workers) -> tuple[_Reading, list[_Checked]]:

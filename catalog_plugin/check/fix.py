@@ -12,14 +12,14 @@ from typing import NamedTuple
 from catalog_plugin.check.fix_drafts import drafted
 from catalog_plugin.core import git
 from catalog_plugin.core.errors import CatalogError
-from catalog_plugin.core.findings import FileRepair, Finding, RefusedEdit, Risk, RuleName, flattened
+from catalog_plugin.core.findings import FileRepair, Finding, RefusedEdit, Repair, Risk, RuleName, flattened
 from catalog_plugin.core.git import RUNNABLE, records, run
 from catalog_plugin.core.project import Draft
 from catalog_plugin.core.saved_files import replace_bytes
 from catalog_plugin.scan.tree import Node, Tree
 
 
-def save(root: Path, draft: Draft, originals: Mapping[str, bytes]) -> None:
+def _save(root: Path, draft: Draft, originals: Mapping[str, bytes]) -> None:
     # `originals` are the contents that the draft was made from.
     tree = Tree(root)
     for path in sorted({*draft.contents, *draft.run_bits}):
@@ -47,7 +47,7 @@ def _give_run_bit(file: Path) -> None:
             run(file.parent, "update-index", "-z", "--index-info", given=os.fsencode(entry))
 
 
-def file_repairs(draft: Draft, originals: Mapping[str, bytes]) -> Iterator[FileRepair]:
+def _file_repairs(draft: Draft, originals: Mapping[str, bytes]) -> Iterator[FileRepair]:
     for path in sorted({*draft.contents, *draft.run_bits}):
         old, new = (
             [line.decode(errors="replace") for line in io.BytesIO(contents.get(path, b""))]
@@ -67,15 +67,6 @@ class Examined(NamedTuple):
     findings: tuple[Finding, ...]
     risks: Mapping[str, Risk]
     """Of the draft, by file."""
-
-
-class TrialResult(NamedTuple):
-    draft: Draft
-    originals: Mapping[str, bytes]
-    """What the draft's contents were made from."""
-    fixed: tuple[Finding, ...]
-    refused: tuple[RefusedEdit, ...]
-    left: tuple[Finding, ...]
 
 
 def _key(finding: Finding) -> _Key:
@@ -98,10 +89,10 @@ class Trial:
         unsafe: bool,
     ) -> None:
         self._read, self._examine, self._is_wanted = cache(Tree(root).read), examine, is_wanted
-        self._unsafe = unsafe
+        self._root, self._unsafe = root, unsafe
 
-    def outcome(self) -> TrialResult:
-        """Returns the draft once a pass makes nothing, which is all that a second run would do."""
+    def repair(self, *, saves: bool) -> Repair:
+        """Returns what is mended once a pass makes nothing, which is all that a second run would do."""
         state, settled = _State(Draft(), self._examine(Draft())), None
         while state.draft != settled:  # A refused correction may do no harm once others are made.
             settled = state.draft
@@ -110,8 +101,12 @@ class Trial:
                 state, refusals = self._attempt(state, batch)
                 refused |= {_key(refusal.finding): refusal for refusal in refusals}
         originals = {path: self._read(path) for path in state.draft.contents}
-        left = tuple(filter(self._is_wanted, flattened(state.examined.findings)))
-        return TrialResult(state.draft, originals, state.fixed, tuple(refused.values()), left)
+        if saves:
+            _save(self._root, state.draft, originals)
+        files = tuple(_file_repairs(state.draft, originals))
+        left = filter(self._is_wanted, flattened(state.examined.findings))
+        unsafe = 0 if self._unsafe else sum(bool(one.correction) and not one.has_safe_edit for one in left)
+        return Repair(state.fixed, tuple(refused.values()), files, unsafe)
 
     def _next_batch(self, state: _State, refused: Container[_Key]) -> list[Finding]:
         wanted = filter(self._is_wanted, self._correctable(state.examined.findings))
