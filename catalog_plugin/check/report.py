@@ -19,6 +19,7 @@ from catalog_plugin.core.findings import (
     Replacement,
     Severity,
     flattened,
+    worst_first,
 )
 from catalog_plugin.core.git import RUNNABLE
 from catalog_plugin.core.grouping import grouped
@@ -217,7 +218,7 @@ def annotation(level: str, path: str, line: int, title: str, message: str) -> st
 def _as_github(findings: Sequence[Finding], prefixes: Mapping[str, str]) -> str:
     lines = []
     # GitHub shows only the first few annotations of a step.
-    for found in sorted(findings, key=lambda finding: SEVERITIES.index(finding.severity)):
+    for found in worst_first(findings):
         path, message = prefixes[found.repository] + found.path, " ".join(_whole_message(found, prefixes))
         lines.append(annotation(_GITHUB_LEVELS[found.severity], path, found.line, found.rule, message))
     return "\n".join([*lines, summary(findings) + "."])

@@ -154,6 +154,10 @@ def flattened(findings: Iterable[Finding]) -> list[Finding]:
     return [found for finding in findings for found in finding.with_effects]
 
 
+def worst_first(findings: Iterable[Finding]) -> tuple[Finding, ...]:
+    return tuple(sorted(findings, key=lambda finding: SEVERITIES.index(finding.severity)))
+
+
 class RefusedEdit(NamedTuple):
     """A correction that was not made. With neither reason, it did not clear its finding."""
 

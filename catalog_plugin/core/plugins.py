@@ -205,10 +205,6 @@ class Plugin(InRepository):
         return PluginId(self.name, self.root, self.repository)
 
     @property
-    def services(self) -> tuple[Server, ...]:
-        return self.programs.services
-
-    @property
     def installs(self) -> bool:
         return not self.stopped_by
 

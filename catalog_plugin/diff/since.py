@@ -5,7 +5,7 @@ from contextlib import ExitStack
 from dataclasses import replace
 
 from catalog_plugin.core.catalog import Catalog
-from catalog_plugin.core.findings import SEVERITIES, Finding
+from catalog_plugin.core.findings import worst_first
 from catalog_plugin.core.git import Commit, merge_base
 from catalog_plugin.core.project import Base, Project
 from catalog_plugin.diff.compare import compare
@@ -81,19 +81,14 @@ def _each_repository(
 
 
 def _joined(parts: Sequence[Changes], options: OptionsChange, not_compared: tuple[str, ...]) -> Changes:
-    def severity(finding: Finding) -> int:
-        return SEVERITIES.index(finding.severity)
-
     foreign = f"Not compared, since they are no part of this git repository: `{'`, `'.join(not_compared)}`."
     entries = [change for part in parts for change in part.entries]
     return Changes(
         setup=(*filter(None, [options.change]), *(change for part in parts for change in part.setup)),
         entries=tuple(sorted(entries, key=lambda c: (STATUSES.index(c.status), c.name.casefold(), c.path))),
-        new_findings=tuple(sorted((found for part in parts for found in part.new_findings), key=severity)),
+        new_findings=worst_first(found for part in parts for found in part.new_findings),
         excluded_findings=tuple(found for part in parts for found in part.excluded_findings),
-        fixed_findings=tuple(
-            sorted((found for part in parts for found in part.fixed_findings), key=severity)
-        ),
+        fixed_findings=worst_first(found for part in parts for found in part.fixed_findings),
         always_on_before=sum(part.always_on_before for part in parts),
         always_on_after=sum(part.always_on_after for part in parts),
         fell_off=tuple(skill for part in parts for skill in part.fell_off),

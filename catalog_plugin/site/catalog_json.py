@@ -55,7 +55,7 @@ def _all_but_skills(catalog: Catalog, project: Project, *, private: bool) -> dic
                 "dependencies": plugin.dependencies,
                 "enabled_by_default": plugin.is_enabled_by_default,
                 "runs": _programs(plugin.programs),
-                "services": [*map(_server, plugin.services)],
+                "services": [*map(_server, plugin.programs.services)],
                 "abilities": None
                 if plugin.root is None
                 else [ability._asdict() for ability in catalog.abilities[plugin.id]],

@@ -9,7 +9,7 @@ from catalog_plugin.claude import claude_code
 from catalog_plugin.core.advice import Edit
 from catalog_plugin.core.document import parse_markdown
 from catalog_plugin.core.entries import Agent, Skill
-from catalog_plugin.core.findings import SEVERITIES, Finding, flattened
+from catalog_plugin.core.findings import Finding, flattened, worst_first
 from catalog_plugin.core.grouping import grouped
 from catalog_plugin.core.options import Options
 from catalog_plugin.fork.advice import inline_edit
@@ -28,9 +28,7 @@ _DOUBTS = ("doubt-fork", "check-fork", "check-agent", "mend-fork", "meant-fork")
 class ForkView:
     def __init__(self, view: View, options: Options) -> None:
         self._skills, self._agents = view.catalog.skills, view.catalog.agents
-        findings = sorted(
-            flattened(view.catalog.findings), key=lambda found: SEVERITIES.index(found.severity)
-        )
+        findings = worst_first(flattened(view.catalog.findings))
         self.faults = grouped((found.key, found) for found in findings if found.rule in _FORK_RULES)
         """The findings about each skill's fork, by its key. The most severe come first."""
         self._groups = grouped((self.group_of(skill), skill) for skill in self._skills)

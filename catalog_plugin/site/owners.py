@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from catalog_plugin.analysis.addresses import Addresses, segment
 from catalog_plugin.core.catalog import Catalog
 from catalog_plugin.core.entries import Agent, Skill, owners_in
-from catalog_plugin.core.findings import SEVERITIES, Finding
+from catalog_plugin.core.findings import Finding, worst_first
 from catalog_plugin.core.grouping import grouped
 from catalog_plugin.core.messages import say
 
@@ -67,11 +67,11 @@ class Owners(UserDict[str, Owner]):
 
 def owners_of(catalog: Catalog) -> Owners:
     """Returns them in order, with what nobody owns last. It is empty unless something has an owner."""
-    worst_first = sorted(catalog.findings, key=lambda finding: SEVERITIES.index(finding.severity))
-    parts = (part for finding in worst_first for part in finding.with_effects)
+    ordered = worst_first(catalog.findings)
+    parts = (part for finding in ordered for part in finding.with_effects)
     spellings = grouped((name.casefold(), name) for name in _names((*catalog.entries, *parts)))
     entries = grouped((key, entry) for entry in catalog.entries for key in _keys([entry]))
-    findings = grouped((key, finding) for finding in worst_first for key in _keys(finding.with_effects))
+    findings = grouped((key, finding) for finding in ordered for key in _keys(finding.with_effects))
     owners, addresses = Owners(), Addresses()
     for key in sorted(spellings, key=lambda key: (not key, key)) if any(spellings) else ():
         page, *others = (addresses.claim(_address(name), name) for name in sorted(set(spellings[key])))

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from catalog_plugin.claude import claude_code
 from catalog_plugin.core.catalog import Catalog
 from catalog_plugin.core.entries import Agent, Mention, Skill
-from catalog_plugin.core.findings import SEVERITIES, Finding
+from catalog_plugin.core.findings import SEVERITIES, Finding, worst_first
 from catalog_plugin.core.grouping import grouped
 from catalog_plugin.core.options import Options
 from catalog_plugin.core.plugins import Plugin
@@ -34,11 +34,11 @@ class View:
         self._changed_pages = {thing.page for thing in changed if thing}
         self._plugins = {plugin.id: plugin for plugin in catalog.plugins}
         self.severities = Counter(finding.severity for finding in catalog.findings)
-        worst_first = sorted(catalog.findings, key=lambda finding: SEVERITIES.index(finding.severity))
-        self.findings_by_rule = grouped((finding.rule, finding) for finding in worst_first)
+        ordered = worst_first(catalog.findings)
+        self.findings_by_rule = grouped((finding.rule, finding) for finding in ordered)
         self._parts = grouped(
             (key, (finding, parts))
-            for finding in worst_first
+            for finding in ordered
             for key, parts in grouped((part.key, part) for part in finding.with_effects).items()
         )
         self.findings = {key: [finding for finding, _ in pairs] for key, pairs in self._parts.items()}
