@@ -149,8 +149,11 @@ def _quoting(verdict: ForkVerdict, reason: Obstacle, sign: Sign) -> ForkVerdict:
 
 
 def tool_that_forks_lack(needs: Needs) -> str | None:
+    """Of several, an order to ask the user says most, wherever it stands."""
     lacking = (tool for tool, sign in needs.tools.items() if sign.sure and tool in claude_code.SUBAGENTS_LACK)
-    return next(lacking, None)
+    return max(
+        lacking, key=lambda tool: (bool(needs.tools[tool].text), tool == claude_code.ASK_TOOL), default=None
+    )
 
 
 def outranked(verdict: ForkVerdict, needs: Needs) -> ForkVerdict:

@@ -123,5 +123,12 @@ def test_a_step_is_found_at_the_end_of_a_huge_line():
     assert found.evidence[0].text == "Use AskUserQuestion to pick one."
 
 
+@pytest.mark.parametrize("tools", [("ExitPlanMode", "AskUserQuestion"), ("AskUserQuestion", "ExitPlanMode")])
+def test_the_order_of_the_tools_does_not_change_the_verdict(tools):
+    steps = "".join(f"\n\nUse {tool}." for tool in tools)
+    found = verdict("Sort $ARGUMENTS. " + "sort the rows " * 200 + steps)
+    assert (found.verdict, found.reason) == ("unsuitable", "interactive")
+
+
 def test_the_weights_stay_small():
     assert WEIGHTS_FILE.stat().st_size <= 500_000
