@@ -247,6 +247,7 @@ def build_site(project: Project, base: str | None = None, workers: Workers | Non
         withheld = {key_of(part.repository, path) for part in scans for path in part.publicity.withheld}
         packed = {key for key, pack in packs.items() if isinstance(pack, Pack)}
         shown = without_texts(catalog, withheld), changes and for_the_site(changes, withheld, packed)
+        del reading, now  # Memory peaks while the pages are made, and they need no analysis.
         site = assemble(project, public, *shown, renderings, workers, packs)
         # The log and a pull request's report are read only by those who can read the repository.
         return replace(site, catalog=catalog, changes=changes, notes=(*withheld_note(scans), *site.notes))
