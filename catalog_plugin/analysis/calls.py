@@ -361,7 +361,7 @@ def _excused(call: Call, order: Order, spelt_out: Collection[tuple[str, int]]) -
 
 def by_target(calls: Iterable[Call]) -> tuple[Call, ...]:
     """Returns one call for each target, with all its lines."""
-    groups = grouped(((call.kind, call.key or call.name), call) for call in calls)
+    groups = grouped((call.target, call) for call in calls)
     return tuple(sorted(map(_as_one, groups.values()), key=lambda call: call.lines))
 
 

@@ -40,6 +40,11 @@ class Call:
     """For a name that fails, the one that would work."""
     failing_lines: tuple[int, ...] = ()
 
+    @property
+    def target(self) -> tuple[str, str]:
+        """The same for all calls of one skill or agent, however they spell it."""
+        return self.kind, self.key or self.name
+
 
 @dataclass(frozen=True)
 class Mention(InRepository):

@@ -33,14 +33,14 @@ class Diagram(NamedTuple):
 def call_diagram(entries: Sequence[Skill | Agent], by_key: Mapping[str, Skill | Agent]) -> Diagram:
     """The busiest callers go first. Callees stand in the order of their first arrow, so that few cross."""
     busiest, keys = sorted(entries, key=lambda entry: -len(entry.calls)), {entry.key for entry in entries}
-    targets = {_target(call): call for caller in busiest[:MOST_ROWS] for call in caller.calls}
+    targets = {call.target: call for caller in busiest[:MOST_ROWS] for call in caller.calls}
     rows = dict(zip(targets, range(MOST_ROWS), strict=False))
-    callers = [entry for entry in busiest if any(_target(call) in rows for call in entry.calls)][:MOST_ROWS]
+    callers = [entry for entry in busiest if any(call.target in rows for call in entry.calls)][:MOST_ROWS]
     arrows = [
-        Arrow(row, rows[_target(call)], call.fault is not None)
+        Arrow(row, rows[call.target], call.fault is not None)
         for row, caller in enumerate(callers)
         for call in caller.calls
-        if _target(call) in rows
+        if call.target in rows
     ]
 
     def callee(call: Call) -> Box:
@@ -55,10 +55,6 @@ def call_diagram(entries: Sequence[Skill | Agent], by_key: Mapping[str, Skill | 
         arrows=arrows,
         left_out=sum(len(entry.calls) for entry in entries) - len(arrows),
     )
-
-
-def _target(call: Call) -> tuple[str, str]:
-    return call.kind, call.key or call.name
 
 
 def _box(name: str, page: str | None, kind: str) -> Box:
