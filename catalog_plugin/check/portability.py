@@ -95,7 +95,7 @@ def _beyond_strict_yaml(source: Source) -> Iterator[str]:
     starts, key = {line: key for key, line in source.key_lines.items()}, ""
     with suppress(yaml.YAMLError):  # Invalid YAML has a rule of its own.
         for token in yaml.scan(source.frontmatter, getattr(yaml, "CSafeLoader", yaml.SafeLoader)):
-            key = starts.get(token.start_mark.line + 2, key)
+            key = starts.get(token.start_mark.line + 2, key) if token.start_mark else key
             is_claude_codes = key in claude_code.SKILL_FIELDS and key not in SPEC_FIELDS
             if isinstance(token, _BEYOND_STRICT_YAML) and key and not is_claude_codes:
                 yield key
