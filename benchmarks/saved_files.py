@@ -34,7 +34,7 @@ def add_to(repo: Path) -> Path:
         weeks = {str(_FIRST_MONDAY + timedelta(weeks=week)): number % 7 for week in range(_WEEKS)}
         for name in skill.file.registrations:
             rows[name.name] = {"name": name.name, "runs": sum(weeks.values()), "weeks": weeks}
-    shelf.file.write_text("".join(Reviews(reviews).lines()), encoding="utf-8")
+    shelf.file.write_text(Reviews(reviews).text(), encoding="utf-8")
     period = {"start": str(_FIRST_MONDAY), "end": str(_FIRST_MONDAY + timedelta(weeks=_WEEKS, days=-1))}
     usage = {"version": 1, "period": period, "skills": list(rows.values())}
     (repo / "skills-usage.json").write_text(json.dumps(usage), encoding="utf-8")

@@ -23,7 +23,8 @@ from catalog_plugin.core.findings import Finding, Repair
 from catalog_plugin.core.project import Draft, Project
 from catalog_plugin.core.repositories import key_of
 from catalog_plugin.core.workers import Workers
-from catalog_plugin.fork.assessment import Assessor, estimator_for, may_fork
+from catalog_plugin.fork.assessment import Assessor, may_fork
+from catalog_plugin.fork.estimate import estimate
 from catalog_plugin.fork.reviewed import saved_reviews
 from catalog_plugin.privacy.search import Search, Unmasked, secrets_in
 from catalog_plugin.privacy.secrets import Secrets
@@ -60,12 +61,13 @@ class _Reading:
     ) -> None:
         self._workers = workers
         self._options = options = project.options
-        check_rule_names(options)
+        check_rule_names("ignore", options.ignore)
+        check_rule_names("severity", options.severity)
         scans = [scan(part, workers, dated=dated) for part in project.parts]
         self.scans = scans if project.heeds_ignores else [*map(_without_ignores, scans)]
         self.saved = {part.repository: saved_reviews(part, options.reviews) for part in self.scans}
         self._estimators = {
-            file.key: estimator_for(file, self.saved)
+            file.key: estimate
             for scanned in self.scans
             for file in scanned.files
             if file.kind != "agent"

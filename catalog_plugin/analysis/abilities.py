@@ -9,6 +9,7 @@ from catalog_plugin.claude import claude_code
 from catalog_plugin.core.entries import Agent, Skill
 from catalog_plugin.core.grouping import grouped
 from catalog_plugin.core.plugins import Ability, AbilityKind, Plugin, PluginId
+from catalog_plugin.core.words import numbered
 from catalog_plugin.scan.encoding import client_text
 from catalog_plugin.scan.ignoring import EXCLUDED
 from catalog_plugin.scan.repository import Scan
@@ -91,12 +92,8 @@ def _of_skill(skill: Skill, *, is_shown: bool) -> Iterator[Ability]:
         yield from _hosts("address", command.text, skill.path, command.line) if is_shown else ()
 
 
-def _hosts(kind: AbilityKind, text: str, path: str, line: int = 1) -> Iterator[Ability]:
-    """Yields each host once, with its first line."""
-    seen, position = set(), 0
-    for found in _HOST.finditer(text) if "://" in text or "(domain:" in text else ():
-        line, position = line + text.count("\n", position, found.start()), found.start()
-        host = found[1].lower()
-        if host not in seen and not _EXAMPLE_HOST.search(host):
-            seen.add(host)
-            yield Ability(kind, host, path, line)
+def _hosts(kind: AbilityKind, text: str, path: str, line: int = 1) -> list[Ability]:
+    """Returns each host once, with its first line."""
+    found = _HOST.finditer(text) if "://" in text or "(domain:" in text else ()
+    lines = grouped((host[1].lower(), number) for number, host in numbered(found, line))
+    return [Ability(kind, host, path, lines[host][0]) for host in lines if not _EXAMPLE_HOST.search(host)]

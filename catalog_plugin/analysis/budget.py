@@ -6,24 +6,17 @@ from dataclasses import dataclass, replace
 
 from catalog_plugin.claude import claude_code, listing
 from catalog_plugin.core.catalog import Catalog, Settings
-from catalog_plugin.core.entries import Registration, Scope, Skill, Tokenizer
+from catalog_plugin.core.entries import Listed, Registration, Scope, Skill, Tokenizer
 from catalog_plugin.core.options import Options
 from catalog_plugin.core.plugins import Plugin
 
 
 @dataclass(frozen=True)
-class BudgetLine:
+class BudgetLine(Listed):
     skill: Skill
-    name: str
-    label: str
     group: str
     """A plugin's, or a scope's in a repository. It names a tick box in the budget page's address."""
     name_characters: int
-    text_characters: int
-    """What its description adds."""
-    tokens: int
-    scope: Scope
-    uncapped_characters: int
 
 
 @dataclass(frozen=True)
@@ -70,25 +63,22 @@ def budget_lines(skills: Iterable[Skill], plugins: Iterable[Plugin]) -> list[Bud
     group_of = grouping(plugins)
     lines = (
         BudgetLine(
+            **vars(listed),
             skill=skill,
-            name=listed.registration.name,
-            label=listed.label,
             group=group_of(listed.registration, skill.repository),
             name_characters=listing.characters(listed.label, "") + 1,
-            text_characters=listed.text_characters,
-            tokens=listed.tokens,
-            scope=listed.registration.scope,
-            uncapped_characters=listed.uncapped_characters,
         )
         for skill in skills
         for listed in skill.listed
     )
-    return sorted(lines, key=lambda line: (line.name.casefold(), line.name, line.skill.path))
+    return sorted(
+        lines, key=lambda line: (line.registration.name.casefold(), line.registration.name, line.skill.path)
+    )
 
 
 def default_groups(lines: Iterable[BudgetLine]) -> set[str]:
     """Returns the project and every plugin; failing those, whatever there is."""
-    scopes = {line.group: line.scope for line in lines}
+    scopes = {line.group: line.registration.scope for line in lines}
     return {group for group, scope in scopes.items() if scope in ("project", "plugin")} or set(scopes)
 
 
@@ -106,12 +96,6 @@ def admit(lines: Iterable[BudgetLine], groups: Collection[str], budget: int) -> 
     return Admission(budget, fixed + sum(line.text_characters for line in chosen), tuple(kept), tuple(cut))
 
 
-def default_fit(catalog: Catalog, window: int, tokenizer: Tokenizer) -> Admission:
-    """Returns what is admitted for one repository with all its plugins."""
-    lines = budget_lines(catalog.skills, catalog.plugins)
-    return admit(lines, default_groups(lines), budget_characters(catalog.settings, window, tokenizer))
-
-
 @dataclass(frozen=True)
 class Workplace:
     catalog: Catalog
@@ -125,15 +109,12 @@ class Workplace:
     fit: Admission
 
 
-def workplaces(catalog: Catalog, lines: list[BudgetLine], options: Options) -> list[Workplace]:
-    """Returns one for each repository, those with a project first. `lines` are the whole catalog's."""
+def workplaces(catalog: Catalog, options: Options) -> list[Workplace]:
+    """Returns one for each repository, those with a project first."""
+    lines = budget_lines(catalog.skills, catalog.plugins)
     places = [_workplace(part, catalog, lines, options) for part in catalog.parts]
-    return sorted(places, key=lambda place: not _is_a_project(place.catalog))
-
-
-def _is_a_project(part: Catalog) -> bool:
-    has_skills = any(entry.scope == "project" for entry in part.entries)
-    return has_skills or bool(part.settings.enabled_plugins)
+    projects = {entry.repository for entry in catalog.entries if entry.scope == "project"}
+    return sorted(places, key=lambda place: not (place.catalog.repository in projects or place.names_plugins))
 
 
 def longest_text(settings: Settings) -> int:
@@ -145,7 +126,9 @@ def _workplace(part: Catalog, catalog: Catalog, lines: list[BudgetLine], options
     plugins = (plugin for plugin in catalog.plugins if not enabled or enabled.get(plugin.install_id or ""))
     groups = {scope_group("project", part.repository), *map(plugin_group, plugins)}
     if catalog.members:
-        lines = [_capped(line, part.settings) if line.scope == "plugin" else line for line in lines]
+        lines = [
+            _capped(line, part.settings) if line.registration.scope == "plugin" else line for line in lines
+        ]
     else:
         groups |= default_groups(lines)
     most = budget_characters(part.settings, options.context_window, options.tokenizer)

@@ -174,7 +174,9 @@ def orders_in(passages: Iterable[Passage]) -> tuple[Order, ...]:
     searched = [
         passage._replace(text=passage.text.replace("**", "")) if "**" in passage.text else passage
         for passage in passages
-        if not (passage.is_example or (passage.kind == "code" and _is_code_to_look_at(passage)))
+        if not passage.is_example
+        # A block of code stands or falls with the words that introduce it, such as "Never write:".
+        if not (passage.kind == "code" and passage.lead.endswith((":", "：")) and _is_led_away(passage))
     ]
     anywhere, in_prose = _finder(searched), _finder([*filter(_is_running_prose, searched)])
     orders = [
@@ -212,14 +214,12 @@ def _is_running_prose(passage: Passage) -> bool:
     return not passage.is_aside and passage.kind != "code"
 
 
-def _is_code_to_look_at(passage: Passage) -> bool:
-    # A block of code stands or falls with the words that introduce it, such as "Never write:".
-    return passage.lead.endswith((":", "：")) and _is_withdrawn(last_sentence(passage.lead))
+def _is_led_away(passage: Passage) -> bool:
+    return _is_withdrawn(last_sentence(passage.lead))
 
 
 def _stands_beside(pattern: str, passage: Passage) -> bool:
-    is_there = _compiled(pattern).search(f"{passage.lead} {passage.text}")
-    return bool(is_there) and not _is_withdrawn(last_sentence(passage.lead))
+    return bool(_compiled(pattern).search(f"{passage.lead} {passage.text}")) and not _is_led_away(passage)
 
 
 def _worded(form: Form, passage: Passage) -> Iterator[Order]:

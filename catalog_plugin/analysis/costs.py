@@ -2,7 +2,6 @@
 
 import posixpath
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 
@@ -14,7 +13,7 @@ from catalog_plugin.core.entries import Attachment, EntryFile, Skill
 from catalog_plugin.core.findings import Problem
 from catalog_plugin.core.source import Quote
 from catalog_plugin.core.workers import Workers
-from catalog_plugin.scan.encoding import client_text, encoding_problem
+from catalog_plugin.scan.encoding import client_text, encoding_problem, text_of
 from catalog_plugin.scan.repository import Scan
 from catalog_plugin.scan.tree import UnreadableError, join
 
@@ -33,11 +32,8 @@ class FileCosts:
 
     def _tokens(self, path: str) -> int | None:
         """Returns None for a file that is binary or unreadable."""
-        with suppress(UnreadableError):
-            data = self._scan.tree.read(path)
-            if path.endswith(".md") or 0 not in data:
-                return self._workers.once(self._count, client_text(data))
-        return None
+        text = text_of(self._scan.tree, path, client_text)
+        return None if text is None else self._workers.once(self._count, text)
 
     def with_files_counted(self, skill: Skill) -> Skill:
         files = tuple(

@@ -31,6 +31,7 @@ from catalog_plugin.core.entries import (
 from catalog_plugin.core.messages import say
 from catalog_plugin.core.plugins import Plugin
 from catalog_plugin.core.usage_figures import Usage
+from catalog_plugin.core.words import clipped
 from catalog_plugin.core.workers import Workers
 from catalog_plugin.scan.repository import Scan
 
@@ -97,10 +98,8 @@ class Analysis:
         )
 
     def _last_changed(self, path: str) -> str | None:
-        dates = self.scan.dates
-        if path not in dates:
-            return None
-        return max([dates[path], *(dates.get(file.path, "") for file in self.scan.support.get(path, ()))])
+        dates, beside = self.scan.dates, self.scan.support.get(path, ())
+        return max([dates[path], *(dates.get(file.path, "") for file in beside)]) if path in dates else None
 
     def _deprecation(self, file: EntryFile) -> Deprecation | None:
         read = file.source.intent
@@ -181,8 +180,8 @@ def _listed_lines(
     """Returns the file's lines in the skill listing, or why it has none."""
     if file.not_loaded_because:
         return (), say("Claude Code does not load it")
-    whole, cap = listing.full_text(file.source), listing.text_cap(settings)
-    text = whole if len(whole) <= cap else whole[: cap - 1] + "…"
+    whole = listing.full_text(file.source)
+    text = clipped(whole, listing.text_cap(settings))
     lines, reasons = [], []
     once_copied = Registration("library", file.name, alias=listing.alias(file.name, file.alias or ""))
     for registration in file.registrations or (once_copied,):

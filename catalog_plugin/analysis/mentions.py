@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
@@ -14,7 +13,7 @@ from catalog_plugin.core.plugins import PluginId
 from catalog_plugin.core.workers import Workers
 from catalog_plugin.scan.encoding import readable_text
 from catalog_plugin.scan.repository import Scan
-from catalog_plugin.scan.tree import UnreadableError, folders_above
+from catalog_plugin.scan.tree import folders_above
 
 # Scripts without spaces have no words, so there each character may start a name.
 _TOKEN = re.compile(r"[A-Za-z0-9]++(?:[-_:][A-Za-z0-9]++)*+|[^\x00-\x7f]")
@@ -222,9 +221,8 @@ def _texts(scan: Scan) -> Iterator[tuple[SearchedFile, str, int]]:
     for path in scan.other_markdown:
         plugins = next((by_root[folder] for folder in folders_above(path) if folder in by_root), [])
         others.append(SearchedFile(scan.repository, path, None, tuple(plugins)))
-    for text in others:
-        with suppress(UnreadableError):  # The costs report a supporting file that cannot be read.
-            yield text, readable_text(scan.tree.read(text.path)), 1
+    # The costs report a supporting file that cannot be read.
+    yield from ((other, readable_text(scan.tree.read_if_any(other.path)), 1) for other in others)
 
 
 def find_mentions(

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any, Generic, TypeVar
 
 from catalog_plugin.analysis.entries import Analysis
-from catalog_plugin.check.server_names import ServerNames
+from catalog_plugin.check.full_names import FullNames
 from catalog_plugin.core.entries import Entry
 from catalog_plugin.core.findings import Problem, RuleName, Value, replacement, replacement_of_all, stated
 from catalog_plugin.core.grouping import grouped
@@ -17,11 +17,11 @@ EntryT = TypeVar("EntryT", bound=Entry, covariant=True)
 
 
 class Checked(Generic[EntryT]):
-    def __init__(self, entry: EntryT, analysis: Analysis, servers: ServerNames) -> None:
+    def __init__(self, entry: EntryT, analysis: Analysis, names: FullNames) -> None:
         self.entry, self.source, self.fields = entry, entry.source, entry.source.effect
         self.inspection = analysis.survey.inspections[entry.key]
         self.lookup, self.scan, self.costs = analysis.lookup, analysis.scan, analysis.costs
-        self.servers = servers
+        self.names = names
 
     def problem(
         self, rule: RuleName, at: str | int | Iterable[int], message: str, fix: str, subject: str = "", /,

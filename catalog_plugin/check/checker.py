@@ -17,10 +17,10 @@ from catalog_plugin.check import (  # noqa: F401  # Their checks register themse
     shell_commands,
 )
 from catalog_plugin.check.checked import CHECKS, Checked
+from catalog_plugin.check.full_names import FullNames
 from catalog_plugin.check.listing import cut_descriptions, shared_triggers
 from catalog_plugin.check.registry import severity_of
 from catalog_plugin.check.running import project_and_plugin_problems
-from catalog_plugin.check.server_names import ServerNames
 from catalog_plugin.check.windows import windows_problems
 from catalog_plugin.core.entries import Agent, Skill
 from catalog_plugin.core.findings import SEVERITIES, Finding, Problem, RuleName
@@ -83,12 +83,12 @@ def with_effects(finding: Finding, effects: list[Finding], chosen: Mapping[str, 
 class Checker:
     def __init__(self, analysis: Analysis, options: Options) -> None:
         self._analysis, self._options = analysis, options
-        self._servers = ServerNames(analysis.survey.plugins)
+        self._names = FullNames(analysis.survey.plugins, analysis.scan.files)
 
     def of_entry(self, entry: Skill | Agent) -> list[Problem]:
         if not entry.source.digest:  # It could not be read, and that is its one finding.
             return []
-        checked = Checked(entry, self._analysis, self._servers)
+        checked = Checked(entry, self._analysis, self._names)
         silenced = (*self._options.ignore, *entry.source.intent.ignored_rules)
         found = (problem for kind, check in CHECKS if isinstance(entry, kind) for problem in check(checked))
         return [problem for problem in found if problem.rule not in silenced]
@@ -100,7 +100,7 @@ class Checker:
         problems = [
             *scan.problems,
             *(problem for skill in skills for problem in analysis.costs.problems_in(skill)),
-            *project_and_plugin_problems(analysis, self._servers),
+            *project_and_plugin_problems(analysis, self._names),
             *cut_descriptions(skills, analysis.plugins, scan, self._options),
             *shared_triggers(skills),
             *windows_problems(scan),

@@ -15,7 +15,7 @@ from catalog_plugin.core.errors import CatalogError
 from catalog_plugin.core.findings import FileRepair, Finding, RefusedEdit, Repair, Risk, RuleName, flattened
 from catalog_plugin.core.git import RUNNABLE, records, run
 from catalog_plugin.core.project import Draft
-from catalog_plugin.core.saved_files import replace_bytes
+from catalog_plugin.core.saved_files import replace_file
 from catalog_plugin.scan.tree import Node, Tree
 
 
@@ -27,7 +27,7 @@ def _save(root: Path, draft: Draft, originals: Mapping[str, bytes]) -> None:
         if not is_file or (path in originals and tree.read(path) != originals[path]):
             raise CatalogError(f"{root / path} changed while it was checked. Nothing was fixed: try again.")
     for path, content in draft.contents.items():
-        replace_bytes(root / path, [content])
+        replace_file(root / path, content)
     for path in sorted(draft.run_bits):
         _give_run_bit(root / path)
 

@@ -7,6 +7,7 @@ from dataclasses import replace
 from catalog_plugin.core.findings import Finding, Replacement, Risk, flattened
 from catalog_plugin.core.grouping import grouped
 from catalog_plugin.core.project import Draft
+from catalog_plugin.core.words import spliced
 
 _BYTE_ORDER_MARK = "\ufeff"
 
@@ -28,11 +29,7 @@ def _edited(saved: bytes, findings: Iterable[Finding]) -> tuple[bytes, list[Find
             taken |= places
             splices += usable
             made.append(finding)
-    pieces, position = [], 0
-    for start, end, new in sorted(splices):
-        pieces += [text[position:start], new]
-        position = end
-    return "".join([*pieces, text[position:]]).encode(errors="surrogateescape"), made
+    return spliced(text, splices).encode(errors="surrogateescape"), made
 
 
 def _splice(text: str, starts: Sequence[int], edit: Replacement) -> _Splice | None:
@@ -52,18 +49,15 @@ def drafted(
     """Returns the new draft, and the findings whose correction is in it."""
     contents, run_bits = dict(draft.contents), set(draft.run_bits)
 
-    def content_of(path: str) -> bytes:
-        return contents[path] if path in contents else read(path)
-
     made = []
     for path, in_file in grouped((finding.path, finding) for finding in findings).items():
-        contents[path], made_here = _edited(content_of(path), in_file)
+        contents[path], made_here = _edited(contents.get(path) or read(path), in_file)
         made += made_here
     for script in (finding.correction.script for finding in made if finding.correction):
         if script and script.kind == "run-bit":
             run_bits.add(script.path)
         elif script:
-            contents[script.path] = content_of(script.path).replace(b"\r\n", b"\n")
+            contents[script.path] = (contents.get(script.path) or read(script.path)).replace(b"\r\n", b"\n")
     changed = {path: content for path, content in contents.items() if content != read(path)}
     return Draft(changed, frozenset(run_bits)), made
 

@@ -5,12 +5,12 @@ import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from catalog_plugin.check.server_names import ServerNames
+from catalog_plugin.check.full_names import FullNames
 from catalog_plugin.claude import claude_code, shell
-from catalog_plugin.claude.shapes import plainly_meant
 from catalog_plugin.claude.structured_files import Change, StructuredFile, Trail, correction_for
 from catalog_plugin.core.findings import Problem, Value, unplaced
 from catalog_plugin.core.plugins import Hook, PluginId
+from catalog_plugin.core.suggestions import plainly_meant
 
 _TOOLS = frozenset[str]().union(
     claude_code.KNOWN_TOOLS,
@@ -37,7 +37,7 @@ _TEST_IN_COMMAND = (
 def hook_problems(
     hook: Hook,
     document: StructuredFile,
-    servers: ServerNames,
+    names: FullNames,
     plugin: PluginId | None,
     agents: Mapping[str, str],
 ) -> Iterator[Problem]:
@@ -52,7 +52,7 @@ def hook_problems(
             yield _placed(problem, document, trail, miss.data["meant"])
     if hook.shell and "$" in hook.action:
         yield from _shell_problems(hook, document, in_plugin=plugin is not None)
-    for problem in servers.mistakes([hook.matcher], plugin):
+    for problem in names.mistakes([hook.matcher], plugin):
         prefix, wrong = problem.data.get("meant"), rf"{re.escape(problem.subject)}(?=__|[^\w-]|$)"
         meant = re.sub(wrong, str(prefix), hook.matcher) if prefix else None
         yield _placed(problem, document, at_matcher, meant)

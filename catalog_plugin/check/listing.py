@@ -67,7 +67,11 @@ def cut_descriptions(
 ) -> Iterator[Problem]:
     # A warning needs a set-up that somebody surely has: the project alone, or one plugin alone.
     settings, window, tokenizer = scan.settings, options.context_window, options.tokenizer
-    lines = [line for line in budget.budget_lines(skills, plugins) if line.scope in ("project", "plugin")]
+    lines = [
+        line
+        for line in budget.budget_lines(skills, plugins)
+        if line.registration.scope in ("project", "plugin")
+    ]
 
     def fit_and_fix(chosen: Sequence[budget.BudgetLine]) -> tuple[budget.Admission, str, dict[str, Value]]:
         most = budget.budget_characters(settings, window, tokenizer)
@@ -75,7 +79,7 @@ def cut_descriptions(
         key, value = budget.setting_for(fit.wanted, settings, window, tokenizer)
         place = " under `env`" if key == claude_code.BUDGET_VARIABLE else ""
         fix = f"Set `{{setting}}` to {{value}}{place} in `{claude_code.SETTINGS_FILE}`"
-        if any(line.scope == "plugin" for line in chosen):
+        if any(line.registration.scope == "plugin" for line in chosen):
             fix += ", here and in each project that installs as much"
         if fit.wanted - most < sum(line.text_characters for line in chosen) / 2:
             fix += ", or take {excess:,} characters out of the descriptions and `when_to_use`"
@@ -92,7 +96,9 @@ def cut_descriptions(
     for group, in_group in sorted(grouped((line.group, line) for line in lines).items()):
         fit, fix, data = fit_and_fix(in_group)
         where = (
-            "this project's skills alone" if in_group[0].scope == "project" else "its plugin alone installed"
+            "this project's skills alone"
+            if in_group[0].registration.scope == "project"
+            else "its plugin alone installed"
         )
         message = (
             "The description of `{name}` is cut from the listing, so Claude sees only its name. "
@@ -100,7 +106,9 @@ def cut_descriptions(
         )
         for line in fit.cut:
             at = line.skill.source.line_of("description")
-            problem = stated("description-cut", line.skill.path, at, message, fix, name=line.name, **data)
+            problem = stated(
+                "description-cut", line.skill.path, at, message, fix, name=line.registration.name, **data
+            )
             warned.setdefault(problem.path, replace(problem, cause=("", 0, problem.rule, group)))
     yield from warned.values()
     fit, fix, data = fit_and_fix(lines)
@@ -112,4 +120,4 @@ def cut_descriptions(
             f"With every plugin installed, the listing cuts {counted(len(fit.cut), 'description')}, "
             "such as that of `{name}`. The budget page names them."
         )
-        yield stated("listing-over-budget", path, 1, message, fix, name=more[0].name, **data)
+        yield stated("listing-over-budget", path, 1, message, fix, name=more[0].registration.name, **data)

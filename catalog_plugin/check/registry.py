@@ -1,6 +1,6 @@
 """The rules. A page in pages/ makes one."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -8,7 +8,6 @@ from typing import cast
 
 from catalog_plugin.core.errors import CatalogError
 from catalog_plugin.core.findings import Severity
-from catalog_plugin.core.options import Options
 from catalog_plugin.core.suggestions import did_you_mean
 
 _PAGES = Path(__file__).with_name("pages")
@@ -44,9 +43,9 @@ def severity_of(name: str, chosen: Mapping[str, Severity]) -> Severity:
     return chosen.get(name) or rule(name).severity
 
 
-def check_rule_names(options: Options) -> None:
-    for option, names in (("ignore", options.ignore), ("severity", options.severity)):
-        for name in names:
-            if name not in RULE_NAMES:
-                hint = did_you_mean(name, RULE_NAMES)
-                raise CatalogError(f"Option `{option}`: there is no rule `{name}`.{hint}")
+def check_rule_names(option: str, names: Iterable[str]) -> None:
+    for name in names:
+        if name not in RULE_NAMES:
+            raise CatalogError(
+                f"Option `{option}`: there is no rule `{name}`.{did_you_mean(name, RULE_NAMES)}"
+            )

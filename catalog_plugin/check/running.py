@@ -16,13 +16,12 @@ from catalog_plugin.analysis.scripts import (
     plugin_surroundings,
 )
 from catalog_plugin.check.checked import Checked, checks
+from catalog_plugin.check.full_names import FullNames
 from catalog_plugin.check.hooks import hook_problems
-from catalog_plugin.check.server_names import ServerNames
 from catalog_plugin.claude import claude_code
 from catalog_plugin.claude.structured_files import Change, StructuredFile, correction_for, items_in, said_once
-from catalog_plugin.core.entries import Entry, EntryFile
+from catalog_plugin.core.entries import Entry
 from catalog_plugin.core.findings import Correction, Problem, RuleName, ScriptRepair, Value, stated, unplaced
-from catalog_plugin.core.grouping import grouped
 from catalog_plugin.core.plugins import PluginId, Program, Programs, Script, Server
 from catalog_plugin.scan.json_file import parse_json
 from catalog_plugin.scan.programs import FrontmatterPlaces
@@ -39,28 +38,19 @@ _UNFILLED: Mapping[str | None, RuleName] = {
 """The rule for a variable that is spelt wrongly, by what Claude Code starts there without a shell."""
 
 
-def project_and_plugin_problems(analysis: Analysis, servers: ServerNames) -> Iterator[Problem]:
+def project_and_plugin_problems(analysis: Analysis, names: FullNames) -> Iterator[Problem]:
     scan = analysis.scan
     documents = cache(lambda path: parse_json(path, scan.tree.read(path)))
     # A plugin at the top shares its `.mcp.json` with the project, and it is written for the plugin.
     of_plugins = {path for plugin in analysis.plugins for path in plugin.declared_in}
-    agents = _plugins_agents(scan.files)
     enabled = [p.id for p in analysis.plugins if scan.settings.enabled_plugins.get(p.install_id or "")]
-    at_hand = {short: full for plugin in enabled for short, full in agents[plugin]}
-    of_project = _program_problems(analysis.programs, PROJECT, servers, None, documents, at_hand)
+    at_hand = {short: full for plugin in enabled for short, full in names.agents[plugin]}
+    of_project = _program_problems(analysis.programs, PROJECT, names, None, documents, at_hand)
     yield from (problem for problem in of_project if problem.path not in of_plugins)
     yield from _disabled_hooks(analysis)
     for plugin in analysis.plugins:
-        inside, names = plugin_surroundings(plugin.root or ""), dict(agents[plugin.id])
-        yield from _program_problems(plugin.programs, inside, servers, plugin.id, documents, names)
-
-
-def _plugins_agents(files: Iterable[EntryFile]) -> Mapping[PluginId | None, list[tuple[str, str]]]:
-    """Returns each short name that means no other agent, with the full one."""
-    agents = [file for file in files if file.kind == "agent"]
-    taken = {*claude_code.BUILT_IN_AGENTS, *(file.name for file in agents if file.scope == "project")}
-    free = (file for file in agents if file.name not in taken)
-    return grouped((one.plugin_id, (file.name, one.name)) for file in free for one in file.registrations)
+        inside, agents = plugin_surroundings(plugin.root or ""), dict(names.agents[plugin.id])
+        yield from _program_problems(plugin.programs, inside, names, plugin.id, documents, agents)
 
 
 def _disabled_hooks(analysis: Analysis) -> Iterator[Problem]:
@@ -74,12 +64,12 @@ def _disabled_hooks(analysis: Analysis) -> Iterator[Problem]:
 
 
 def _program_problems(
-    programs: Programs, surroundings: Surroundings, servers: ServerNames, plugin: PluginId | None,
+    programs: Programs, surroundings: Surroundings, names: FullNames, plugin: PluginId | None,
     documents: Documents, agents: Mapping[str, str],
 ) -> list[Problem]:  # fmt: skip
     problems = list(_broken_scripts(programs, surroundings, documents))
     for hook in programs.hooks:
-        problems += hook_problems(hook, documents(hook.path), servers, plugin, agents)
+        problems += hook_problems(hook, documents(hook.path), names, plugin, agents)
     return said_once(problems)
 
 
@@ -166,11 +156,8 @@ def declared_programs(checked: Checked[Entry]) -> Iterator[Problem]:
     file, programs, plugin = checked.entry, checked.entry.programs, checked.entry.home_plugin
     if programs:
         places, surroundings = FrontmatterPlaces(file.source), hook_surroundings(file)
-        starts_agents = any(hook.event in claude_code.AGENT_EVENTS for hook in programs.hooks)
-        agents = dict(_plugins_agents(checked.scan.files)[plugin]) if starts_agents and plugin else {}
-        yield from _program_problems(
-            programs, surroundings, checked.servers, plugin, lambda _: places, agents
-        )
+        agents = dict(checked.names.agents[plugin]) if plugin else {}
+        yield from _program_problems(programs, surroundings, checked.names, plugin, lambda _: places, agents)
 
 
 @checks(Entry)
@@ -182,5 +169,5 @@ def mcp_tools(checked: Checked[Entry]) -> Iterator[Problem]:
         else {"allowed-tools": read.allowed_tools, "disallowed-tools": read.disallowed_tools}
     )
     for key, tools in by_key.items():
-        for problem in checked.servers.mistakes(tools, checked.entry.home_plugin):
+        for problem in checked.names.mistakes(tools, checked.entry.home_plugin):
             yield problem.at(checked.entry.path, checked.source.line_of(key))

@@ -1,11 +1,12 @@
 """What Claude Code acts on in a body before Claude reads it. It looks in code blocks too."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from catalog_plugin.claude import claude_code
 from catalog_plugin.core.source import Quote, Source
+from catalog_plugin.core.words import numbered
 
 # Each pattern starts with a literal and looks behind afterwards, which lets `re` skip ahead.
 _MENTION = re.compile(r"@(?<!\S@)(\S{1,300})")
@@ -81,14 +82,6 @@ class Opening(NamedTuple):
     """It follows two backticks and a space, which is how Markdown quotes text with backticks."""
 
 
-def _numbered(found: Iterable[re.Match[str]], body: str, line: int) -> Iterator[tuple[int, re.Match[str]]]:
-    position = 0
-    for match in found:
-        line += body.count("\n", position, match.start())
-        position = match.start()
-        yield line, match
-
-
 def takes_arguments(source: Source) -> bool:
     """Whether it names any. Claude Code appends them to every skill, but else nobody passes them."""
     read, body = source.intent, source.body
@@ -98,7 +91,7 @@ def takes_arguments(source: Source) -> bool:
 
 
 def at_paths(body: str, first_line: int) -> tuple[Quote, ...]:
-    found = _numbered(_MENTION.finditer(body), body, first_line)
+    found = numbered(_MENTION.finditer(body), first_line)
     return tuple(Quote(line, match[1].rstrip(_SENTENCE_END)) for line, match in found)
 
 
@@ -109,7 +102,7 @@ def _column(body: str, position: int) -> int:
 def openings(body: str, first_line: int) -> Iterator[Opening]:
     for pattern in (_SHELL, _SHELL_FENCE) if "!`" in body or "```!" in body else ():
         commands = (match for match in pattern.finditer(body) if match[1])
-        for line, match in _numbered(commands, body, first_line):
+        for line, match in numbered(commands, first_line):
             at = body.index("!", match.start())
             is_in_span = body.endswith("`` ", 0, at) and body.startswith(" ``", match.end())
             yield Opening(line, _column(body, at), match[1].strip(), is_in_span)
@@ -126,7 +119,7 @@ def positionals(body: str, first_line: int) -> tuple[Positional, ...]:
     spared = {at for awk in _PLAIN_AWK.finditer(body) for at in range(*awk.span())}
     in_code = _places_in_code(body)
     found = []
-    for line, match in _numbered(matches, body, first_line):
+    for line, match in numbered(matches, first_line):
         if (at := match.start()) not in spared:
             place = "price" if _PRICE_AFTER.match(body, match.end()) else in_code.get(at, "prose")
             found.append(Positional(line, _column(body, at), int(match[1]), place))

@@ -12,6 +12,7 @@ from catalog_plugin.claude.structured_files import Change, StructuredFile, Trail
 from catalog_plugin.core.findings import Problem, RuleName
 from catalog_plugin.core.plugins import Hook, Program, Programs, Server
 from catalog_plugin.core.source import Fields
+from catalog_plugin.core.suggestions import plainly_meant
 
 _HOOK_SHAPE = '`[{"matcher": "…", "hooks": [{"type": "command", "command": "…"}]}]`'
 _PLAIN_WORD = re.compile(r"[\w${}@%+=:,./-]+")
@@ -186,7 +187,7 @@ def _event_faults(groups: object, trail: Trail) -> Iterator[Fault]:
 
 def _unknown_event(events: Fields, trail: Trail) -> Fault:
     written = str(trail[-1])
-    cause, meant = f"`{written}` is not a hook event", shapes.plainly_meant(written, claude_code.HOOK_EVENTS)
+    cause, meant = f"`{written}` is not a hook event", plainly_meant(written, claude_code.HOOK_EVENTS)
     # Under its right name, it must neither replace other hooks nor, as a malformed guard, void them.
     if meant and meant not in events and not any(_event_faults(events[written], trail)):
         return Fault(trail, cause, f"Write `{meant}`.", change=Change(trail, "key", meant))

@@ -12,10 +12,10 @@ from catalog_plugin.claude import fields
 from catalog_plugin.claude.structured_files import Change, StructuredFile, Trail, correction_for, items_in
 from catalog_plugin.core.findings import Problem, RuleName
 from catalog_plugin.core.source import Fields
+from catalog_plugin.core.suggestions import plainly_meant
 
 _DECIMAL = re.compile(r"(?:0|[1-9][0-9]{0,11})(?:\.[0-9]{1,12})?")
 _BOOLEANS = {"true": True, "yes": True, "false": False, "no": False}
-_SHORTEST_WITH_A_SLIP = 5
 
 
 class Fault(NamedTuple):
@@ -50,22 +50,6 @@ def is_url(value: object) -> bool:
 def amount_of(numeral: object) -> float:
     word = str(numeral)
     return float(int(word[:99], 0)) if word.startswith(("0x", "0o")) else float(word)
-
-
-def plainly_meant(written: object, known: Iterable[str]) -> str | None:
-    """Returns the name that differs only in case and separators, or else by one slip of the hand."""
-    from rapidfuzz import distance, process  # most files have nothing to suggest
-
-    most = int(len(_folded(written)) >= _SHORTEST_WITH_A_SLIP)
-    near = process.extract(
-        str(written), list(known), scorer=distance.OSA.distance, processor=_folded, score_cutoff=most
-    )
-    nearest = [name for name, slips, _ in near if slips == near[0][1]]
-    return nearest[0] if len(nearest) == 1 else None
-
-
-def _folded(name: object) -> str:
-    return re.sub(r"[-_ ]", "", str(name).lower())
 
 
 def _named(trail: Trail) -> str:

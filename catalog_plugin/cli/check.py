@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import click
 
 from catalog_plugin import pipeline
-from catalog_plugin.check.registry import RULE_NAMES
+from catalog_plugin.check.registry import RULE_NAMES, check_rule_names
 from catalog_plugin.check.report import FORMATS, as_text, at_or_above, patch, repair_lines, statistics
 from catalog_plugin.check.selection import Selection
 from catalog_plugin.cli.arguments import pass_choice, tell
@@ -19,7 +19,6 @@ from catalog_plugin.core.catalog import Checkup
 from catalog_plugin.core.config_choice import Choice
 from catalog_plugin.core.findings import SEVERITIES, Finding, Severity, flattened
 from catalog_plugin.core.project import Project
-from catalog_plugin.core.suggestions import did_you_mean
 from catalog_plugin.core.words import counted
 from catalog_plugin.scan.report import scan_notes
 
@@ -101,9 +100,7 @@ def _rule_names(context: click.Context, option: click.Parameter, lists: Sequence
     names = [name for written in lists for name in written.replace(",", " ").split()]
     if lists and not names:
         raise click.BadParameter("it names no rule.")
-    for name in names:
-        if name not in RULE_NAMES:
-            raise click.BadParameter(f"there is no rule `{name}`.{did_you_mean(name, RULE_NAMES)}")
+    check_rule_names(option.opts[0], names)
     return frozenset(names)
 
 

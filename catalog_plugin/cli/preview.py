@@ -67,7 +67,7 @@ def preview_command(
         if file:
             with suppress(OSError):  # Saving then fails, and names the cause.
                 file.parent.mkdir(parents=True, exist_ok=True)
-            replace_file(file, [worded(changes, project, preview_url), "\n"])
+            replace_file(file, f"{worded(changes, project, preview_url)}\n".encode())
     fails = gate_fails(project, catalog.parts, changes, Selection(), form, fail_on, on_grants=fail_on_grants)
     if failure:
         raise failure

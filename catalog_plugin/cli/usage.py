@@ -17,7 +17,7 @@ from catalog_plugin.core.words import counted, first_few
 from catalog_plugin.runs.entry_names import EntryNames
 from catalog_plugin.runs.logs import Logs, sort_inputs
 from catalog_plugin.runs.transcripts import Transcripts
-from catalog_plugin.runs.usage_counts import Counts, load_usage, usage_lines
+from catalog_plugin.runs.usage_counts import Counts, load_usage, usage_text
 from catalog_plugin.runs.usage_report import USAGE_HEADER, extent, hidden_notes, usage_rows
 from catalog_plugin.runs.usage_tally import CountedRun, RunTally, each_once
 
@@ -57,7 +57,7 @@ def usage_command(
     period = _count(paths, catalog, tally)
     everything = tally.counts(period)
     if form == "json":
-        click.echo("".join(usage_lines(everything)).rstrip())
+        click.echo(usage_text(everything).rstrip())
     else:
         click.echo(table(USAGE_HEADER, usage_rows(everything)))
         click.echo(f"\nFrom {period.start} to {period.end} ({counted(period.days, 'day')}, UTC).")
@@ -68,7 +68,7 @@ def usage_command(
         if record and not replace and (not everything.runs or _is_far_less(new[file], record)):
             _ask_to_replace(file, record, new[file])
     for file, reader in readers.items():
-        replace_file(file, usage_lines(new[file]))
+        replace_file(file, usage_text(new[file]).encode())
         replaced = f", in place of {extent(record)}" if (record := old[file]) else ""
         tell(f"Saved {extent(new[file])} to {file}{replaced}.")
         recordings.tell_if_pages_read_another(file, reader, "usage")
@@ -90,9 +90,7 @@ def _count(paths: tuple[Path, ...], catalog: Catalog, tally: RunTally) -> Period
     for run in each_once(map(without_alias, logs.runs()), recorded.counted_runs()):
         tally.add(run)
     for file, report in (*logs.files.items(), *recorded.files.items()):
-        tell(*(f"{file}:{line}: passed over: {cause}." for line, cause in report.first_damaged))
-        if more := report.damaged - len(report.first_damaged):
-            tell(f"{file}: passed over {counted(more, 'more damaged line')}.")
+        tell(*report.notes(file))
     others += [file for file, report in recorded.files.items() if not report.messages]
     if others:
         number = counted(len(others), "file")

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from catalog_plugin.core.advice import NOT_ASSESSED, Advice, ForkVerdict, Needs, Review
 from catalog_plugin.core.findings import Problem
-from catalog_plugin.core.plugins import PluginId, Programs, Script, described
+from catalog_plugin.core.plugins import PluginId, Programs, Script
 from catalog_plugin.core.repositories import InRepository, key_of
 from catalog_plugin.core.source import Source, SupportFile
 from catalog_plugin.core.usage_figures import Usage
@@ -291,7 +291,7 @@ class Entry(EntryFile):
 
     @property
     def hooks(self) -> tuple[str, ...]:
-        return tuple(map(described, self.programs.hooks))
+        return tuple(f"{hook.name}: {hook.action}" for hook in self.programs.hooks)
 
 
 @dataclass(frozen=True)

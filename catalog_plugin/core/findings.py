@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple, get_args
 
 from catalog_plugin.core.repositories import InRepository, key_of
 from catalog_plugin.core.suggestions import hint
+from catalog_plugin.core.words import spliced
 
 Risk = Literal["grant", "fewer-tools"]
 """What an edit does beside mending a slip: the gate finds a grant in it, or an agent loses tools."""
@@ -45,10 +46,8 @@ class Correction:
 
 def replacement_of_all(line: str, number: int, edits: Sequence[tuple[int, int, str]]) -> Replacement:
     """Returns one edit for all those of a line, each a start, an end and the new text."""
-    edits = sorted(edits)
-    following = [*(start for start, _, _ in edits[1:]), edits[-1][1]]
-    new = "".join(text + line[end:start] for (_, end, text), start in zip(edits, following, strict=True))
-    return replacement(line, edits[0][0], edits[-1][1], new, number)
+    start, end = min(edits)[0], max(edits)[1]
+    return replacement(line, start, end, spliced(line[:end], edits)[start:], number)
 
 
 def replacement(text: str, start: int, end: int, new: str, first_line: int = 1) -> Replacement:

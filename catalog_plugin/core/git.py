@@ -156,10 +156,6 @@ def _how_to_get(folder: Path, ref: str, is_shallow: bool) -> str:
     return "Check the name with `git branch --all`, or get it with `git fetch`."
 
 
-def paths_at(top: Path, commit: str) -> list[str]:
-    return records(top, "ls-tree", "-r", "-z", "--name-only", commit)
-
-
 def file_at(top: Path, commit: str, path: str) -> bytes | None:
     try:
         return run(top, "cat-file", "blob", f"{commit}:{path}")
@@ -203,18 +199,8 @@ _LOG = (
 )
 
 
-def last_changes(folder: Path, places: Collection[str]) -> dict[str, str]:
-    """Returns ISO dates by path, or none where the clone lacks its history."""
-    return _newest_dates(folder, places) or {}
-
-
-def first_commits(folder: Path, paths: Collection[str]) -> dict[str, str] | None:
-    """Returns ISO dates by path, or None without history. A moved file has the date of the move."""
-    places = {path.partition("/")[0] for path in paths}
-    return _newest_dates(folder, places, "--diff-filter=A", "--first-parent", "-m")
-
-
-def _newest_dates(folder: Path, places: Collection[str], *options: str) -> dict[str, str] | None:
+def commit_dates(folder: Path, places: Collection[str], *options: str) -> dict[str, str] | None:
+    """Returns the ISO date of each path's newest commit, or None where the clone lacks its history."""
     is_too_wide = len(places) > _MOST_PLACES or "" in places
     pathspecs = ["."] if is_too_wide else [f":(literal){place}" for place in sorted(places)]
     log = ask(folder, "log", *options, *_LOG, *pathspecs) if places and _has_history(folder) else None
@@ -269,34 +255,8 @@ def hunks(pairs: Sequence[tuple[str, str]]) -> list[tuple[str, ...]]:
 RUNNABLE, LINK, SUBMODULE = "100755", "120000", "160000"
 
 
-class Index(NamedTuple):
-    """What the repository tracks. The checkout may not hold all of it."""
-
-    submodules: list[str]
-    outside_sparse_checkout: list[str]
-    run_bits: dict[str, bool]
-
-
 def is_ignored(folder: Path, path: Path) -> bool:
     return ask(folder, "check-ignore", "--quiet", "--", str(path)) is not None
-
-
-def ignored_paths(folder: Path) -> list[str]:
-    """Returns the untracked paths that git ignores. A folder stands for all in it, `.` for everything."""
-    paths = records(folder, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
-    return [path.rstrip("/") for path in paths]
-
-
-def read_index(folder: Path) -> Index:
-    index = Index([], [], {})
-    for record in records(folder, "ls-files", "-z", "-t", "--stage"):
-        path = record.partition("\t")[2]
-        index.run_bits[path] = record.startswith(RUNNABLE, 2)
-        if record.startswith(SUBMODULE, 2):
-            index.submodules.append(path)
-        elif record.startswith("S"):
-            index.outside_sparse_checkout.append(path)
-    return index
 
 
 def uses_lfs(top: Path) -> bool:
@@ -311,10 +271,13 @@ def submodules(top: Path) -> list[str]:
 
 
 def converted_to_crlf(folder: Path) -> set[str]:
-    """Returns the files that are committed with LF and have CRLF here, though no attribute asks for it."""
-    rows = (record.partition("\t") for record in records(folder, "ls-files", "-z", "--eol"))
+    """Returns the files that git wrote with CRLF here, as on Windows, though it stores them with LF."""
+    converts = ask(folder, "config", "--type=bool-or-str", "core.autocrlf") == "true"
+    rows = (record.partition("\t") for record in (ask(folder, "ls-files", "-z", "--eol") or "").split("\0"))
     return {
-        path for ends, _, path in rows if ends.split()[:2] == ["i/lf", "w/crlf"] and "eol=crlf" not in ends
+        path
+        for ends, _, path in rows
+        if ends.startswith("i/lf") and "eol=crlf" not in ends and (converts or "attr/text" in ends)
     }
 
 

@@ -139,10 +139,6 @@ def dotted(keys: tuple[str, ...]) -> str:
     return ".".join(f'"{key}"' if "." in key else key for key in keys)
 
 
-def described(program: Hook | Server) -> str:
-    return f"{program.name}: {program.action}"
-
-
 class PluginId(NamedTuple):
     """Two plugins can share a name, or a folder, but in one repository not both."""
 

@@ -6,33 +6,30 @@ msgspec is slow to import, so it and the modules that declare a format wait unti
 import json
 import os
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
 from catalog_plugin.core.errors import CatalogError
 
 
-def replace_file(file: Path, lines: Iterable[str]) -> None:
-    replace_bytes(file, (line.encode() for line in lines))
-
-
-def replace_bytes(file: Path, pieces: Iterable[bytes]) -> None:
+def replace_file(file: Path, content: bytes) -> None:
     target = Path(os.path.realpath(file))  # a link stays a link
     temporary = target.with_name(f".{target.name}.{os.urandom(4).hex()}.tmp")
     try:
-        try:
-            with temporary.open("xb") as stream:
-                stream.writelines(pieces)
-                stream.flush()
-                os.fsync(stream.fileno())
-            if target.exists():
-                temporary.chmod(target.stat().st_mode)
-            temporary.replace(target)
-        finally:
-            temporary.unlink(missing_ok=True)
+        with temporary.open("xb") as stream:
+            stream.write(content)
+            stream.flush()
+            os.fsync(stream.fileno())
+        if target.exists():
+            temporary.chmod(target.stat().st_mode)
+        temporary.replace(target)
     except OSError as error:
         raise CatalogError(f"Cannot save to {file}: {error.strerror}. Nothing was changed.") from None
+    finally:
+        with suppress(OSError):
+            temporary.unlink()
 
 
 T = TypeVar("T")

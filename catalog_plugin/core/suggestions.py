@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 
 _NEIGHBOURS = 100
 _LONGEST_NAME = 200
-_SHORTEST_WITH_A_WRONG_LETTER = 7
+_SHORTEST_WITH_A_SLIP, _SHORTEST_WITH_A_WRONG_LETTER = 5, 7
 
 
 def _fold(name: str) -> str:
@@ -61,3 +61,15 @@ def is_slip_for(written: str, meant: str) -> bool:
         return False
     is_a_plural = meant == f"{written}s" or written == f"{meant}s"
     return OSA.distance(written, meant) <= 1 and not is_a_plural
+
+
+def plainly_meant(written: str, known: Iterable[str]) -> str | None:
+    """Returns the name that differs only in case and separators, or else by one slip of the hand."""
+    from rapidfuzz import distance, process  # most files have nothing to suggest
+
+    most = int(len(_fold(written)) >= _SHORTEST_WITH_A_SLIP)
+    near = process.extract(
+        written, list(known), scorer=distance.OSA.distance, processor=_fold, score_cutoff=most
+    )
+    nearest = [name for name, slips, _ in near if slips == near[0][1]]
+    return nearest[0] if len(nearest) == 1 else None

@@ -1,5 +1,6 @@
 """How often a skill or agent ran. Dates are ISO dates in UTC."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date, timedelta
 from typing import Literal, NamedTuple
@@ -36,11 +37,6 @@ class Period:
         return (date.fromisoformat(self.end) - date.fromisoformat(self.start)).days + 1
 
 
-class Week(NamedTuple):
-    monday: str
-    runs: int
-
-
 class Usage(NamedTuple):
     """The runs of one entry in the period. None stands for a figure that the data does not give."""
 
@@ -51,8 +47,8 @@ class Usage(NamedTuple):
     chosen: int | None
     """By Claude. The two need not add up to `runs`, since some records do not say who started a run."""
     people: int | None
-    busy_weeks: tuple[Week, ...] | None
-    """The weeks with runs, in order."""
+    busy_weeks: Mapping[str, int] | None
+    """The runs of each week that has some, by its Monday."""
     last_used: str | None
     shared: bool
     """Another entry has the same name, and the figures are of both."""
@@ -73,11 +69,10 @@ class Usage(NamedTuple):
         return None if self.unknown_because else self.runs * 7 / max(self.period.days, 7)
 
     @property
-    def weeks(self) -> tuple[Week, ...] | None:
+    def weeks(self) -> dict[str, int] | None:
         """Returns every week of the period, in order. The first and the last may be partly outside it."""
         if self.busy_weeks is None:
             return None
-        runs = {week.monday: week.runs for week in self.busy_weeks}
         first, last = date.fromisoformat(monday_of(self.period.start)), date.fromisoformat(self.period.end)
         mondays = ((first + timedelta(days)).isoformat() for days in range(0, (last - first).days + 1, 7))
-        return tuple(Week(monday, runs.get(monday, 0)) for monday in mondays)
+        return {monday: self.busy_weeks.get(monday, 0) for monday in mondays}

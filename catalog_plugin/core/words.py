@@ -1,7 +1,7 @@
-"""Words that the terminal, the comparison and the site share, and where two texts differ in theirs."""
+"""Words that the terminal, the comparison and the site share, and small operations on any text."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -64,3 +64,25 @@ def rounded(tokens: int) -> int:
 
 def first_few(items: Sequence[object]) -> str:
     return ", ".join(map(str, items[:MOST_LISTED])) + (", ..." if len(items) > MOST_LISTED else "")
+
+
+def clipped(text: str, most: int) -> str:
+    return text if len(text) <= most else text[: most - 1] + "…"
+
+
+def spliced(text: str, edits: Iterable[tuple[int, int, str]]) -> str:
+    """Returns the text with edits that do not overlap, each a start, an end and the new text."""
+    pieces, position = [], 0
+    for start, end, new in sorted(edits):
+        pieces += [text[position:start], new]
+        position = end
+    return "".join([*pieces, text[position:]])
+
+
+def numbered(matches: Iterable[re.Match[str]], line: int = 1) -> Iterator[tuple[int, re.Match[str]]]:
+    """Yields each match after its line's number. `line` is that of the text's first line."""
+    position = 0
+    for match in matches:
+        line += match.string.count("\n", position, match.start())
+        position = match.start()
+        yield line, match

@@ -14,8 +14,7 @@ T = TypeVar("T")
 Arguments = tuple[Hashable, ...]
 
 _JOBS_WORTH_A_POOL = 300
-_FEWEST_IN_A_CHUNK, _MOST_IN_A_CHUNK = 4, 32
-_CHUNKS_AHEAD = 8
+_CHUNK = 12  # Larger ones save messages, but leave one process waiting longer for another.
 _MOST_WORKERS = 8
 # The pool's threads need this process's lock for each piece of a message. At Python's 5 ms, workers sit idle.
 _SWITCH_SECONDS = 0.0003
@@ -77,7 +76,7 @@ class Workers:
             yield result
 
     def _computed(self, function: Callable[..., T], jobs: Sequence[Arguments]) -> Iterator[T]:
-        chunks = list(_chunks(jobs))
+        chunks = [jobs[start : start + _CHUNK] for start in range(0, len(jobs), _CHUNK)]
         futures: list[Future[list[T]]] = []
         try:
             if pool := self._pool_for(len(jobs)):
@@ -115,15 +114,6 @@ def _start_worker() -> None:
             os._exit(1)
 
     threading.Thread(target=leave_with_parent, daemon=True).start()
-
-
-def _chunks(jobs: Sequence[Arguments]) -> Iterator[Sequence[Arguments]]:
-    # Large ones save messages. They shrink towards the end, so that no process waits long for another.
-    start = 0
-    while start < len(jobs):
-        size = min(max((len(jobs) - start) // _CHUNKS_AHEAD, _FEWEST_IN_A_CHUNK), _MOST_IN_A_CHUNK)
-        yield jobs[start : start + size]
-        start += size
 
 
 def _run(function: Callable[..., T], jobs: Sequence[Arguments]) -> list[T]:

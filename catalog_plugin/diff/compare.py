@@ -1,17 +1,16 @@
 """Compares one repository's catalog with that of a base commit."""
 
-import posixpath
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from catalog_plugin.analysis.budget import default_fit
+from catalog_plugin.analysis.budget import workplaces
 from catalog_plugin.core.catalog import Catalog
 from catalog_plugin.core.entries import Agent, Skill
 from catalog_plugin.core.findings import Finding
 from catalog_plugin.core.grouping import grouped
 from catalog_plugin.core.options import Options
 from catalog_plugin.core.words import counted
-from catalog_plugin.diff.entries import entry_change
+from catalog_plugin.diff.entries import entry_change, names_file
 from catalog_plugin.diff.files import ComparedFiles
 from catalog_plugin.diff.gate import is_guard
 from catalog_plugin.diff.model import Changes, EntryChange, Grant, SetupChange
@@ -51,14 +50,16 @@ def compare(before: Catalog, after: Catalog, files: ComparedFiles, options: Opti
 
 def _mended(gone: Iterable[Finding], pairs: Sequence[Pair], files: ComparedFiles) -> Iterator[Finding]:
     """Leaves out those that only went with a review, or with a deleted file that is still named."""
-    deleted = [path for path in files.maybe_changed_below[""] if files.is_deleted(path)]
+    deleted = grouped(
+        (clue, path)
+        for path in filter(files.is_deleted, files.maybe_changed_below[""])
+        for clue in (path, *path.split("/")[-2:])
+    )
     unreviewed = {was.path for was, now in pairs if isinstance(now, Skill) and now.has_ended_review}
-    owners = grouped((path, now.source) for was, now in pairs for path in _paths_of(was))
+    owners = grouped((path, now) for was, now in pairs for path in _paths_of(was))
     for finding in gone:
-        steps = set(finding.subject.split("/"))
-        about = (path for path in deleted if path == finding.path or steps.intersection(path.split("/")[-2:]))
-        text = "\n".join(f"{source.frontmatter}\n{source.readable_body}" for source in owners[finding.path])
-        is_still_named = any(posixpath.basename(path) in text for path in about)
+        about = (path for clue in (finding.path, *finding.subject.split("/")) for path in deleted[clue])
+        is_still_named = any(names_file(entry, path) for path in about for entry in owners[finding.path])
         is_of_a_review = finding.data.get("basis") == "review" or "reviewed" in finding.data
         is_out_of_sight = files.is_private(finding.path) or is_still_named
         if not (is_out_of_sight or (is_of_a_review and finding.path in unreviewed)):
@@ -138,9 +139,7 @@ def _always_on(catalog: Catalog) -> int:
 def _listing_moves(
     before: Catalog, after: Catalog, pairs: Sequence[Pair], options: Options
 ) -> tuple[tuple[Skill, ...], tuple[Skill, ...]]:
-    old, new = (
-        default_fit(catalog, options.context_window, options.tokenizer) for catalog in (before, after)
-    )
+    old, new = (workplaces(catalog, options)[0].fit for catalog in (before, after))
     path_now = {was.path: now.path for was, now in pairs}
     was_cut = {path_now.get(line.skill.path) for line in old.cut}
     cut = {line.skill.path: line.skill for line in new.cut}

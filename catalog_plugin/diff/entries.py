@@ -70,12 +70,13 @@ def _still_named(changed: Sequence[FileChange], entry: Skill | Agent) -> tuple[s
     own = entry.files if isinstance(entry, Skill) else ()
     kept = {posixpath.basename(file.path) for file in own}
     kept.update(posixpath.basename(file.path) for file in changed if file.status != "removed")
-    return tuple(
-        file.name
-        for file in changed
-        if (name := posixpath.basename(file.path)) not in kept
-        and re.search(rf"(?<![\w.-]){re.escape(name)}(?![\w-])", entry.source.readable_body, re.ASCII)
-    )
+    gone = (file for file in changed if posixpath.basename(file.path) not in kept)
+    return tuple(file.name for file in gone if names_file(entry, file.path))
+
+
+def names_file(entry: Skill | Agent, path: str) -> bool:
+    name = rf"(?<![\w.-]){re.escape(posixpath.basename(path))}(?![\w-])"
+    return bool(re.search(name, f"{entry.source.frontmatter}\n{entry.source.readable_body}", re.ASCII))
 
 
 def _files(

@@ -3,7 +3,6 @@
 import os
 import posixpath
 from collections.abc import Collection, Iterable, Sequence
-from contextlib import suppress
 
 from catalog_plugin.claude import claude_code
 from catalog_plugin.claude.powers import HARMLESS_IN_MANIFESTS
@@ -15,13 +14,14 @@ from catalog_plugin.diff.reach import is_script
 from catalog_plugin.privacy.setup_text import without_values_in_file
 from catalog_plugin.scan.checkouts import IgnoreFiles
 from catalog_plugin.scan.clutter import is_clutter
-from catalog_plugin.scan.encoding import readable_text
+from catalog_plugin.scan.encoding import text_of
 from catalog_plugin.scan.ignoring import Exclusions
 from catalog_plugin.scan.json_file import parse_json
 from catalog_plugin.scan.line_ends import breaks_on_line_ends
 from catalog_plugin.scan.repository import Scan
 from catalog_plugin.scan.settings import is_personal
-from catalog_plugin.scan.tree import Tree, UnreadableError, folders_above, join
+from catalog_plugin.scan.supporting_files import kind_of
+from catalog_plugin.scan.tree import Tree, folders_above, join
 from catalog_plugin.scan.walk import is_project_setup
 
 _IN_A_FOLDER = {
@@ -162,7 +162,7 @@ class ComparedFiles:
         texts = None
         if is_shown and before is not None and after is not None:
             texts = before, after
-            if _is_markdown(path):
+            if kind_of(path, path) == "markdown":
                 texts = without_values_in_file(before), without_values_in_file(after)
         return FileChange(status_of(was, now), name, path, texts, is_public, is_code)
 
@@ -197,16 +197,9 @@ def _cannot_start(tree: Tree, path: str) -> bool:
     return node.kind == "file" and breaks_on_line_ends(tree, node.path, None)
 
 
-def _is_markdown(path: str) -> bool:
-    return path.lower().endswith((".md", ".markdown"))
-
-
 def _text(tree: Tree, path: str | None) -> str | None:
     """Returns "" for an absent side, and None for a link and for a file that is binary or too large."""
     if path is None:
         return ""
-    with suppress(UnreadableError):
-        if (node := tree.find(path)).kind == "file" and not tree.link_target(path):
-            data = tree.read(node.path)
-            return readable_text(data) if path.endswith(".md") or 0 not in data else None
-    return None
+    node = tree.find(path)
+    return text_of(tree, node.path) if node.kind == "file" and not tree.link_target(path) else None

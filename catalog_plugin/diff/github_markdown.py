@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from catalog_plugin.core.terminal import one_line
+from catalog_plugin.core.words import clipped
 
 LONGEST = 200
 _LONGEST_SENTENCE = 400
@@ -27,7 +28,7 @@ def visible(text: str) -> str:
 
 def code(text: str, most: int = LONGEST) -> str:
     """Returns a code span that is safe in a table's cell."""
-    text = _clipped(" ".join(one_line(text).split()), most)
+    text = clipped(" ".join(one_line(text).split()), most)
     if not text:
         return ""
     fence = "`" * (max(map(len, _BACKTICKS.findall(text)), default=0) + 1)
@@ -45,14 +46,14 @@ def sentence(text: str) -> str:
             return code(match[1]) + match[2]
         return match[0] if _HARMLESS_WORD.fullmatch(match[0]) else code(match[0])
 
-    return " ".join(map(piece, _SPAN_OR_WORD.finditer(_clipped(text, _LONGEST_SENTENCE))))
+    return " ".join(map(piece, _SPAN_OR_WORD.finditer(clipped(text, _LONGEST_SENTENCE))))
 
 
 def short_difference(path: str, lines: Sequence[str]) -> str:
     """Returns the first edited lines of git's hunks, as a block of code."""
     # Each line starts with its sign, so none can close the fence or pass for a workflow command.
     edited = [line for line in lines if line[0] in "@+-"]
-    shown = [_clipped(one_line(visible(line.expandtabs(4))), LONGEST) for line in edited[:_MOST_LINES]]
+    shown = [clipped(one_line(visible(line.expandtabs(4))), LONGEST) for line in edited[:_MOST_LINES]]
     if rest := edited[_MOST_LINES:]:
         shown.append(f"@@ {len(rest):,} more lines: see git diff @@")
     added, removed = (sum(line[0] == sign for line in edited) for sign in "+-")
@@ -62,10 +63,6 @@ def short_difference(path: str, lines: Sequence[str]) -> str:
         if edited
         else f"{code(path)}: only a hidden value differs.\n"
     )
-
-
-def _clipped(text: str, most: int) -> str:
-    return text if len(text) <= most else text[: most - 1] + "…"
 
 
 @dataclass(frozen=True)

@@ -118,7 +118,7 @@ def _excluded_at(top: Path, commit: str, part: Project, shared: Path | None) -> 
     in_force = [shared] if shared else []
     files_then = [
         file
-        for path in git.paths_at(top, commit)
+        for path in git.records(top, "ls-tree", "-r", "-z", "--name-only", commit)
         if path.endswith(CONFIG_NAMES) and is_around(part.root, file := top / path)
     ]
     try:

@@ -6,16 +6,15 @@ from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
-from catalog_plugin.analysis.inspection import Estimator
 from catalog_plugin.analysis.survey import Survey
-from catalog_plugin.core.advice import NOT_ASSESSED, VERDICTS, Estimate, Evidence, ForkVerdict, Needs, Sign
+from catalog_plugin.core.advice import VERDICTS, Estimate, Evidence, ForkVerdict, Needs, Sign
 from catalog_plugin.core.entries import Call, EntryFile, Skill
 from catalog_plugin.core.grouping import grouped
 from catalog_plugin.core.messages import say
 from catalog_plugin.core.repositories import key_of
 from catalog_plugin.core.source import Source
 from catalog_plugin.core.workers import Workers
-from catalog_plugin.fork.estimate import BRIEF_CHARACTERS, estimate, needs_alone
+from catalog_plugin.fork.estimate import BRIEF_CHARACTERS, estimate
 from catalog_plugin.fork.reviewed import ReviewCheck, calls_of, reviewed
 from catalog_plugin.fork.reviews import Reviews
 from catalog_plugin.scan.frontmatter import read_source
@@ -39,11 +38,6 @@ def may_fork(skill: EntryFile, saved: Mapping[str, Reviews]) -> bool:
     read = skill.source.effect
     has_keys = read.misplaced_fork or any(map(_FORK_KEY.match, read.filled_keys))
     return bool(has_keys or read.fork_verdict or saved[skill.repository].about(skill.source))
-
-
-def estimator_for(skill: EntryFile, saved: Mapping[str, Reviews]) -> Estimator:
-    """Returns one that spares the model where a review is likely to take the verdict's place."""
-    return needs_alone if saved[skill.repository].about(skill.source) else estimate
 
 
 class Assessor:
@@ -81,8 +75,7 @@ class Assessor:
     def _judge(self, key: str, hops: int) -> Estimate:
         skill, own = self._survey.skills[key], self._survey.inspections[key].estimate
         review = self._reviews.holding.get(key)
-        if own is None or (own.verdict == NOT_ASSESSED and not review):
-            own = self._workers.once(estimate, skill.source)
+        own = own or self._workers.once(estimate, skill.source)
         verdict, needs = (
             reviewed(review, self._reviews.evidence_of(review, skill.source), own.needs) if review else own
         )

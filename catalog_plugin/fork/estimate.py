@@ -6,7 +6,6 @@ from typing import Literal, NamedTuple
 
 from catalog_plugin.claude import claude_code, shell
 from catalog_plugin.core.advice import (
-    NOT_ASSESSED,
     OBSTACLES,
     Estimate,
     Evidence,
@@ -64,11 +63,6 @@ class Observations(NamedTuple):
 
 def estimate(source: Source, document: Document | None = None) -> Estimate:
     return judged(read(source, document), shipped_model())
-
-
-def needs_alone(source: Source, document: Document) -> Estimate:
-    """Returns what a review leaves standing, with no verdict."""
-    return Estimate(NOT_ASSESSED, needs_in(source, Prose(document.passages)))
 
 
 def read(source: Source, document: Document | None = None) -> Observations:

@@ -109,7 +109,7 @@ class ReviewFile:
     def _save(self, new: Collection[SavedReview], without: Collection[str]) -> None:
         replaced = {*without, *(item.path for item in new)}
         self.reviews = Reviews([*(item for item in self.reviews.saved if item.path not in replaced), *new])
-        replace_file(self.file, self.reviews.lines())
+        replace_file(self.file, self.reviews.text().encode())
 
 
 def review_files(

@@ -27,7 +27,7 @@ from catalog_plugin.scan.tree import UnreadableError
 
 _PROSE = (".md", ".markdown", ".txt")
 _MOST_SOUGHT = 200
-"""Of the reviews that no skill claims, so many have their quotations sought in each body."""
+"""Of the reviews that no skill claims, so many are compared with each skill."""
 
 
 def saved_reviews(scan: Scan, written: str) -> Reviews:
@@ -118,19 +118,14 @@ class ReviewCheck:
 
     def _left_one_behind(self, skill: EntryFile) -> bool:
         """Returns whether a review that no skill claims has its description, or quotes only its words."""
-        lost, source = self._lost[skill.repository], skill.source
+        lost, source = self._lost[skill.repository][:_MOST_SOUGHT], skill.source
         if not lost:
             return False
         body = Quotable(source.readable_body, source.body_line)
-        is_quoted = any(all(map(body.find, item.review.quotes)) for item in lost[:_MOST_SOUGHT])
         description = source.intent.description and digest(source.intent.description)
-        return is_quoted or (skill.repository, description) in self._lost_descriptions
-
-    @cached_property
-    def _lost_descriptions(self) -> set[tuple[str, str]]:
-        return {
-            (name, known) for name, lost in self._lost.items() for item in lost for known in item.descriptions
-        }
+        return any(
+            description in item.descriptions or all(map(body.find, item.review.quotes)) for item in lost
+        )
 
     @cached_property
     def _lost(self) -> Mapping[str, list[SavedReview]]:

@@ -3,7 +3,7 @@
 import hashlib
 import json
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import asdict
 from itertools import accumulate
 from typing import TYPE_CHECKING, NamedTuple
@@ -80,15 +80,14 @@ class Reviews:
             return []
         return [*self._by_path.get(source.path, ()), *self._by_body.get(body_digest(source), ())]
 
-    def lines(self) -> Iterator[str]:
+    def text(self) -> str:
         from msgspec import to_builtins
 
+        ordered = sorted(self.saved, key=lambda item: (item.path, item.read))
+        written = ({"path": it.path, **asdict(it.review), "read": to_builtins(it.read)} for it in ordered)
         # A comma has a line of its own, so that git merges changes to neighbouring skills.
-        yield f'{{"schema": {SCHEMA}, "reviews": [\n'
-        for index, item in enumerate(sorted(self.saved, key=lambda item: (item.path, item.read))):
-            written = {"path": item.path, **asdict(item.review), "read": to_builtins(item.read)}
-            yield (",\n" if index else "") + json.dumps(written, ensure_ascii=False) + "\n"
-        yield "]}\n"
+        lines = ",\n".join(json.dumps(review, ensure_ascii=False) + "\n" for review in written)
+        return f'{{"schema": {SCHEMA}, "reviews": [\n{lines}]}}\n'
 
 
 def load_reviews(data: bytes) -> Reviews:

@@ -13,9 +13,8 @@ from catalog_plugin.core.source import Frontmatter, Source
 from catalog_plugin.core.words import HIDDEN, counted
 from catalog_plugin.privacy.search import Search
 from catalog_plugin.privacy.secrets import Secrets
-from catalog_plugin.scan.encoding import readable_text
+from catalog_plugin.scan.encoding import text_of
 from catalog_plugin.scan.repository import Scan
-from catalog_plugin.scan.tree import UnreadableError
 
 EntryT = TypeVar("EntryT", Skill, Agent)
 WITHHELD = say("Its author marks it as internal, so its text is not published.")
@@ -105,16 +104,10 @@ class PublicFiles:
 
     def text(self, path: str) -> str | None:
         """Returns None for a file that is private, binary or unreadable."""
-        try:
-            data = self._scan.tree.read(path)
-        except UnreadableError:
+        if not self.shows(path) or (text := text_of(self._scan.tree, path)) is None:
             return None
-        if not self.shows(path) or (0 in data and not path.endswith((".md", ".markdown"))):
-            return None
-        text = readable_text(data)
-        return self._secrets.with_those_in([] if path in self._searched else [text], path).hidden_in(
-            text, path
-        )
+        unsearched = [] if path in self._searched else [text]
+        return self._secrets.with_those_in(unsearched, path).hidden_in(text, path)
 
     def bodies(self) -> Iterator[PublicText]:
         """Yields those of the skills and then of the agents, each by name, as the pages are made."""

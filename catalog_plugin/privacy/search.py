@@ -17,7 +17,7 @@ from catalog_plugin.core.workers import Workers
 from catalog_plugin.privacy import credentials
 from catalog_plugin.privacy.credentials import Secret
 from catalog_plugin.privacy.secrets import Secrets
-from catalog_plugin.scan.encoding import readable_text
+from catalog_plugin.scan.encoding import is_binary, readable_text
 from catalog_plugin.scan.json_file import parse_json
 from catalog_plugin.scan.repository import Scan
 from catalog_plugin.scan.tree import UnreadableError
@@ -106,7 +106,7 @@ def secrets_in(scans: Sequence[Scan], searches: Sequence[Search]) -> Secrets:
 
 
 def found_in(path: str, data: bytes, is_setup: bool = False, entry: Source | None = None) -> Found:
-    if 0 in data and not (is_setup or path.endswith((".md", ".markdown"))):
+    if is_binary(path, data) and not is_setup:
         return Found()
     text = readable_text(data)
     # JSON can stand all on one line, so what stands beside a value there is its key.

@@ -2,15 +2,16 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from datetime import UTC, datetime
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from catalog_plugin.claude import claude_code
+from catalog_plugin.claude.fields import mapping
 from catalog_plugin.runs.run import RunMode
 
-Record = dict[str, Any]
+Record = Mapping[str, object]
 
 _COMMAND_TAG = re.compile(r"<command-name>\s*/?([^<\s]{1,200})\s*</command-name>")
 _PLAIN_COMMAND = re.compile(r"/([^\s/]{1,200})(?:\s|$)")
@@ -70,7 +71,7 @@ class Reply(NamedTuple):
 
 class ToolCall:
     def __init__(self, block: Record) -> None:
-        tool, given = text_of(block.get("name")), _mapping(block.get("input"))
+        tool, given = text_of(block.get("name")), mapping(block.get("input"))
         self.id, self.prompt = text_of(block.get("id")), text_of(given.get("prompt"))
         self.hands_back = tool == "SubagentHandback"
         self.text = tool
@@ -86,7 +87,7 @@ class ToolCall:
 
 class Result:
     def __init__(self, block: Record, details: Record) -> None:
-        content, task = _blocks(block.get("content")), _mapping(details.get("task"))
+        content, task = _blocks(block.get("content")), mapping(details.get("task"))
         self.call_id, self.text = text_of(block.get("tool_use_id")), _joined(content)
         self.images = sum(item.get("type") in ("image", "document") for item in content)
         self.failed = block.get("is_error") is True or details.get("success") is False
@@ -112,10 +113,6 @@ Event = Prompt | Injected | Output | Reply | ToolCall | Result | Report | Signal
 
 def text_of(value: object) -> str:
     return value if isinstance(value, str) else ""
-
-
-def _mapping(value: object) -> Record:
-    return value if isinstance(value, dict) else {}
 
 
 def _first(pattern: re.Pattern[str], text: str) -> str:
@@ -149,7 +146,7 @@ def events(record: Record) -> Iterator[Event]:
         case "system", "turn_duration":
             yield "turn-over"
         case "attachment", _:
-            attachment = _mapping(record.get("attachment"))
+            attachment = mapping(record.get("attachment"))
             if attachment.get("type") == "queued_command":
                 yield from _reports(_joined(_blocks(attachment.get("prompt"))))
 
@@ -165,10 +162,10 @@ def _joined(blocks: list[Record]) -> str:
 
 
 def _user(record: Record) -> Iterator[Event]:
-    blocks = _blocks(_mapping(record.get("message")).get("content"))
+    blocks = _blocks(mapping(record.get("message")).get("content"))
     results = [block for block in blocks if block.get("type") == "tool_result"]
     # The details describe one result; with several in a record, there is no telling which.
-    details = _mapping(record.get("toolUseResult")) if len(results) == 1 else {}
+    details = mapping(record.get("toolUseResult")) if len(results) == 1 else {}
     yield from (Result(block, details) for block in results)
     text = _joined(blocks)
     if text.startswith("[Request interrupted by user"):
@@ -207,7 +204,7 @@ def _reports(text: str) -> Iterator[Report]:
 
 
 def _assistant(record: Record) -> Iterator[Event]:
-    message = _mapping(record.get("message"))
+    message = mapping(record.get("message"))
     if record.get("isApiErrorMessage") is True:
         yield from ("turn-over", "turn-goes-on")  # an answer before it holds; else a retry may follow
     elif message.get("model") != "<synthetic>":  # filler that Claude Code writes on resuming

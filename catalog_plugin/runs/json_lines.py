@@ -13,6 +13,7 @@ from typing import Any, NamedTuple, NoReturn
 
 from catalog_plugin.core.errors import CatalogError
 from catalog_plugin.core.grouping import grouped
+from catalog_plugin.core.words import counted
 
 _LONGEST_LINE = 250_000_000
 """Characters. A transcript's line can hold a PDF of tens of megabytes twice, in base64."""
@@ -42,6 +43,11 @@ class DamageReport:
         self.damaged += 1
         if self.damaged <= _DAMAGE_LISTED or cause == TOO_LONG:
             self.first_damaged.append((line, cause))
+
+    def notes(self, file: Path) -> Iterator[str]:
+        yield from (f"{file}:{line}: passed over: {cause}." for line, cause in self.first_damaged)
+        if more := self.damaged - len(self.first_damaged):
+            yield f"{file}: passed over {counted(more, 'more damaged line')}."
 
 
 def records(path: Path) -> Iterator[tuple[int, dict[str, Any] | Damage]]:

@@ -1,7 +1,7 @@
 """The saved measurements, and the figures that pages take from them."""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Annotated, Any
 
 from msgspec import Meta, Struct
@@ -55,12 +55,11 @@ class Measurements:
         by_mode = ([run for run in complete if run.mode == mode] for mode in MODES)
         return tuple(_summary(runs, digest, tokenizer) for runs in by_mode if runs)
 
-    def lines(self) -> Iterator[str]:
-        """Yields the file's text: a line a run, in a fixed order, so that it diffs well."""
+    def text(self) -> str:
+        """Returns the file's text: a line a run, in a fixed order, so that it diffs well."""
         ordered = sorted(self.runs.values(), key=lambda run: (run.name, run.date or "", run.id))
-        yield f'{{"schema": {SCHEMA}, "runs": ['
-        yield ",".join(f"\n{json.dumps(asdict(run))}" for run in ordered)
-        yield "\n]}\n"
+        lines = ",".join(f"\n{json.dumps(asdict(run))}" for run in ordered)
+        return f'{{"schema": {SCHEMA}, "runs": [{lines}\n]}}\n'
 
 
 def _summary(runs: list[SavedRun], digest: str, tokenizer: Tokenizer) -> Measured:

@@ -45,7 +45,7 @@ def save(runs: Iterable[Run], file: Path, root: Path) -> int:
                 digests = _version(run, entry, history, root / entry.path)
             sides = _in_order(run.main), run.fork and _in_order(run.fork)
             merged[run.id] = SavedRun(run.id, run.name, run.mode, run.date, run.complete, *digests, *sides)
-        replace_file(file, Measurements(merged.values()).lines())
+        replace_file(file, Measurements(merged.values()).text().encode())
     return len(merged) - len(before.runs)
 
 

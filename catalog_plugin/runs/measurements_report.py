@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from catalog_plugin.core.entries import Tokenizer
 from catalog_plugin.core.grouping import grouped
 from catalog_plugin.core.words import MOST_LISTED, counted
-from catalog_plugin.runs.json_lines import TOO_LONG
 from catalog_plugin.runs.run import PARTS, Parts, Run, Unit, amount, figures, median
 from catalog_plugin.runs.transcripts import Transcripts
 
@@ -43,12 +42,7 @@ def _median_and_range(values: list[int]) -> tuple[int, str]:
 
 def file_notes(recorded: Transcripts) -> Iterator[str]:
     for file, report in recorded.files.items():
-        for number, (line, cause) in enumerate(report.first_damaged):
-            if number == 0:
-                lines = counted(report.damaged, "damaged line")
-                yield f"{file}:{line}: {cause}; passed over {lines} in this file."
-            elif cause == TOO_LONG:
-                yield f"{file}:{line}: {cause}."
+        yield from report.notes(file)
         if not report.messages:
             yield f"{file}: holds no conversation."
         if report.sidechain_messages:

@@ -11,7 +11,7 @@ from catalog_plugin.analysis.survey import Survey
 from catalog_plugin.core.entries import EntryFile, Kind, Measured
 from catalog_plugin.core.errors import CatalogError
 from catalog_plugin.core.findings import Problem, RuleName, stated
-from catalog_plugin.core.git import first_commits
+from catalog_plugin.core.git import commit_dates
 from catalog_plugin.core.options import Options
 from catalog_plugin.core.usage_figures import Usage
 from catalog_plugin.scan.repository import Scan
@@ -104,6 +104,8 @@ def names_of_runs(files: Sequence[EntryFile]) -> dict[tuple[Kind, str], tuple[st
 
 def days_added(root: Path, paths: Collection[str]) -> dict[str, str]:
     """Returns the days by path, or none without git's history. A file that it lacks is as new as today."""
-    dates = first_commits(root, paths)
+    # A moved file has the date of the move.
+    places = {path.partition("/")[0] for path in paths}
+    dates = commit_dates(root, places, "--diff-filter=A", "--first-parent", "-m")
     today = datetime.now(UTC).date().isoformat()
     return {} if dates is None else {path: dates.get(path, today) for path in paths}

@@ -3,8 +3,10 @@
 import json
 import os
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from pathlib import Path
 
+from catalog_plugin.claude.fields import mapping
 from catalog_plugin.core.errors import CatalogError
 from catalog_plugin.core.grouping import grouped
 from catalog_plugin.runs import events
@@ -68,12 +70,12 @@ def _run_in(file: Path, tasks: Tasks) -> Run:
 
 def _meta(file: Path) -> events.Record:
     """Returns {} if it is unreadable. It is only a hint: a run that needed it is reported as incomplete."""
-    try:
-        with file.with_name(f"{_stem(file)}.meta.json").open("rb") as stream:
-            meta = json.loads(stream.read(_LARGEST_META))
-    except (OSError, ValueError, RecursionError):
-        return {}
-    return meta if isinstance(meta, dict) else {}
+    with (
+        suppress(OSError, ValueError, RecursionError),
+        file.with_name(f"{_stem(file)}.meta.json").open("rb") as stream,
+    ):
+        return mapping(json.loads(stream.read(_LARGEST_META)))
+    return {}
 
 
 def is_agent_file(file: Path) -> bool:

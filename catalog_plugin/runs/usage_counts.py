@@ -6,7 +6,7 @@ An unknown key is refused, since a misspelt `hidden` would mislead.
 
 import json
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from typing import Annotated, Any, Literal, NamedTuple, Self
@@ -23,7 +23,6 @@ from catalog_plugin.core.usage_figures import (
     Period,
     UnknownBecause,
     Usage,
-    Week,
     monday_of,
 )
 
@@ -155,22 +154,20 @@ def _total(figures: list[int | None]) -> int | None:
     return sum(known) if len(known) == len(figures) else None
 
 
-def _weeks(rows: list[UsageRow]) -> tuple[Week, ...] | None:
-    if any(row.weeks is None for row in rows):
-        return None
-    runs = sum((Counter(row.weeks) for row in rows), Counter[str]())
-    return tuple(Week(*week) for week in sorted(runs.items()))
+def _weeks(rows: list[UsageRow]) -> Counter[str] | None:
+    is_known = all(row.weeks is not None for row in rows)
+    return sum((Counter(row.weeks) for row in rows), Counter[str]()) if is_known else None
 
 
-def usage_lines(counts: Counts) -> Iterator[str]:
-    """Yields the file's text: a line a name, in a fixed order, so that it diffs well."""
-    period = {"start": counts.period.start, "end": counts.period.end}
-    yield f'{{"version": {VERSION},\n"period": {json.dumps(period)},\n"hidden": {json.dumps(counts.hidden)}'
+def usage_text(counts: Counts) -> str:
+    """Returns the file's text: a line a name, in a fixed order, so that it diffs well."""
+    period, hidden = json.dumps(vars(counts.period)), json.dumps(counts.hidden)
+    text = f'{{"version": {VERSION},\n"period": {period},\n"hidden": {hidden}'
     for group in GROUPS:
         rows = (asdict(counts.rows[name]).items() for name in sorted(counts.rows) if name.group == group)
         stated = (json.dumps({key: value for key, value in row if value is not None}) for row in rows)
-        yield f',\n"{group}": [' + ",".join(f"\n  {row}" for row in stated) + "\n]"
-    yield "}\n"
+        text += f',\n"{group}": [' + ",".join(f"\n  {row}" for row in stated) + "\n]"
+    return text + "}\n"
 
 
 def load_usage(data: bytes) -> Counts:

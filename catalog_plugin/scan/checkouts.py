@@ -35,7 +35,8 @@ class Checkouts:
         """Files that a sparse checkout leaves out."""
         self.notes: list[str] = []
         if self._answer_in("") is None:
-            self._note_submodules("", _SUBMODULE_PATH.findall(client_text(tree.read_if_any(".gitmodules"))))
+            for path in _SUBMODULE_PATH.findall(client_text(tree.read_if_any(".gitmodules"))):
+                self._note_submodule(path)
 
     def has_run_bit(self, path: str) -> bool:
         # Git's record counts, since that is what others get. Without one, the disk's does.
@@ -70,7 +71,9 @@ class Checkouts:
             # Whoever names an ignored folder as the root wants it scanned.
             if git.top_level(place) != place and git.is_ignored(place, place):
                 return None
-            named, index = git.ignored_paths(place), git.read_index(place)
+            untracked = ("--others", "--ignored", "--exclude-standard", "--directory")
+            named = [path.rstrip("/") for path in git.records(place, "ls-files", "-z", *untracked)]
+            index = git.records(place, "ls-files", "-z", "-t", "--stage")
         except git.GitError as error:
             self.notes.append(
                 f"{error}. So only the repository's own ignore files are honoured, not the global one."
@@ -80,17 +83,19 @@ class Checkouts:
         ignored = {*named} - {above or "." for path in named if path != "." for above in folders_above(path)}
         if "." in ignored:
             ignored = {*self._tree.names_in(folder)}
-        self._note_submodules(folder, index.submodules)
-        self._run_bits |= {join(folder, path): bit for path, bit in index.run_bits.items()}
-        sparse = (join(folder, path) for path in index.outside_sparse_checkout)
-        self.not_checked_out |= {path for path in sparse if not self._tree.exists(path)}
+        for record in index:  # Each has a status, a mode, and after a tab the path.
+            path = join(folder, record.partition("\t")[2])
+            self._run_bits[path] = record.startswith(git.RUNNABLE, 2)
+            if record.startswith(git.SUBMODULE, 2):
+                self._note_submodule(path)
+            elif record.startswith("S") and not self._tree.exists(path):
+                self.not_checked_out.add(path)
         return frozenset(_composed(join(folder, path)) for path in ignored)
 
-    def _note_submodules(self, folder: str, paths: list[str]) -> None:
-        for path in paths:
-            node = self._tree.find(join(folder, path))
-            if node.kind == "missing" or (node.kind == "folder" and not self._tree.children(node.path)):
-                self.unfetched_submodules.add(node.written)
+    def _note_submodule(self, path: str) -> None:
+        node = self._tree.find(path)
+        if node.kind == "missing" or (node.kind == "folder" and not self._tree.children(node.path)):
+            self.unfetched_submodules.add(node.written)
 
 
 def _composed(path: str) -> str:

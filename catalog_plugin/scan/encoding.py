@@ -1,6 +1,10 @@
 """Bytes to text, twice: as Claude Code decodes them, and for people."""
 
+from collections.abc import Callable
+from contextlib import suppress
+
 from catalog_plugin.core.findings import Problem
+from catalog_plugin.scan.tree import Tree, UnreadableError
 
 # A short text fits dozens of encodings, so the library chooses among those that editors really save.
 _SAVED_BY_EDITORS = [
@@ -9,7 +13,7 @@ _SAVED_BY_EDITORS = [
 
 
 def client_text(data: bytes) -> str:
-    return _unix_lines(data.decode("utf-8-sig", "replace"))
+    return data.decode("utf-8-sig", "replace").replace("\r\n", "\n")
 
 
 def readable_text(data: bytes) -> str:
@@ -17,7 +21,21 @@ def readable_text(data: bytes) -> str:
         return client_text(data)
     from charset_normalizer import from_bytes  # slow to import, and seldom needed
 
-    return _unix_lines(str(from_bytes(data, cp_isolation=_SAVED_BY_EDITORS).best() or client_text(data)))
+    likeliest = from_bytes(data, cp_isolation=_SAVED_BY_EDITORS).best()
+    return str(likeliest).replace("\r\n", "\n") if likeliest else client_text(data)
+
+
+def is_binary(path: str, data: bytes) -> bool:
+    """Markdown never is, since UTF-16 has zero bytes too."""
+    return 0 in data and not path.endswith((".md", ".markdown"))
+
+
+def text_of(tree: Tree, path: str, decode: Callable[[bytes], str] = readable_text) -> str | None:
+    """Returns None for a file that is binary, too large or unreadable."""
+    with suppress(UnreadableError):
+        data = tree.read(path)
+        return None if is_binary(path, data) else decode(data)
+    return None
 
 
 def encoding_problem(path: str, data: bytes) -> Problem | None:
@@ -38,7 +56,3 @@ def _first_foreign_byte(data: bytes) -> int | None:
     except UnicodeDecodeError as error:
         return error.start
     return 0 if 0 in data[:2] else None  # UTF-16 without a byte order mark can be valid UTF-8
-
-
-def _unix_lines(text: str) -> str:
-    return text.replace("\r\n", "\n") if "\r" in text else text

@@ -13,6 +13,7 @@ from catalog_plugin.claude.frontmatter import typed
 from catalog_plugin.core import limits
 from catalog_plugin.core.findings import Problem, stated
 from catalog_plugin.core.source import Source
+from catalog_plugin.core.words import numbered
 from catalog_plugin.scan import frontmatter_edits, yaml12
 from catalog_plugin.scan.encoding import client_text, encoding_problem, readable_text
 
@@ -165,13 +166,11 @@ def _slips(
 def _lost(source: Source, block: str, problem: Problem, line: int = FRONTMATTER_LINE) -> Source:
     """Returns the source with what a block that Claude Code cannot use was meant to say."""
     declared: dict[str, object] = {}
-    key_lines, position = {}, 0
-    for found in _LOOSE_KEY.finditer(block, 0, limits.FRONTMATTER_CHARACTERS):
-        line += block.count("\n", position, found.start())
-        position = found.start()
+    key_lines = {}
+    for number, found in numbered(_LOOSE_KEY.finditer(block, 0, limits.FRONTMATTER_CHARACTERS), line):
         value = " ".join(found[2].lstrip(">|").removeprefix("-\n").split())
         wrapped = len(value) > 1 and value[0] in "\"'" and value[0] == value[-1]
-        declared[found[1]], key_lines[found[1]] = value[1:-1] if wrapped else value, line
+        declared[found[1]], key_lines[found[1]] = value[1:-1] if wrapped else value, number
     return replace(
         source,
         declared=declared,

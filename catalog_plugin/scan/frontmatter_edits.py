@@ -10,6 +10,7 @@ from typing import NamedTuple
 from catalog_plugin.claude import claude_code
 from catalog_plugin.claude.claude_code import FRONTMATTER_LINE
 from catalog_plugin.core.findings import Replacement, replacement
+from catalog_plugin.core.words import spliced
 from catalog_plugin.scan import yaml12
 
 PROSE_KEYS = ("description", "when_to_use", "argument-hint")
@@ -51,10 +52,9 @@ def mended_yaml(block: str) -> list[Replacement]:
     )
     edits = sorted(edit for field in failing for edit in _mended(field))
     starts = list(accumulate((len(line) + 1 for line in block.split("\n")), initial=0))
-    for edit in reversed(edits):
-        start = starts[edit.line - FRONTMATTER_LINE] + edit.column
-        block = block[:start] + edit.new + block[start + len(edit.old) :]
-    return edits if _is_valid(block) else []
+    places = ((starts[edit.line - FRONTMATTER_LINE] + edit.column, edit) for edit in edits)
+    mended = spliced(block, ((start, start + len(edit.old), edit.new) for start, edit in places))
+    return edits if _is_valid(mended) else []
 
 
 def quoted_field(block: str, line: int) -> list[Replacement]:

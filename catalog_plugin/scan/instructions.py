@@ -13,6 +13,7 @@ from catalog_plugin.core.document import parse_markdown
 from catalog_plugin.core.findings import Problem, Replacement, stated
 from catalog_plugin.core.source import Quote, Source
 from catalog_plugin.scan import clutter
+from catalog_plugin.scan.encoding import is_binary
 from catalog_plugin.scan.frontmatter import read_source
 from catalog_plugin.scan.ignoring import IGNORED, Ignoring
 from catalog_plugin.scan.tree import Tree, UnreadableError, join
@@ -49,7 +50,10 @@ class InstructionReader:
         ]
         at_start = (*(at_top or claude_code.FALLBACK_MEMORY_FILES), claude_code.LOCAL_MEMORY_FILE)
         self._follow(map(InstructionFile, (*at_start, *self._rules())))
-        folders = {path: _project_folder(path) for path in nested}
+        folders = {
+            path: posixpath.dirname(path).removesuffix(claude_code.PROJECT_FOLDER).rstrip("/")
+            for path in nested
+        }
         self._follow(
             InstructionFile(path, (f"{folder}/**",))
             for path, folder in folders.items()
@@ -90,7 +94,7 @@ class InstructionReader:
         except UnreadableError as error:
             self._problems.append(error.problem)
             return None
-        if 0 in data and not path.endswith(".md"):
+        if is_binary(path, data):
             return None
         source = read_source(path, data)
         self._problems += (problem for problem in source.problems if problem.rule == "not-utf8")
@@ -142,10 +146,6 @@ class InstructionReader:
 
     def _not_attached(self, path: str, line: int, message: str, fix: str, subject: str) -> None:
         self._problems.append(Problem("attachment-not-found", path, line, message, fix, subject=subject))
-
-
-def _project_folder(path: str) -> str:
-    return posixpath.dirname(path).removesuffix(claude_code.PROJECT_FOLDER).rstrip("/")
 
 
 def _written_imports(source: Source) -> Iterator[Quote]:

@@ -11,7 +11,7 @@ from catalog_plugin.core import remotes
 from catalog_plugin.core.catalog import Settings, Skipped
 from catalog_plugin.core.entries import EntryFile
 from catalog_plugin.core.findings import Problem
-from catalog_plugin.core.git import last_changes
+from catalog_plugin.core.git import commit_dates
 from catalog_plugin.core.grouping import grouped
 from catalog_plugin.core.plugins import Plugin, Programs
 from catalog_plugin.core.project import Project
@@ -158,7 +158,7 @@ def scan(project: Project, workers: Workers, *, dated: bool) -> Scan:
         tuple(found.markdown_files),
         tuple(found.files_for_folders),
         CodeOwners(tree, project.top, lambda: remotes.address_of(project)),
-        last_changes(project.root, top_folders) if dated and project.top else {},
+        (commit_dates(project.root, top_folders) or {}) if dated and project.top else {},
         tuple(problems),
         tuple(sorted(skipped, key=lambda item: (item.path, item.reason))),
         tuple(checkouts.notes),

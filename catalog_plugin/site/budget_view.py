@@ -70,8 +70,7 @@ class BudgetView:
         self._reviewed = {
             saving.key: saving.edit for saving in catalog.savings if saving.kind == "description"
         }
-        lines = budget.budget_lines(catalog.skills, catalog.plugins)
-        self.workplaces = budget.workplaces(catalog, lines, options)
+        self.workplaces = budget.workplaces(catalog, options)
         self.workplace = self.workplaces[0]
         """The one that pages start with."""
         self.fit, self.default_groups = self.workplace.fit, self.workplace.groups
@@ -116,7 +115,7 @@ class BudgetView:
             row: (
                 *(position, row.group, row.key, row.fixed_tokens, row.text_tokens, row.size),
                 row.line.name_characters if row.line else 0,
-                row.line.uncapped_characters if row.line and row.line.scope == "plugin" else 0,
+                row.line.uncapped_characters if row.line and row.line.registration.scope == "plugin" else 0,
                 row.entry.usage.runs if row.entry and row.entry.usage else 0,
             )
             for position, row in enumerate(self.rows)
@@ -129,7 +128,7 @@ class BudgetView:
         if self.may_be_closed(skill):
             remedies.append(Remedy("close"))
         sizes = name_tokens, text_tokens, line.text_characters
-        return Row(line.name, skill.key, skill.page, line.group, *sizes, remedies, skill, line)
+        return Row(line.registration.name, skill.key, skill.page, line.group, *sizes, remedies, skill, line)
 
     def _agent_rows(self) -> Iterator[Row]:
         group_of = budget.grouping(self.catalog.plugins)
@@ -226,7 +225,7 @@ class BudgetView:
 def _tokens_kept(rows: list[Row], most: int) -> dict[Row, int]:
     """Returns what each costs if just these are installed, and the listing may take `most` characters."""
     fit = budget.admit((row.line for row in rows if row.line), {row.group for row in rows}, most)
-    cut = {(line.name, line.skill.key) for line in fit.cut}
+    cut = {(line.registration.name, line.skill.key) for line in fit.cut}
     return {row: row.fixed_tokens + (0 if (row.name, row.key) in cut else row.text_tokens) for row in rows}
 
 

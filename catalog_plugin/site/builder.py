@@ -28,7 +28,7 @@ from catalog_plugin.site.rendering import Rendering
 from catalog_plugin.site.repository_pages import RepositoryPages
 from catalog_plugin.site.search import INDEX_FILE, OTHER_RANK, Findable, index_script
 from catalog_plugin.site.templating import Templates
-from catalog_plugin.site.values import MANY_PAGES, SCRIPT, STYLE, Site, SiteFile
+from catalog_plugin.site.values import SCRIPT, STYLE, Site, SiteFile
 from catalog_plugin.site.views import View
 
 if TYPE_CHECKING:
@@ -95,12 +95,8 @@ def assemble(
         pages += RepositoryPages(places, its_templates, project.host.mermaid, index)
     index += (_findable(plugin, repositories[plugin.repository], templates) for plugin in catalog.plugins)
     moved = [pair for name, history in histories for pair in earlier_addresses(repositories[name], history)]
-    # A worker makes the index while this process makes the overviews, unless memory is dearer than time.
-    if len(index) > MANY_PAGES:
-        workers.stop()
-        scripts = iter([index_script(templates.href(""), *index)])
-    else:
-        scripts = workers.each(index_script, [(templates.href(""), *index)])
+    # A worker makes the index while this process makes the overviews.
+    scripts = workers.each(index_script, [(templates.href(""), *index)])
     index.clear()
     for owner in view.owners.values():
         pages.append(OWNER._replace(address=owner.page, title=owner.label).page(templates, owner=owner))

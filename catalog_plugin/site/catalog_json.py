@@ -5,7 +5,7 @@ from dataclasses import asdict
 from typing import Any
 
 from catalog_plugin.analysis.addresses import PROJECT_PAGE, below
-from catalog_plugin.analysis.budget import Workplace, budget_lines, workplaces
+from catalog_plugin.analysis.budget import Workplace, workplaces
 from catalog_plugin.analysis.savings import pointer_line
 from catalog_plugin.check.report import SCHEMA, finding_json, mentioning_file
 from catalog_plugin.claude import claude_code
@@ -35,7 +35,7 @@ def catalog_json(catalog: Catalog, project: Project, *, private: bool = False) -
 
 def _all_but_skills(catalog: Catalog, project: Project, *, private: bool) -> dict[str, Any]:
     options = project.options
-    places = workplaces(catalog, budget_lines(catalog.skills, catalog.plugins), options)
+    places = workplaces(catalog, options)
     by_source = {place.catalog.repository: _of_one_source(place, options) for place in places}
     return {
         "agents": [_agent(agent, catalog, project) for agent in catalog.agents],
@@ -91,8 +91,8 @@ def _of_one_source(place: Workplace, options: Options) -> dict[str, Any]:
             "context_window": options.context_window,
             "characters": fit.budget,
             "wanted": fit.wanted,
-            "kept": [line.name for line in fit.kept],
-            "cut": [line.name for line in fit.cut],
+            "kept": [line.registration.name for line in fit.kept],
+            "cut": [line.registration.name for line in fit.cut],
         },
     }
 
@@ -209,7 +209,7 @@ def _usage(usage: Usage) -> dict[str, Any]:
         **_fields(
             usage, "typed", "chosen", "people", "last_used", "shared", "hidden_runs", "unknown_because"
         ),
-        "weeks": None if usage.weeks is None else {week.monday: week.runs for week in usage.weeks},
+        "weeks": usage.weeks,
         "period": asdict(usage.period),
     }
 

@@ -5,6 +5,7 @@ import unicodedata
 from bisect import bisect_right
 from collections.abc import Iterable, Mapping, Sequence
 from html import escape
+from itertools import chain, groupby
 from typing import Any, Literal, NamedTuple
 
 from catalog_plugin.core import limits
@@ -320,16 +321,10 @@ def _autolinked(text: str) -> str:
     return "".join(parts) + escape(text[position:])
 
 
-def joined(out: Iterable[str | Reference]) -> tuple[str | Reference, ...]:
-    parts: list[str | Reference] = []
-    run: list[str] = []
-    for part in out:
-        if isinstance(part, str):
-            run.append(part)
-        else:
-            parts += ["".join(run), part]
-            run = []
-    return (*parts, "".join(run))
+def joined(out: Iterable[Any]) -> tuple[str | Reference, ...]:
+    """Returns the parts, with each run of text as one."""
+    runs = (run if kind is Reference else ["".join(run)] for kind, run in groupby(out, type))
+    return tuple(chain.from_iterable(runs))
 
 
 _CODE_SPAN = re.compile(rb"``(?:[^`]|`(?!`)){1,2000}``|`[^`]{1,2000}`")

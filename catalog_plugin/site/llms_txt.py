@@ -9,7 +9,7 @@ from catalog_plugin.core.entries import Agent, Skill
 from catalog_plugin.core.plugins import Plugin
 from catalog_plugin.core.project import Project
 from catalog_plugin.core.terminal import one_line
-from catalog_plugin.core.words import MODE_LABELS, rounded
+from catalog_plugin.core.words import MODE_LABELS, clipped, rounded
 from catalog_plugin.site.pages import OVERVIEWS
 
 _MARKUP = re.compile(r"[\\`*\[\]<>]")
@@ -57,8 +57,7 @@ def _plain(text: str) -> str:
 
 
 def _note(thing: Skill | Agent | Plugin) -> str:
-    text = thing.description
-    text = text if len(text) <= _LONGEST_DESCRIPTION else text[:_LONGEST_DESCRIPTION] + "…"
+    text = clipped(thing.description, _LONGEST_DESCRIPTION)
     facts = [f"in {thing.repository}"] if thing.repository else []
     if isinstance(thing, Plugin):
         facts += [] if thing.installs else ["does not load"]

@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 
 from catalog_plugin.analysis.addresses import Addresses, below, mirror, page_of
@@ -78,7 +79,7 @@ class Places:
         """Of the `cited` files, by path. They are known only once a file's text is rendered."""
         abilities = (ability for abilities in catalog.abilities.values() for ability in abilities)
         self.cited = {ability.path for ability in abilities} | {found.path for found in catalog.findings}
-        self._heading_anchors: dict[str, frozenset[str]] = {}
+        self.heading_anchors = cache(self._heading_anchors)
         self.listed = {file.path for skill in catalog.skills for file in skill.files}
         """The paths of all supporting files."""
         self.images: dict[str, SiteFile] = {}
@@ -146,12 +147,10 @@ class Places:
             self.images[path] = SiteFile(self._image_addresses.claim(name, path, suffix), self.root / path)
         return links.file(self.images[path].name) if path in self.images else None
 
-    def heading_anchors(self, path: str) -> frozenset[str]:
-        if path not in self._heading_anchors:
-            is_readme = path in self.rendering.plugin_texts and path not in self.listed
-            text, writer = self.documents[path].text, ReadmeWriter if is_readme else Writer
-            self._heading_anchors[path] = render(text, any_language=False, writing=writer).anchors
-        return self._heading_anchors[path]
+    def _heading_anchors(self, path: str) -> frozenset[str]:
+        is_readme = path in self.rendering.plugin_texts and path not in self.listed
+        writer = ReadmeWriter if is_readme else Writer
+        return render(self.documents[path].text, any_language=False, writing=writer).anchors
 
     def page_of(self, path: str, links: Links) -> str | None:
         page = self.documents[path].page if path in self.documents else self._manifest_pages.get(path)

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from catalog_plugin.core.terms import WordCounts, words_in
+from catalog_plugin.core.words import clipped
 from catalog_plugin.site.values import SEARCHED_CHARACTERS
 
 INDEX_FILE = "catalog-assets/search-index.js"
@@ -72,8 +73,7 @@ def index_script(home: str, *pages: Findable) -> bytes:
 
 
 def _result(page: Findable) -> tuple[object, ...]:
-    teaser = " ".join(page.description[:SEARCHED_CHARACTERS].split())
-    teaser = teaser if len(teaser) <= _TEASER_CHARACTERS else teaser[:_TEASER_CHARACTERS] + "…"
+    teaser = clipped(" ".join(page.description[:SEARCHED_CHARACTERS].split()), _TEASER_CHARACTERS)
     return page.names, page.href, page.kind, teaser, page.rank, *filter(None, [page.repository])
 
 

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from catalog_plugin.core.catalog import Catalog
 from catalog_plugin.core.language import Language
 from catalog_plugin.core.messages import say, translated
+from catalog_plugin.core.words import clipped
 from catalog_plugin.site.fragment import Heading
 
 if TYPE_CHECKING:
@@ -106,8 +107,7 @@ class SitePage:
     def summary(self) -> str:
         """The description as one short line. A page without one has its title."""
         words = " ".join((self.description.strip() or self.title)[: 2 * _SUMMARY_CHARACTERS].split())
-        line = "".join(filter(str.isprintable, words))
-        return line if len(line) <= _SUMMARY_CHARACTERS else line[: _SUMMARY_CHARACTERS - 1].rstrip() + "…"
+        return clipped("".join(filter(str.isprintable, words)), _SUMMARY_CHARACTERS)
 
 
 @dataclass(frozen=True)

@@ -39,7 +39,10 @@ def test_damaged_lines_are_counted_and_spoil_only_their_own_run(repo, tmp_path):
     lines[2] = lines[2][:-20]
     write(tmp_path, {"cut.jsonl": "\n".join([*lines, "[]", "", '{"type": "us'])})
     done = run("measure", tmp_path / "cut.jsonl", "--repo", repo, "--format", "json")
-    assert "cut.jsonl:3: cut off or not JSON; passed over 3 damaged lines" in done.stderr
+    assert (
+        "cut.jsonl:3: passed over: cut off or not JSON" in done.stderr
+        and done.stderr.count("passed over") == 3
+    )
     document = json.loads(done.stdout)
     assert [line["line"] for line in document["damaged_lines"][0]["first"]] == [3, 12, 14]
     assert [outcome for _, _, outcome in brief(document["runs"])] == [
@@ -53,7 +56,7 @@ def test_links_that_are_broken_or_go_round(repo, tmp_path):
     write(logs, {"gone.jsonl": tmp_path / "absent", "again": logs})
     done = run("measure", logs, "--repo", repo, "--format", "json")
     assert len(json.loads(done.stdout)["runs"]) == 1
-    assert "gone.jsonl:1: not a regular file" in done.stderr
+    assert "gone.jsonl:1: passed over: not a regular file" in done.stderr
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
@@ -87,7 +90,7 @@ def test_very_long_lines_are_counted_to_the_character(repo, tmp_path):
 def test_reading_goes_on_after_a_monstrous_line(repo, tmp_path, line, cause):
     write(tmp_path, {"a.jsonl": line + "\n" + Transcript().typed().step(10).say().text()})
     done = run("measure", tmp_path / "a.jsonl", "--repo", repo, "--format", "json")
-    assert f"a.jsonl:1: {cause}" in done.stderr and "1 damaged line " in done.stderr
+    assert f"a.jsonl:1: passed over: {cause}" in done.stderr and done.stderr.count("passed over") == 1
     assert [(found["line"], found["complete"]) for found in json.loads(done.stdout)["runs"]] == [(2, True)]
 
 

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from catalog_plugin.core.errors import CatalogError
-from catalog_plugin.runs.usage_counts import UsageRow, load_usage, usage_lines
+from catalog_plugin.runs.usage_counts import UsageRow, load_usage, usage_text
 from tests.support.repositories import PROJECT
 
 PERIOD = {"start": "2026-03-02", "end": "2026-03-15"}
@@ -53,13 +53,13 @@ def test_unused_takes_four_weeks(end, added, committed, doubt):
 def test_days_and_other_weeks_are_added_to_their_monday():
     weeks = {"2026-03-01": 1, "2026-03-03T00:00:00Z": 2, "2026-03-15": 3, "2026-03-15T09:00": 1}
     usage = loaded({"name": "a", "runs": 7, "weeks": weeks}).of("skill", ["a"])
-    assert [(week.monday, week.runs) for week in usage.weeks] == [("2026-03-02", 3), ("2026-03-09", 4)]
+    assert [*usage.weeks.items()] == [("2026-03-02", 3), ("2026-03-09", 4)]
 
 
 def test_an_entry_with_two_names_has_their_runs_but_not_their_people():
     row = {"runs": 2, "typed": 1, "people": 2, "weeks": {"2026-03-02": 2}}
     usage = loaded(row | {"name": "a:x"}, row | {"name": "b:x"}).of("skill", ["a:x", "b:x", "a:x"])
-    assert (usage.runs, usage.typed, usage.people, usage.weeks[0].runs) == (4, 2, None, 4)
+    assert (usage.runs, usage.typed, usage.people, usage.weeks["2026-03-02"]) == (4, 2, None, 4)
 
 
 @pytest.mark.parametrize(
@@ -101,7 +101,7 @@ def test_any_value_is_refused_or_survives_saving(key, value):
     except CatalogError as error:
         assert "`a` in `skills`" in str(error)
     else:
-        assert load_usage("".join(usage_lines(counts)).encode()) == counts
+        assert load_usage(usage_text(counts).encode()) == counts
 
 
 def test_the_manual_has_every_field_and_a_file_that_loads():

@@ -1,19 +1,31 @@
-"""Tool names that cannot match the MCP server that they were meant for."""
+"""The full names of plugins' tools and agents, and the tool names that cannot match their server."""
 
 import re
 from collections.abc import Iterable, Iterator
 
+from catalog_plugin.claude import claude_code
 from catalog_plugin.claude.programs import tool_prefix
+from catalog_plugin.core.entries import EntryFile
 from catalog_plugin.core.findings import Problem, unplaced
+from catalog_plugin.core.grouping import grouped
 from catalog_plugin.core.plugins import Plugin, PluginId
 
 _SERVER_PART = re.compile(r"mcp__[\w-]+?(?=__|[\s|)]|$)")
 
 
-class ServerNames:
+class FullNames:
     """A server that is not declared here may be the user's, so only near misses are known to be wrong."""
 
-    def __init__(self, plugins: Iterable[Plugin]) -> None:
+    def __init__(self, plugins: Iterable[Plugin], files: Iterable[EntryFile]) -> None:
+        agents = [file for file in files if file.kind == "agent"]
+        taken = {*claude_code.BUILT_IN_AGENTS, *(file.name for file in agents if file.scope == "project")}
+        self.agents = grouped(
+            (full.plugin_id, (file.name, full.name))
+            for file in agents
+            for full in file.registrations
+            if full.plugin_id and file.name not in taken
+        )
+        """By plugin, each short name that means no other agent, with the full one."""
         self._by_bare_name: dict[PluginId, dict[str, str]] = {}
         self._by_start: dict[str, tuple[str, tuple[str, ...]]] = {}
         self._known: set[str] = set()
