@@ -34,6 +34,7 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _COMMANDS:
             return None
+        collect_garbage_seldom()
         module = import_module(f"{__name__}.{_COMMANDS[cmd_name]}")
         command: click.Command = getattr(module, f"{cmd_name}_command")
         return command
@@ -43,7 +44,6 @@ class _Commands(click.Group):
 @click.version_option(__version__)
 def main() -> None:
     """A handbook of a repository's Claude Code skills: what each will really do, and what it costs."""
-    collect_garbage_seldom()
     atexit.register(gc.freeze)  # A process that is about to end need not search all that it made for cycles.
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Whatever the locale, since programs read it.

@@ -14,7 +14,7 @@ T = TypeVar("T")
 Arguments = tuple[Hashable, ...]
 
 _JOBS_WORTH_A_POOL = 300
-_CHUNK = 12  # Larger ones save messages, but leave one process waiting longer for another.
+_CHUNK = 32  # Larger ones save messages, but leave one process waiting longer for another.
 _MOST_WORKERS = 8
 # The pool's threads need this process's lock for each piece of a message. At Python's 5 ms, workers sit idle.
 _SWITCH_SECONDS = 0.0003

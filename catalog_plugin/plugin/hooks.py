@@ -200,6 +200,7 @@ class SkillsCatalogPlugin(BasePlugin[LegacyConfig]):
     def on_env(self, env: Environment, /, *, config: MkDocsConfig, files: Files) -> None:
         """All pages are rendered now, and none is written yet."""
         env.bytecode_cache = env.bytecode_cache or CompiledTemplates.shared("theme")
+        env.optimized = False  # Folding constants takes longer than it saves.
         self._frames = Frames(self._pages.values(), env, config)
 
     # Search plugins read the page at priority 0. They get one short entry instead of the whole page.

@@ -27,7 +27,7 @@ _ID = re.compile(r' id="([^"]+)"')
 
 log = get_plugin_logger(PLUGIN_NAME)
 
-_META = re.compile(r"""<meta\s(?:[^>"']|"[^"]*"|'[^']*')*+>""", re.IGNORECASE)
+_META = re.compile(r"""<meta\s(?:[^>"']++|"[^"]*"|'[^']*')*+>""", re.IGNORECASE)
 _META_NAME = re.compile(r"""\s(?:name|property)=["']?([\w:]+)""", re.IGNORECASE)
 _HEAD_END = re.compile(r"</head\s*>", re.IGNORECASE)
 # The host never learns a page's description, so what it writes under these names is about the whole site.
