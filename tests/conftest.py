@@ -60,7 +60,7 @@ def browser():
             "No Chromium on PATH, and CHROMIUM is not set."
         )
     with sync_playwright() as playwright:
-        flags = [ONLY_LOOPBACK, "--no-proxy-server", NO_OPTIMISER]
+        flags = [ONLY_LOOPBACK, "--no-proxy-server", "--disable-gpu", NO_OPTIMISER]
         browser = playwright.chromium.launch(executable_path=path, args=flags)
         yield browser
         browser.close()

@@ -131,14 +131,14 @@ def merge_base(folder: Path, ref: str) -> str:
             f"{folder} is not in a git repository, so there is no `{ref}` to compare with. "
             "Run this in a clone, or start one with `git init` and a commit."
         )
+    commit = commit_of(folder, ref)
+    if commit and (shared := ask(folder, "merge-base", commit, "HEAD")):
+        return shared
     is_shallow = run(folder, "rev-parse", "--is-shallow-repository").strip() == b"true"
     if commit_of(folder, "HEAD") is None:
         raise CatalogError("The current branch has no commit yet, so there is nothing to compare with.")
-    commit = commit_of(folder, ref)
     if commit is None:
         raise CatalogError(f"Git knows no commit `{ref}` here. {_how_to_get(folder, ref, is_shallow)}")
-    if shared := ask(folder, "merge-base", commit, "HEAD"):
-        return shared
     if is_shallow:
         raise CatalogError(f"This shallow clone does not reach the point where HEAD left `{ref}`. {_DEEPEN}")
     raise CatalogError(f"`{ref}` and HEAD share no history. Name the branch that this one started from.")

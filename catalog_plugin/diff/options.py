@@ -42,13 +42,15 @@ def compare_options(project: Project, commit: str) -> OptionsChange:
     file = project.config_file.resolve() if project.config_file else None
     assert top is not None
     shared = file if file and file.is_relative_to(top) and not git.is_ignored(top, file) else None
+    paths = git.records(top, "ls-tree", "-r", "-z", "--name-only", commit)
+    files, at_commit = [top / path for path in paths if path.endswith(CONFIG_NAMES)], _at_commit(top, commit)
     excluded = {
-        part.name: _excluded_at(top, commit, part, shared) if part.top == top else part.options.exclude
+        part.name: _excluded_at(files, at_commit, part, shared) if part.top == top else part.options.exclude
         for part in project.parts
     }
     gaps = []
     try:
-        was = _base_options(project, shared, _at_commit(top, commit), excluded.get("", ()))
+        was = _base_options(project, shared, files, at_commit, excluded.get("", ()))
     except (CatalogError, OSError):
         was = replace(now, exclude=(), sources=tuple(replace(source, exclude=()) for source in now.sources))
         gaps.append("The base's options cannot be read, so a change to them may be missing here.")
@@ -86,14 +88,15 @@ def _shared_by_both(part: Project, was: Options, excluded_before: tuple[str, ...
 
 
 def _base_options(
-    project: Project, shared: Path | None, at_commit: Opener, excluded: tuple[str, ...]
+    project: Project, shared: Path | None, files: list[Path], at_commit: Opener, excluded: tuple[str, ...]
 ) -> Options:
     now = project.options
     if shared:
         return _options_in(shared, at_commit) or Options(url_prefix=now.url_prefix)
     # The branch may have switched the plugin off, or deleted its file.
     for file in (project.root / name for name in CONFIG_NAMES if not project.config_file):
-        if not (file.is_file() and _options_in(file, from_disk)) and (was := _options_in(file, at_commit)):
+        is_on = file.is_file() and _options_in(file, from_disk)
+        if file in files and not is_on and (was := _options_in(file, at_commit)):
             return was
     is_the_same = project.sources or set(excluded) == set(now.exclude)
     return now if is_the_same else replace(now, exclude=excluded)
@@ -113,17 +116,13 @@ def _edits_in(file: Path, folder: str, commit: str) -> str | None:
     return git.ask(file.parent, "diff-tree", "-r", commit, "HEAD", "--", f":(literal){folder}")
 
 
-def _excluded_at(top: Path, commit: str, part: Project, shared: Path | None) -> tuple[str, ...]:
+def _excluded_at(files: list[Path], at_commit: Opener, part: Project, shared: Path | None) -> tuple[str, ...]:
     # A pattern that no file of this repository gives holds for both sides.
     in_force = [shared] if shared else []
-    files_then = [
-        file
-        for path in git.records(top, "ls-tree", "-r", "-z", "--name-only", commit)
-        if path.endswith(CONFIG_NAMES) and is_around(part.root, file := top / path)
-    ]
+    files_then = [file for file in files if is_around(part.root, file)]
     try:
         now = kept_out_of(part.root, {*config_files_around(part.root), *in_force})
-        then = kept_out_of(part.root, dict.fromkeys([*files_then, *in_force]), _at_commit(top, commit))
+        then = kept_out_of(part.root, dict.fromkeys([*files_then, *in_force]), at_commit)
     except CatalogError:
         return _EVERYTHING
     return tuple(dict.fromkeys([*then, *(pattern for pattern in part.options.exclude if pattern not in now)]))

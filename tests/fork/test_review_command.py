@@ -195,9 +195,12 @@ def hanging(service):
     over.set()
 
 
-def test_a_timeout_keeps_what_is_done(tmp_path, service, hanging):
-    said = service.review(ledgers(tmp_path, "a", "b"), "--yes", "--timeout", 12, expect=1)
-    assert "no answer came in 12 seconds" in said
+def test_a_timeout_keeps_what_is_done(tmp_path, service):
+    # The real client can take longer to start than a test should wait.
+    result = json.dumps({"structured_output": GOOD})
+    stand_in(service, f"case $(/bin/cat) in *'Report on a'*) echo '{result}';; *) /bin/sleep 90;; esac")
+    said = service.review(ledgers(tmp_path, "a", "b"), "--yes", "--timeout", 2, expect=1)
+    assert "no answer came in 2 seconds" in said
     assert saved(tmp_path) == ["a"]
 
 

@@ -34,7 +34,7 @@ def test_the_figures_and_the_period(repo, log):
     assert (usage.period.start, usage.period.end) == ("2026-02-20", "2026-03-10")
     assert (usage.runs, usage.typed, usage.chosen, usage.people) == (4, 1, 2, 2)
     assert [*usage.weeks.values()] == [0, 1, 3, 0]
-    assert (usage.weeks[0].monday, usage.last_used) == ("2026-02-16", "2026-03-08")
+    assert (min(usage.weeks), usage.last_used) == ("2026-02-16", "2026-03-08")
     assert "Left out 1 run of names that are not in the catalog: PRIVATE-skill." in counted.notes
     saved = counted.file.read_text()
     assert [
