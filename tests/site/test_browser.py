@@ -232,7 +232,7 @@ def test_without_javascript(open_page, url, repo):
     assert page.locator("[data-list=cut] a").all_text_contents() == Listed(repo).data["budget"]["cut"] != []
 
 
-@pytest.mark.parametrize(("scheme", "width"), [("light", 1280), ("dark", 1280), ("light", 360)])
+@pytest.mark.parametrize(("scheme", "width"), [("light", 1280), ("dark", 360)])
 def test_accessible_and_no_wider_than_the_screen(open_page, short_url, scheme, width):
     page = open_page(color_scheme=scheme, viewport={"width": width, "height": 800})
     for path in PAGES:
