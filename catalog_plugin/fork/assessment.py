@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
 from catalog_plugin.analysis.survey import Survey
@@ -56,7 +56,9 @@ class Assessor:
             for call in calls
             if not call.fault
         )
-        self._judged, self._estimate_at = cache(self._judge), cache(self._estimate)
+        # Caching a method would make a cycle, and keep the survey in memory while the pages are made.
+        self._estimate_at = cache(partial(_estimate_of_file, survey, workers))
+        self._judgements: dict[tuple[str, int], Estimate] = {}
 
     def assessed(self, skill: Skill) -> Skill:
         """Returns the skill with all of its fork part but the advice."""
@@ -71,6 +73,11 @@ class Assessor:
             callers=tuple(sorted(self._callers[skill.key])),
             required_files=tuple(sorted(required)),
         )
+
+    def _judged(self, key: str, hops: int) -> Estimate:
+        if (key, hops) not in self._judgements:
+            self._judgements[key, hops] = self._judge(key, hops)
+        return self._judgements[key, hops]
 
     def _judge(self, key: str, hops: int) -> Estimate:
         skill, own = self._survey.skills[key], self._survey.inspections[key].estimate
@@ -99,9 +106,10 @@ class Assessor:
                 # The model knows only skills, so a file counts only with a quoted line.
                 yield _Lead(path, line, found, bool(found.verdict.evidence))
 
-    def _estimate(self, repository: str, path: str) -> Estimate:
-        data = self._survey.scans[repository].tree.read_if_any(path)  # The costs report an unreadable one.
-        return self._workers.once(estimate, read_source(path, data))
+
+def _estimate_of_file(survey: Survey, workers: Workers, repository: str, path: str) -> Estimate:
+    data = survey.scans[repository].tree.read_if_any(path)  # The costs report an unreadable one.
+    return workers.once(estimate, read_source(path, data))
 
 
 def _is_an_obstacle(verdict: ForkVerdict) -> bool:

@@ -1,5 +1,6 @@
 """The MkDocs plugin."""
 
+import gc
 import os
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -130,6 +131,7 @@ class SkillsCatalogPlugin(BasePlugin[LegacyConfig]):
         self._turn.close()
         if self._watcher:
             self._turn.enter_context(self._watcher.lock)
+            gc.collect()  # Earlier builds' pages refer to each other, and would pile up.
         site_dir = Path(config.site_dir)
         self._site = self._build_site()
         refuse_scanned_inside(self._final_folder or site_dir, self._project, self._site.catalog)

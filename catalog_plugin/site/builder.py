@@ -28,7 +28,7 @@ from catalog_plugin.site.rendering import Rendering
 from catalog_plugin.site.repository_pages import RepositoryPages
 from catalog_plugin.site.search import INDEX_FILE, OTHER_RANK, Findable, index_script
 from catalog_plugin.site.templating import Templates
-from catalog_plugin.site.values import SCRIPT, STYLE, Site, SiteFile
+from catalog_plugin.site.values import MANY_PAGES, SCRIPT, STYLE, Site, SiteFile
 from catalog_plugin.site.views import View
 
 if TYPE_CHECKING:
@@ -95,7 +95,9 @@ def assemble(
         pages += RepositoryPages(places, its_templates, project.host.mermaid, index)
     index += (_findable(plugin, repositories[plugin.repository], templates) for plugin in catalog.plugins)
     moved = [pair for name, history in histories for pair in earlier_addresses(repositories[name], history)]
-    # A worker makes the index while this process makes the overviews.
+    if len(index) > MANY_PAGES:
+        workers.stop()  # Sending so large an index to a worker would take 150 MiB more.
+    # A worker, if there is one, makes the index while this process makes the overviews.
     scripts = workers.each(index_script, [(templates.href(""), *index)])
     index.clear()
     for owner in view.owners.values():
