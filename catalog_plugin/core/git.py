@@ -271,13 +271,10 @@ def submodules(top: Path) -> list[str]:
 
 
 def converted_to_crlf(folder: Path) -> set[str]:
-    """Returns the files that git wrote with CRLF here, as on Windows, though it stores them with LF."""
-    converts = ask(folder, "config", "--type=bool-or-str", "core.autocrlf") == "true"
-    rows = (record.partition("\t") for record in (ask(folder, "ls-files", "-z", "--eol") or "").split("\0"))
+    """Returns the files that are committed with LF and have CRLF here, though no attribute asks for it."""
+    rows = (record.partition("\t") for record in records(folder, "ls-files", "-z", "--eol"))
     return {
-        path
-        for ends, _, path in rows
-        if ends.startswith("i/lf") and "eol=crlf" not in ends and (converts or "attr/text" in ends)
+        path for ends, _, path in rows if ends.split()[:2] == ["i/lf", "w/crlf"] and "eol=crlf" not in ends
     }
 
 

@@ -25,5 +25,14 @@ def breaks_on_line_ends(tree: Tree, path: str, program: str | None) -> bool:
         breaks = first_line.endswith(b"\r") and b" -S" not in first_line
     else:
         breaks = first_line.endswith(b"\r") or data.count(b"\r\n") * 2 > data.count(b"\n")
+    return breaks and not _is_converted_here(tree, path)
+
+
+def _is_converted_here(tree: Tree, path: str) -> bool:
+    """Git on Windows may write a file with other line ends than it stores, and than others get."""
     file = tree.root / path
-    return breaks and not (git.top_level(file.parent) and file.name in git.converted_to_crlf(file.parent))
+    if not git.top_level(file.parent):
+        return False
+    record = git.ask(file.parent, "ls-files", "--eol", "--", f":(literal){file.name}") or ""
+    converts = git.ask(file.parent, "config", "--type=bool-or-str", "core.autocrlf") == "true"
+    return record.startswith("i/lf") and "eol=crlf" not in record and (converts or "attr/text" in record)

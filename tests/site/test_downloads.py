@@ -212,6 +212,7 @@ def test_another_checkout_gives_the_same_zip_and_a_preview_no_line(tmp_path):
     first = commit(handbook(tmp_path / "first", ONE, ON))
     assert "Set `site_url`" in run("build", first).stderr
     git(tmp_path, "clone", "-q", "-c", "core.autocrlf=true", "first", "second")
+    git(tmp_path / "second", "config", "core.autocrlf", "false")  # as when WSL reads what Windows checked out
     second = handbook(tmp_path / "second", {}, ON, site_url="https://example.com/")
     assert b"\r\n" in (second / "skills/audit/SKILL.md").read_bytes()
     os.utime(second / "skills/audit/SKILL.md", (1e9, 1e9))
