@@ -66,15 +66,17 @@ class _Reading:
         scans = [scan(part, workers, dated=dated) for part in project.parts]
         self.scans = scans if project.heeds_ignores else [*map(_without_ignores, scans)]
         self.saved = {part.repository: saved_reviews(part, options.reviews) for part in self.scans}
-        self._estimators = {
-            file.key: estimate
+        self._assessed = {
+            file.key
             for scanned in self.scans
             for file in scanned.files
             if file.kind != "agent"
             if assess == "all" or (assess == "forking" and may_fork(file, self.saved))
         }
-        """By the keys of the skills that get a verdict and advice."""
-        self.survey = Survey(self.scans, self._estimators, options, workers, counts_agents=assess == "all")
+        """The keys of the skills that get a verdict and advice."""
+        self.survey = Survey(
+            self.scans, self._assessed, estimate, options, workers, counts_agents=assess == "all"
+        )
         self.searches = [Search(scanned, workers) for scanned in self.scans]
 
     @cached_property
@@ -89,7 +91,7 @@ class _Reading:
             checker = Checker(analysis, self._options)
             entries = [
                 with_tried_advice(assessor.assessed(entry), analysis.lookup, checker)
-                if isinstance(entry, Skill) and entry.key in self._estimators
+                if isinstance(entry, Skill) and entry.key in self._assessed
                 else entry
                 for entry in analysis.skills_and_agents
             ]

@@ -1,7 +1,7 @@
 """What is learned once about the files of all repositories, before each is analysed."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Sequence
 from functools import cached_property
 
 from catalog_plugin.analysis.calls import CallResolver
@@ -21,8 +21,8 @@ class Survey:
     """Files are looked up by key, and repositories by name."""
 
     def __init__(
-        self, scans: Sequence[Scan], estimators: Mapping[str, Estimator], options: Options, workers: Workers,
-        *, counts_agents: bool,
+        self, scans: Sequence[Scan], assessed: Container[str], estimator: Estimator, options: Options,
+        workers: Workers, *, counts_agents: bool,
     ) -> None:  # fmt: skip
         """No finding rests on the size of an agent's prompt, so `check` leaves it at 0."""
         self.scans = {scan.repository: scan for scan in scans}
@@ -33,7 +33,7 @@ class Survey:
         jobs = []
         for key, file in by_key.items():
             count = self.count if counts_agents or file.kind != "agent" else None
-            jobs.append((file.source, file.kind == "agent", count, estimators.get(key)))
+            jobs.append((file.source, file.kind == "agent", count, estimator if key in assessed else None))
         results = Progress("Analysing", len(jobs)).over(workers.each(inspect, jobs))
         self._inspected = zip(by_key, results, strict=True)
         self.skills = {file.key: file for file in files if file.kind != "agent"}
